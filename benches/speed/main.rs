@@ -1,0 +1,57 @@
+//! Every figure in `docs/performance.md`, each beside its peers in the same run.
+//!
+//! `cargo bench` runs them all, and `cargo bench -- NAME...` some.
+
+mod library;
+mod peers;
+mod race;
+
+use locktable::{Code, Lock};
+
+const BENCHMARKS: &[(&str, fn())] = &[
+    ("ordinary", library::ordinary_sets),
+    ("dense", library::dense_sets),
+    ("mazes", library::mazes),
+    ("look-ups", library::look_ups),
+    ("wheels", library::wheels),
+    ("eight", library::eight_wheels),
+    ("first-answer", library::table_or_search),
+];
+
+fn main() {
+    let (flags, names): (Vec<String>, Vec<String>) = std::env::args()
+        .skip(1)
+        .partition(|argument| argument.starts_with('-'));
+    // `cargo test --all-targets` runs this too, unoptimised and without the flag.
+    if !flags.iter().any(|flag| flag == "--bench") {
+        return;
+    }
+    let known: Vec<&str> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
+    assert!(
+        names.iter().all(|name| known.contains(&name.as_str())),
+        "choose from {known:?}"
+    );
+    for (name, benchmark) in BENCHMARKS {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            benchmark();
+        }
+    }
+}
+
+/// A lock with `count` random deadends, none of them the start.
+fn scattered(wheels: usize, count: usize, seed: usize) -> Lock {
+    let mut random = fastrand::Rng::with_seed(seed as u64);
+    let mut lock = Lock::new(Code::from_index(0, wheels).unwrap());
+    while (lock.deadend_count() as usize) < count {
+        let index = random.u32(1..10_u32.pow(wheels as u32));
+        lock.add_deadend(Code::from_index(index, wheels).unwrap())
+            .unwrap();
+    }
+    lock
+}
+
+fn maze(name: &str) -> Lock {
+    let path = format!("{}/data/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(path).unwrap();
+    Lock::with_deadends(text.lines().filter(|line| !line.starts_with('#'))).unwrap()
+}

@@ -1,0 +1,204 @@
+//! Codes, and the turns between them.
+
+use core::fmt;
+use core::str::FromStr;
+
+/// What the wheels of a lock show, such as `0202`.
+///
+/// A code knows its number of wheels, so `202` and `0202` differ. Codes of one lock sort as numbers.
+///
+/// # Example
+///
+/// ```
+/// use locktable::Code;
+///
+/// let code: Code = "0202".parse()?;
+/// assert_eq!((code.wheels(), code.index()), (4, 202));
+/// assert!(code.turns().any(|near| near.to_string() == "9202"));
+/// # Ok::<(), locktable::CodeError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Code {
+    wheels: u8,
+    index: u32,
+    /// A digit in each byte, the last wheel lowest, so that look-ups need no division.
+    digits: u64,
+}
+
+/// Why something is not a code, or not a code of the lock at hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CodeError {
+    /// The text holds something other than the ASCII digits.
+    #[error("{found:?} is not a digit from 0 to 9")]
+    NotADigit {
+        /// The first such character.
+        found: char,
+    },
+    /// No lock has this number of wheels.
+    #[error("a code has 1 to {} digits, not {found}", Code::MAX_WHEELS)]
+    UnsupportedWheels {
+        /// The number of wheels asked for.
+        found: usize,
+    },
+    /// The number has more digits than the lock has wheels.
+    #[error("{index} does not fit on {wheels} wheels")]
+    IndexTooLarge {
+        /// The number.
+        index: u32,
+        /// The lock's number of wheels.
+        wheels: usize,
+    },
+    /// The code is for a lock with another number of wheels.
+    #[error("the code has {found} digits, but the lock has {expected} wheels")]
+    OtherWheels {
+        /// The lock's number of wheels.
+        expected: usize,
+        /// The code's.
+        found: usize,
+    },
+}
+
+impl Code {
+    /// The most wheels that a lock can have.
+    pub const MAX_WHEELS: usize = 8;
+
+    /// The code that shows `index` on `wheels` wheels, with leading zeros.
+    ///
+    /// # Errors
+    ///
+    /// If `wheels` is not from 1 to 8, or `index` has more digits than that.
+    pub fn from_index(index: u32, wheels: usize) -> Result<Code, CodeError> {
+        if !(1..=Code::MAX_WHEELS).contains(&wheels) {
+            return Err(CodeError::UnsupportedWheels { found: wheels });
+        }
+        if index >= code_count(wheels) {
+            return Err(CodeError::IndexTooLarge { index, wheels });
+        }
+        Ok(Code::at(index, wheels))
+    }
+
+    /// The number of wheels, from 1 to 8.
+    #[inline]
+    pub fn wheels(self) -> usize {
+        usize::from(self.wheels)
+    }
+
+    /// The code read as a decimal number, which is its place among the codes of its lock.
+    #[inline]
+    pub fn index(self) -> u32 {
+        self.index
+    }
+
+    /// The codes that are one turn away: two for each wheel.
+    #[inline]
+    pub fn turns(self) -> impl Iterator<Item = Code> {
+        (0..2 * self.wheels()).map(move |turn| {
+            let place = turn / 2;
+            let notches = NOTCHES[usize::from(self.digit(place))][turn % 2];
+            Code {
+                wheels: self.wheels,
+                index: self
+                    .index
+                    .wrapping_add_signed(notches * code_count(place) as i32),
+                digits: self
+                    .digits
+                    .wrapping_add_signed(i64::from(notches) << (8 * place)),
+            }
+        })
+    }
+
+    /// [`Code::from_index`] for values known to be in range.
+    #[inline]
+    pub(crate) fn at(index: u32, wheels: usize) -> Code {
+        // Splits into fours, then pairs, then digits, dividing all the parts with one product.
+        let fours = u64::from(index / 10_000) << 32 | u64::from(index % 10_000);
+        let hundreds = (fours * 10_486) >> 20 & 0x0000_007f_0000_007f;
+        let pairs = hundreds << 16 | (fours - hundreds * 100);
+        let tens = (pairs * 103) >> 10 & 0x000f_000f_000f_000f;
+        Code {
+            wheels: wheels as u8,
+            index,
+            digits: tens << 8 | (pairs - tens * 10),
+        }
+    }
+
+    /// The digit that is worth 10 to the power of `place`.
+    #[inline]
+    pub(crate) fn digit(self, place: usize) -> u8 {
+        (self.digits >> (8 * place)) as u8
+    }
+
+    /// The moves between two codes when there are no deadends.
+    #[inline]
+    pub(crate) fn open_moves(self, other: Code) -> u32 {
+        // Works on all eight wheels at once, each in its own byte.
+        const EACH: u64 = u64::MAX / 255;
+        let at_least = |bytes: u64, least: u64| (bytes + (16 - least) * EACH) >> 4 & EACH;
+        let apart = other.digits + (10 * EACH - self.digits);
+        let up = apart - 10 * at_least(apart, 10);
+        let down_is_shorter = at_least(up, 6);
+        // 10 - up is (up ^ 15) - 5.
+        let notches = (up ^ (15 * down_is_shorter)) - 5 * down_is_shorter;
+        (notches.wrapping_mul(EACH) >> 56) as u32
+    }
+
+    #[inline]
+    pub(crate) fn expect_wheels(self, expected: usize) -> Result<Code, CodeError> {
+        match self.wheels() {
+            found if found == expected => Ok(self),
+            found => Err(CodeError::OtherWheels { expected, found }),
+        }
+    }
+}
+
+/// What a turn up and a turn down add to each digit.
+pub(crate) const NOTCHES: [[i32; 2]; 10] = {
+    let mut notches = [[1, -1]; 10];
+    notches[9][0] = -9;
+    notches[0][1] = 9;
+    notches
+};
+
+/// How many codes a lock of `wheels` wheels has.
+#[inline]
+pub(crate) fn code_count(wheels: usize) -> u32 {
+    [
+        1,
+        10,
+        100,
+        1_000,
+        10_000,
+        100_000,
+        1_000_000,
+        10_000_000,
+        100_000_000,
+    ][wheels]
+}
+
+impl FromStr for Code {
+    type Err = CodeError;
+
+    fn from_str(text: &str) -> Result<Code, CodeError> {
+        if let Some(found) = text.chars().find(|character| !character.is_ascii_digit()) {
+            return Err(CodeError::NotADigit { found });
+        }
+        let first_digits = text.bytes().take(Code::MAX_WHEELS);
+        let index = first_digits.fold(0, |index, digit| index * 10 + u32::from(digit - b'0'));
+        Code::from_index(index, text.len())
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = self.digits.to_be_bytes().map(|digit| b'0' + digit);
+        let text = &text[Code::MAX_WHEELS - self.wheels()..];
+        formatter.pad(str::from_utf8(text).map_err(|_| fmt::Error)?)
+    }
+}
+
+impl fmt::Debug for Code {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Code({self})")
+    }
+}

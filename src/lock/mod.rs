@@ -1,0 +1,186 @@
+//! A lock: its wheels, its start and its deadends.
+
+mod difference;
+
+use std::fmt;
+
+use bitvec::prelude::{BitVec, Lsb0};
+
+pub use self::difference::Difference;
+use crate::code::{Code, CodeError, code_count};
+use crate::table::Table;
+
+/// A start, which sets the number of wheels, and a set of deadends.
+///
+/// The order of the deadends and repeats among them don't matter. A lock takes one bit for each of
+/// its codes: 1,250 bytes for four wheels, 12.5 MB for eight.
+///
+/// # Example
+///
+/// ```
+/// use locktable::{Lock, Table};
+///
+/// let mut lock = Lock::new("500".parse()?);
+/// lock.add_deadend("501".parse()?)?;
+///
+/// let bytes = lock.build_table();
+/// assert_eq!(Table::from_bytes(&bytes)?.moves("502".parse()?)?, Some(4));
+/// # Ok::<(), locktable::TableError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Lock {
+    start: Code,
+    deadends: BitVec<u8, Lsb0>,
+    deadend_count: u32,
+}
+
+/// A deadend given to [`Lock::with_deadends`] is not a code of four wheels.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("bad deadend {text:?}: {reason}")]
+#[non_exhaustive]
+pub struct DeadendError {
+    /// The deadend as it was given, cut to 40 characters.
+    pub text: String,
+    /// What is wrong with it.
+    pub reason: CodeError,
+}
+
+impl Lock {
+    /// A lock with no deadends yet, and as many wheels as `start` has.
+    pub fn new(start: Code) -> Lock {
+        let codes = code_count(start.wheels()) as usize;
+        // Zeroed pages cost nothing until they are touched, which `BitVec::repeat` would do.
+        let mut deadends = BitVec::from_vec(vec![0; codes.div_ceil(8)]);
+        deadends.truncate(codes);
+        Lock {
+            start,
+            deadends,
+            deadend_count: 0,
+        }
+    }
+
+    /// The usual lock, of four wheels that start at `0000`, with these deadends.
+    ///
+    /// # Errors
+    ///
+    /// If a deadend is not exactly four digits.
+    pub fn with_deadends(
+        deadends: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Lock, DeadendError> {
+        let mut lock = Lock::new(Code::at(0, 4));
+        for text in deadends {
+            let text = text.as_ref();
+            text.parse()
+                .and_then(|code| lock.add_deadend(code))
+                .map_err(|reason| DeadendError {
+                    text: text.chars().take(40).collect(),
+                    reason,
+                })?;
+        }
+        Ok(lock)
+    }
+
+    /// The lock that `table` was built for.
+    pub fn from_table(table: &Table<'_>) -> Lock {
+        let mut lock = Lock::new(table.start());
+        table.deadends().for_each(|code| lock.jam(code.index()));
+        lock
+    }
+
+    /// Makes `code` a deadend.
+    ///
+    /// # Errors
+    ///
+    /// If `code` has another number of wheels.
+    #[inline]
+    pub fn add_deadend(&mut self, code: Code) -> Result<(), CodeError> {
+        self.jam(code.expect_wheels(self.wheels())?.index());
+        Ok(())
+    }
+
+    /// Moves the start, and keeps the deadends.
+    ///
+    /// # Errors
+    ///
+    /// If `start` has another number of wheels.
+    pub fn set_start(&mut self, start: Code) -> Result<(), CodeError> {
+        self.start = start.expect_wheels(self.wheels())?;
+        Ok(())
+    }
+
+    /// The number of wheels.
+    #[inline]
+    pub fn wheels(&self) -> usize {
+        self.start.wheels()
+    }
+
+    /// The code that moves are counted from.
+    pub fn start(&self) -> Code {
+        self.start
+    }
+
+    /// The number of distinct deadends.
+    pub fn deadend_count(&self) -> u32 {
+        self.deadend_count
+    }
+
+    /// The deadends, in order.
+    pub fn deadends(&self) -> impl Iterator<Item = Code> {
+        // Several times faster than `iter_ones`, which every store look-up would wait for.
+        let words = (0..self.deadends.len()).step_by(WINDOW_BITS);
+        words
+            .flat_map(|first| ones(self.window(first)).map(move |bit| first as u32 + bit))
+            .map(|index| Code::at(index, self.wheels()))
+    }
+
+    #[inline]
+    pub(crate) fn jams_on(&self, code: Code) -> bool {
+        self.deadends[code.index() as usize]
+    }
+
+    /// A bit for each code, set for a deadend, the lowest bit of each byte first.
+    pub(crate) fn deadend_bytes(&self) -> &[u8] {
+        self.deadends.as_raw_slice()
+    }
+
+    /// The bits of [`WINDOW_BITS`] codes from `first` on. Those past the last code are clear.
+    #[inline(always)]
+    pub(crate) fn window(&self, first: usize) -> u64 {
+        let bytes = self.deadend_bytes().get(first / 8..).unwrap_or_default();
+        let word = match bytes.first_chunk() {
+            Some(&word) => u64::from_le_bytes(word),
+            None => bytes
+                .iter()
+                .rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        word >> (first % 8) & ((1 << WINDOW_BITS) - 1)
+    }
+
+    #[inline]
+    fn jam(&mut self, index: u32) {
+        self.deadend_count += u32::from(!self.deadends.replace(index as usize, true));
+    }
+}
+
+/// As many bits as eight bytes hold from any bit of the first.
+const WINDOW_BITS: usize = 56;
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(lowest)
+    })
+}
+
+impl fmt::Debug for Lock {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Lock")
+            .field("start", &self.start)
+            .field("deadends", &self.deadend_count)
+            .finish_non_exhaustive()
+    }
+}

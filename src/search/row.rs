@@ -1,0 +1,129 @@
+//! A set of up to 100 codes that differ only in their last two wheels, and the turns within it.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
+
+use crate::code::{Code, code_count};
+use crate::lock::{Lock, ones};
+
+pub const ROW_WHEELS: usize = 2;
+pub const ROW_CODES: usize = 100;
+const HALF: usize = ROW_CODES / 2;
+
+/// The bits of a half whose last digit is 0, and those whose second-last digit is 0 or 5.
+const UNITS_0: u64 = 1 | 1 << 10 | 1 << 20 | 1 << 30 | 1 << 40;
+const TENS_0: u64 = (1 << 10) - 1;
+
+/// The codes ending in 00 to 49, and those ending in 50 to 99. No shift crosses between the
+/// halves, so both fit one vector register.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+pub struct Row([u64; 2]);
+
+impl Row {
+    /// The deadends of row number `row`. Bits above each half are left for the caller to mask.
+    #[inline(always)]
+    pub fn deadends(lock: &Lock, row: usize) -> Row {
+        let first = row * ROW_CODES;
+        Row([lock.window(first), lock.window(first + HALF)])
+    }
+
+    /// Every code that a row of this lock has: a lock of one wheel has only ten.
+    pub fn full(lock: &Lock) -> Row {
+        match code_count(lock.wheels()) {
+            10 => Row([TENS_0, 0]),
+            _ => Row([(1 << HALF) - 1; 2]),
+        }
+    }
+
+    pub fn only(code: Code) -> Row {
+        let bit = code.index() as usize % ROW_CODES;
+        let mut halves = [0; 2];
+        halves[bit / HALF] = 1 << (bit % HALF);
+        Row(halves)
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0[0] | self.0[1] == 0
+    }
+
+    /// Calls `each` with the index of every code in the set, taken as row number `row`.
+    #[inline(always)]
+    pub fn for_each(self, row: usize, mut each: impl FnMut(u32)) {
+        let first = (row * ROW_CODES) as u32;
+        ones(self.0[0]).for_each(|bit| each(first + bit));
+        ones(self.0[1]).for_each(|bit| each(first + HALF as u32 + bit));
+    }
+
+    /// Where the codes land when the last wheel turns up, and down, and then the wheel before it.
+    /// Bits above each half are left for the caller to mask.
+    #[inline(always)]
+    pub fn turns(self) -> [Row; 4] {
+        let swapped = Row([self.0[1], self.0[0]]);
+        [
+            self.map(|half| half << 1 & !UNITS_0 | half >> 9 & UNITS_0),
+            self.map(|half| (half & !UNITS_0) >> 1 | (half & UNITS_0) << 9),
+            self.map(|half| half << 10) | swapped.map(|half| half >> 40),
+            self.map(|half| half >> 10) | swapped.map(|half| half << 40),
+        ]
+    }
+
+    /// For each of [`Row::turns`], the codes that it reaches by leading away from `start`.
+    pub fn outward(start: Code) -> [Row; 4] {
+        let beyond = |place, notches: [u8; 5]| notches.map(|by| (start.digit(place) + by) % 10);
+        let units = |digits: [u8; 5]| Row([digits.iter().map(|digit| UNITS_0 << digit).sum(); 2]);
+        let tens = |digits: [u8; 5]| {
+            let bits: u128 = digits
+                .iter()
+                .map(|digit| u128::from(TENS_0) << (10 * digit))
+                .sum();
+            Row([bits as u64, (bits >> HALF) as u64])
+        };
+        let (up, down) = ([1, 2, 3, 4, 5], [9, 8, 7, 6, 5]);
+        [
+            units(beyond(0, up)),
+            units(beyond(0, down)),
+            tens(beyond(1, up)),
+            tens(beyond(1, down)),
+        ]
+    }
+
+    #[inline(always)]
+    fn map(self, change: impl Fn(u64) -> u64) -> Row {
+        Row([change(self.0[0]), change(self.0[1])])
+    }
+}
+
+impl BitAnd for Row {
+    type Output = Row;
+
+    #[inline(always)]
+    fn bitand(self, other: Row) -> Row {
+        Row([self.0[0] & other.0[0], self.0[1] & other.0[1]])
+    }
+}
+
+impl BitOr for Row {
+    type Output = Row;
+
+    #[inline(always)]
+    fn bitor(self, other: Row) -> Row {
+        Row([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+    }
+}
+
+impl BitOrAssign for Row {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Row) {
+        *self = *self | other;
+    }
+}
+
+impl Not for Row {
+    type Output = Row;
+
+    #[inline(always)]
+    fn not(self) -> Row {
+        self.map(|half| !half)
+    }
+}

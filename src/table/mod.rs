@@ -1,0 +1,179 @@
+//! Reading a table. Nothing here needs std or allocates.
+
+mod error;
+pub(crate) mod format;
+mod route;
+
+use core::fmt;
+
+pub use self::error::TableError;
+use self::format::{CHECKSUM_LEN, DEADEND, DIRECT, HEADER_LEN, Header};
+pub use self::route::Route;
+use crate::code::{Code, CodeError, code_count};
+
+/// The moves for every code of one lock, read in place from borrowed bytes.
+///
+/// The bytes can come from anywhere: `include_bytes!`, a file, a memory map, flash.
+///
+/// # Example
+///
+/// ```
+/// use locktable::Table;
+///
+/// # let bytes = include_bytes!("../../tests/fixtures/v1/example.lkt");
+/// // `bytes` hold the table for the deadends 0201, 0101, 0102, 1212 and 2002.
+/// let table = Table::from_bytes(bytes)?;
+/// assert_eq!(table.moves("0202".parse()?)?, Some(6));
+/// assert_eq!(table.moves("0201".parse()?)?, None);
+/// assert!(table.is_deadend("0201".parse()?)?);
+/// # Ok::<(), locktable::TableError>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Table<'a> {
+    pub(crate) header: Header,
+    start: Code,
+    /// The entries, then the checksum, which leaves four bytes to load from any entry on.
+    pub(crate) body: &'a [u8],
+}
+
+impl<'a> Table<'a> {
+    /// Opens a table after checking its header, length and checksum. Any alignment will do.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are not a table, are damaged, or have a newer format version.
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Table<'a>, TableError> {
+        let header = Header::decode(bytes)?;
+        let expected = header.table_len();
+        if bytes.len() < expected {
+            return Err(TableError::TooShort {
+                expected,
+                found: bytes.len(),
+            });
+        }
+        if bytes.len() > expected {
+            return Err(TableError::TooLong { expected });
+        }
+        let (content, stored) = bytes.split_at(expected - CHECKSUM_LEN);
+        let (expected, found) = (load_word(stored, 0), format::checksum(content));
+        if expected != found {
+            return Err(TableError::Checksum { expected, found });
+        }
+        Ok(Table::trusted(header, bytes))
+    }
+
+    /// Opens bytes that are known to be a table with this header.
+    #[inline]
+    pub(crate) fn trusted(header: Header, bytes: &'a [u8]) -> Table<'a> {
+        let start = Code::at(header.start, header.wheels.into());
+        Table {
+            header,
+            start,
+            body: &bytes[HEADER_LEN..],
+        }
+    }
+
+    /// The lock's number of wheels.
+    #[inline]
+    pub fn wheels(&self) -> usize {
+        self.start.wheels()
+    }
+
+    /// The code that moves are counted from.
+    pub fn start(&self) -> Code {
+        self.start
+    }
+
+    /// The fewest turns from the start to `target`, in constant time.
+    ///
+    /// It is `None` if `target` is a deadend or cut off. If the start is a deadend, every code is.
+    ///
+    /// # Errors
+    ///
+    /// If `target` has another number of wheels.
+    #[inline]
+    pub fn moves(&self, target: Code) -> Result<Option<u32>, CodeError> {
+        Ok(self.moves_to(target.expect_wheels(self.wheels())?))
+    }
+
+    /// Whether `code` jams the lock.
+    ///
+    /// # Errors
+    ///
+    /// If `code` has another number of wheels.
+    pub fn is_deadend(&self, code: Code) -> Result<bool, CodeError> {
+        Ok(self.entry(code.expect_wheels(self.wheels())?.index()) == DEADEND)
+    }
+
+    /// Whether `code` is no deadend and yet has no route.
+    ///
+    /// # Errors
+    ///
+    /// If `code` has another number of wheels.
+    pub fn is_cut_off(&self, code: Code) -> Result<bool, CodeError> {
+        Ok(self.moves(code)?.is_none() && !self.is_deadend(code)?)
+    }
+
+    /// The number of deadends, in constant time.
+    pub fn deadend_count(&self) -> u32 {
+        self.header.deadends
+    }
+
+    /// The deadends, in order.
+    pub fn deadends(&self) -> impl Iterator<Item = Code> + use<'a> {
+        let table = *self;
+        let bits = u32::from(self.header.entry_bits);
+        let (count, per_word) = (code_count(self.wheels()), 32 / bits);
+        // Subtracting 1 from every entry of a word borrows only where an entry is 0.
+        let ones = u32::MAX / format::cut_off(self.header.entry_bits);
+        let has_deadend =
+            move |word: u32| word.wrapping_sub(ones) & !word & ones << (bits - 1) != 0;
+
+        let words = self.body.as_chunks().0.iter().zip(0..);
+        words
+            .filter(move |(word, _)| has_deadend(u32::from_le_bytes(**word)))
+            .flat_map(move |(_, at)| at * per_word..count.min((at + 1) * per_word))
+            .filter(move |&index| table.entry(index) == DEADEND)
+            .map(move |index| Code::at(index, table.wheels()))
+    }
+
+    /// Every code of the lock, in order.
+    pub fn codes(&self) -> impl Iterator<Item = Code> + use<> {
+        let wheels = self.wheels();
+        (0..code_count(wheels)).map(move |index| Code::at(index, wheels))
+    }
+
+    /// [`Table::moves`] for a code known to have the right number of wheels.
+    #[inline]
+    pub(crate) fn moves_to(&self, target: Code) -> Option<u32> {
+        let half_detour = self.entry(target.index()).wrapping_sub(DIRECT);
+        // Only a forged entry saturates. Wrapping would let it pass for the true one.
+        let moves = u64::from(self.start.open_moves(target)) + 2 * u64::from(half_detour);
+        let has_route = half_detour < format::cut_off(self.header.entry_bits) - DIRECT;
+        has_route.then_some(u32::try_from(moves).unwrap_or(u32::MAX))
+    }
+
+    #[inline]
+    pub(crate) fn entry(&self, index: u32) -> u32 {
+        let bit = index * u32::from(self.header.entry_bits);
+        let word = load_word(self.body, (bit / 8) as usize);
+        word >> (bit % 8) & format::cut_off(self.header.entry_bits)
+    }
+}
+
+#[inline]
+fn load_word(bytes: &[u8], at: usize) -> u32 {
+    let mut word = [0; 4];
+    word.copy_from_slice(&bytes[at..at + 4]);
+    u32::from_le_bytes(word)
+}
+
+impl fmt::Debug for Table<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Table")
+            .field("start", &self.start)
+            .field("deadends", &self.deadend_count())
+            .finish_non_exhaustive()
+    }
+}
