@@ -75,6 +75,10 @@ mod generate;
 #[cfg(feature = "build")]
 mod solver;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
 pub use crate::code::{Code, CodeError};
 #[cfg(feature = "build")]
 pub use crate::lock::{DeadendError, Difference, Lock};

@@ -72,7 +72,9 @@ impl TunedQueue {
         let (mut head, mut tail, mut level) = (0, usize::from(!dead[0]), 0);
         (queue[0], seen[0]) = (0, true);
         while head < tail {
-            for at in head..tail {
+            let frontier = head..tail;
+            head = tail;
+            for at in frontier {
                 let code = usize::from(queue[at % SLOTS]) % SLOTS;
                 moves[code] = level;
                 for near in neighbours[code] {
@@ -82,7 +84,6 @@ impl TunedQueue {
                         true,
                     ));
                 }
-                head += 1;
             }
             level += 1;
         }

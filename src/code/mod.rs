@@ -129,6 +129,13 @@ impl Code {
         (self.digits >> (8 * place)) as u8
     }
 
+    /// The code's text, followed by filler.
+    #[inline]
+    pub(crate) fn ascii(self) -> [u8; Code::MAX_WHEELS] {
+        let first_wheel_highest = self.digits << (8 * (Code::MAX_WHEELS - self.wheels()));
+        (first_wheel_highest | u64::from_be_bytes(*b"00000000")).to_be_bytes()
+    }
+
     /// The moves between two codes when there are no deadends.
     #[inline]
     pub(crate) fn open_moves(self, other: Code) -> u32 {
@@ -191,9 +198,7 @@ impl FromStr for Code {
 
 impl fmt::Display for Code {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = self.digits.to_be_bytes().map(|digit| b'0' + digit);
-        let text = &text[Code::MAX_WHEELS - self.wheels()..];
-        formatter.pad(str::from_utf8(text).map_err(|_| fmt::Error)?)
+        formatter.pad(str::from_utf8(&self.ascii()[..self.wheels()]).map_err(|_| fmt::Error)?)
     }
 }
 

@@ -1,1 +1,80 @@
-fn main() {}
+//! The offline step: builds tables, and looks inside them.
+
+mod build;
+mod export;
+mod info;
+mod map;
+mod verify;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::{Parser, Subcommand};
+use clap_complete::Shell;
+use locktable::cli::command::{self, Refusal};
+use locktable::cli::console;
+
+/// Build tables of the fewest turns that open a combination lock, and look inside them
+#[derive(Parser)]
+#[command(name = "locktable", version, arg_required_else_help = true)]
+#[command(after_help = "\
+Examples:
+  locktable build deadends.txt -o lock.lkt
+  locktable build --sets sets.jsonl --store tables
+  locktable info lock.lkt
+  locktable export lock.lkt --format c -o lock.h
+  lockquery --table lock.lkt 0202")]
+struct Args {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    /// Drop notes and progress
+    #[arg(short, long, global = true, display_order = 100)]
+    quiet: bool,
+
+    /// Print completions for a shell
+    #[arg(long, value_name = "SHELL")]
+    completions: Option<Shell>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Build(build::Args),
+    Info(info::Args),
+    Verify(verify::Args),
+    Export(export::Args),
+    Map(map::Args),
+}
+
+fn main() -> ExitCode {
+    command::main(run)
+}
+
+fn run(args: Args) -> Result<()> {
+    console::set_up("locktable", args.quiet);
+    // Makes a limit on file size an ordinary error, after which a temporary file is removed.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;
+
+    match (args.completions, args.command) {
+        (Some(shell), _) => command::print_completions::<Args>(shell),
+        (_, Some(Command::Build(args))) => build::run(&args),
+        (_, Some(Command::Info(args))) => info::run(&args),
+        (_, Some(Command::Verify(args))) => verify::run(&args),
+        (_, Some(Command::Export(args))) => export::run(&args),
+        (_, Some(Command::Map(args))) => map::run(&args),
+        (_, None) => bail!(Refusal::Usage(
+            "choose build, info, verify, export or map".into()
+        )),
+    }
+}
+
+/// Refuses to garble a terminal.
+fn expect_no_terminal(output: &locktable::cli::files::Output<'_>) -> Result<()> {
+    if output.is_terminal() {
+        bail!(Refusal::Usage(
+            "this output is binary; redirect it, or name a file with -o".into()
+        ));
+    }
+    Ok(())
+}

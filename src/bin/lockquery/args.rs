@@ -1,0 +1,104 @@
+use std::path::{Path, PathBuf};
+
+use clap::{Parser, ValueEnum};
+use clap_complete::Shell;
+use locktable::cli::command::LockArgs;
+
+/// Answer how few turns open a combination lock, from a table or by a live search
+#[derive(Parser)]
+#[command(name = "lockquery", version)]
+#[command(after_help = "\
+An answer of -1 means that there is no route. The exit status is 0 when done, 1 for bad input, a bad
+table or failed I/O, 2 for wrong usage, and 3 if --no-fallback meets a table for another lock.
+
+Examples:
+  lockquery --builtin example 0202
+  lockquery -t lock.lkt --route 0202 0009
+  lockquery -t lock.lkt --targets targets.txt --format csv
+  lockquery -d 0201,0101,0102,1212,2002 0202
+  lockquery --store tables --deadends-file deadends.txt 0202
+  lockquery --cases problems.jsonl")]
+pub struct Args {
+    /// The codes to reach [default: those on standard input]
+    #[arg(value_name = "TARGET", group = "questions")]
+    pub target: Vec<String>,
+
+    /// A file of targets, or - for standard input
+    #[arg(long, value_name = "FILE", group = "questions")]
+    pub targets: Option<PathBuf>,
+
+    /// A file of whole problems, each with its own deadends and target
+    #[arg(long, value_name = "FILE", group = "questions")]
+    #[arg(conflicts_with_all = ["deadends", "deadends_file", "column"])]
+    pub cases: Option<PathBuf>,
+
+    /// A table from `locktable build`, or - for standard input
+    #[arg(short, long, group = "source", help_heading = "Tables")]
+    pub table: Option<PathBuf>,
+
+    /// A table that is built in, such as example or open
+    #[arg(long, value_name = "NAME", group = "source", help_heading = "Tables")]
+    pub builtin: Option<String>,
+
+    /// A folder from `locktable build --store`, to find the lock's table in
+    #[arg(long, value_name = "DIR", group = "source", help_heading = "Tables")]
+    pub store: Option<PathBuf>,
+
+    /// Exit with 3 if the table is not for the lock, rather than search
+    #[arg(long, requires = "source", help_heading = "Tables")]
+    pub no_fallback: bool,
+
+    /// The deadends; '' for none [default: the table's]
+    #[arg(
+        short,
+        long,
+        value_name = "LIST",
+        help_heading = "The lock and its codes"
+    )]
+    pub deadends: Option<String>,
+
+    /// A file of deadends, or - for standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "deadends")]
+    #[arg(help_heading = "The lock and its codes")]
+    pub deadends_file: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub lock: LockArgs,
+
+    /// How to write each answer
+    #[arg(long, default_value = "plain", help_heading = "Output")]
+    pub format: Format,
+
+    /// Add a shortest route to each answer
+    #[arg(long, help_heading = "Output")]
+    pub route: bool,
+
+    /// Report a bad target or case, keep its place in the output, and go on
+    #[arg(long, help_heading = "Output")]
+    pub keep_going: bool,
+
+    /// Drop notes and progress
+    #[arg(short, long, help_heading = "Output")]
+    pub quiet: bool,
+
+    /// Print completions for a shell
+    #[arg(long, value_name = "SHELL", help_heading = "Options")]
+    pub completions: Option<Shell>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Plain,
+    Csv,
+    Jsonl,
+}
+
+impl Args {
+    /// The file that the targets or cases come from, unless they are arguments.
+    pub fn questions(&self) -> Option<&Path> {
+        let file = self.cases.as_deref().or(self.targets.as_deref());
+        self.target
+            .is_empty()
+            .then(|| file.unwrap_or(Path::new("-")))
+    }
+}

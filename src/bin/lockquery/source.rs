@@ -1,0 +1,97 @@
+//! Finding a lock's table, and telling the user when a live search stands in for it.
+
+use std::cell::Cell;
+
+use anyhow::{Result, bail};
+use locktable::cli::command::Refusal;
+use locktable::cli::console;
+use locktable::cli::files::{Store, TableFile};
+use locktable::{Lock, Solver, Table};
+
+use crate::args::Args;
+
+/// The lists in `data/` by name, as build.rs has turned them into tables.
+static BUILTINS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/builtins.rs"));
+
+/// The one table that `--table` or `--builtin` names.
+pub fn open(args: &Args) -> Result<Option<TableFile>> {
+    let Some(wanted) = &args.builtin else {
+        return args.table.as_deref().map(TableFile::open).transpose();
+    };
+    let Some((name, bytes)) = BUILTINS.iter().find(|(name, _)| name == wanted) else {
+        let names: Vec<&str> = BUILTINS.iter().map(|&(name, _)| name).collect();
+        let names = names.join(", ");
+        bail!(Refusal::Usage(format!(
+            "no table {wanted:.40} is built in; choose from {names}"
+        )));
+    };
+    Ok(Some(TableFile::built_in(
+        format!("the built-in table {name}"),
+        bytes,
+    )))
+}
+
+pub struct Tables<'a> {
+    given: Option<(&'a str, Table<'a>)>,
+    store: Option<Store<'a>>,
+    may_fall_back: bool,
+    has_noted: Cell<bool>,
+}
+
+impl<'a> Tables<'a> {
+    pub fn new(args: &'a Args, file: Option<&'a TableFile>) -> Result<Tables<'a>> {
+        Ok(Tables {
+            given: file.map(named_table).transpose()?,
+            store: args.store.as_deref().map(Store::at),
+            may_fall_back: !args.no_fallback,
+            has_noted: Cell::new(false),
+        })
+    }
+
+    pub fn given(&self) -> Option<Table<'a>> {
+        self.given.map(|(_, table)| table)
+    }
+
+    /// What the store has for `lock`, if there is a store.
+    pub fn store_entry(&self, lock: &Lock) -> Option<Result<TableFile>> {
+        self.store.map(|store| store.get(lock))
+    }
+
+    pub fn solver<'b>(
+        &'b self,
+        lock: Lock,
+        entry: Option<&'b Result<TableFile>>,
+    ) -> Result<Solver<'b>> {
+        let found = match entry {
+            None => Ok(self.given),
+            Some(Ok(file)) => named_table(file)
+                .map(Some)
+                .map_err(|damage| format!("{damage:#}")),
+            Some(Err(missing)) => Err(format!("{missing:#}")),
+        };
+        let table = found.clone().ok().flatten();
+        let solver = Solver::new(lock, table.map(|(_, table)| table));
+        if let Err(reason) = found {
+            self.fall_back(&reason)?;
+        } else if let Some(((name, _), difference)) = table.zip(solver.difference()) {
+            self.fall_back(&format!("{name} is for another lock: {difference}"))?;
+        }
+        Ok(solver)
+    }
+
+    fn fall_back(&self, reason: &str) -> Result<()> {
+        if !self.may_fall_back {
+            bail!(Refusal::OtherLock(format!(
+                "{reason}; without --no-fallback, it would be searched"
+            )));
+        }
+        if !self.has_noted.replace(true) {
+            console::note(format_args!("{reason}; answering by live search"));
+        }
+        Ok(())
+    }
+}
+
+fn named_table(file: &TableFile) -> Result<(&str, Table<'_>)> {
+    Ok((file.name(), file.table()?))
+}

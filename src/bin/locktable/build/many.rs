@@ -1,0 +1,82 @@
+//! Building many tables on all cores, while their locks are still being read.
+//!
+//! This thread reads, rayon's threads build and write, and one more prints the paths. For each lock
+//! the printer is sent the channel on which its path will come, which keeps the input's order.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::{panic, thread};
+
+use anyhow::{Context, Result};
+use locktable::Lock;
+use locktable::cli::command;
+use locktable::cli::console::Progress;
+use locktable::cli::files::{self, Store};
+
+/// The locks that wait for a thread hold at most about this many codes, and number at most 256.
+const WAITING_CODES: usize = 100_000_000;
+
+/// A table on its way, and how much progress it stands for.
+type Pending = (Receiver<Result<PathBuf>>, u64);
+
+/// Stops at the first error, once every table before it is written and its path printed.
+pub fn build(
+    store: Store<'_>,
+    locks: impl Iterator<Item = Result<(Lock, u64)>>,
+    wheels: usize,
+    progress: &Progress,
+) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .build()
+        .context("can't start threads")?;
+    let waiting = (WAITING_CODES / 10_usize.pow(wheels as u32)).min(256);
+    let (queue, pending) = mpsc::sync_channel(pool.current_num_threads() + waiting);
+    thread::scope(|threads| {
+        let printer = threads.spawn(|| print_paths(pending, progress));
+        let read = pool.in_place_scope_fifo(move |tasks| {
+            for lock in locks {
+                let (lock, steps) = lock?;
+                let (done, path) = mpsc::sync_channel(1);
+                if queue.send((path, steps)).is_err() {
+                    break;
+                }
+                tasks.spawn_fifo(move |_| _ = done.send(store.put(&lock)));
+            }
+            Ok(())
+        });
+        printer
+            .join()
+            .unwrap_or_else(|cause| panic::resume_unwind(cause))
+            .and(read)
+    })
+}
+
+fn print_paths(pending: Receiver<Pending>, progress: &Progress) -> Result<()> {
+    let mut lines = Vec::new();
+    while let Some((path, steps)) = receive(&pending, &mut lines)? {
+        match receive(&path, &mut lines)?.context("a builder has stopped")? {
+            Ok(path) => lines.extend([path.as_os_str().as_encoded_bytes(), b"\n"].concat()),
+            Err(error) => return flush(&mut lines).and(Err(error)),
+        }
+        progress.advance(steps);
+    }
+    Ok(())
+}
+
+/// Prints what there is before it waits.
+fn receive<T>(channel: &Receiver<T>, lines: &mut Vec<u8>) -> Result<Option<T>> {
+    match channel.try_recv() {
+        Ok(message) => Ok(Some(message)),
+        Err(TryRecvError::Empty | TryRecvError::Disconnected) => {
+            flush(lines).map(|()| channel.recv().ok())
+        }
+    }
+}
+
+/// The tables matter even if nobody reads their paths.
+fn flush(lines: &mut Vec<u8>) -> Result<()> {
+    match files::print(&std::mem::take(lines)) {
+        Err(error) if command::is_closed_pipe(&error) => Ok(()),
+        printed => printed,
+    }
+}

@@ -1,0 +1,123 @@
+//! Standard error: notes, errors and progress.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Mutex, OnceLock};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+static PROGRAM: OnceLock<&str> = OnceLock::new();
+static QUIET: AtomicBool = AtomicBool::new(false);
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+/// Work that ends within one tick never shows a bar.
+const TICK: Duration = Duration::from_millis(100);
+
+pub fn set_up(program: &'static str, quiet: bool) {
+    PROGRAM.get_or_init(|| program);
+    QUIET.store(quiet, Ordering::Relaxed);
+}
+
+pub fn note(message: impl Display) {
+    if !QUIET.load(Ordering::Relaxed) {
+        say("note", message);
+    }
+}
+
+pub fn error(message: impl Display) {
+    say("error", message);
+}
+
+fn say(kind: &str, message: impl Display) {
+    let program = PROGRAM.get().unwrap_or(&env!("CARGO_PKG_NAME"));
+    let line = format!("{program}: {kind}: {}\n", escape(&message.to_string()));
+    // There is nowhere left to report a failure.
+    let _ = without_bar(|| io::stderr().write_all(line.as_bytes()));
+}
+
+/// Spells out every character that a terminal might act on or hide.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        match character {
+            '"' | '\'' | '\\' => escaped.push(character),
+            _ => escaped.extend(character.escape_debug()),
+        }
+    }
+    escaped
+}
+
+/// Takes the progress bar off the screen while `write` runs.
+pub fn without_bar<T>(write: impl FnOnce() -> T) -> T {
+    match BAR.lock().ok().and_then(|bar| bar.clone()) {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// A progress bar for as long as it lives, if standard error is a terminal.
+#[derive(Default)]
+pub struct Progress(Option<Shown>);
+
+struct Shown {
+    bar: ProgressBar,
+    stop: Sender<()>,
+    ticker: JoinHandle<()>,
+}
+
+impl Progress {
+    /// A bar if the `total` is known, else a spinner. Nothing if there is one already.
+    pub fn new(task: &'static str, total: Option<u64>) -> Progress {
+        let wanted = !QUIET.load(Ordering::Relaxed) && io::stderr().is_terminal();
+        Progress(wanted.then(|| Shown::new(task, total)).flatten())
+    }
+
+    pub fn advance(&self, steps: u64) {
+        if let Some(shown) = &self.0 {
+            shown.bar.inc(steps);
+        }
+    }
+}
+
+impl Shown {
+    fn new(task: &'static str, total: Option<u64>) -> Option<Shown> {
+        let mut current = BAR.lock().ok().filter(|current| current.is_none())?;
+        let template = match total {
+            Some(_) => "{msg} {bar:40} {percent}%, {eta} left",
+            None => "{msg} {spinner} {elapsed}",
+        };
+        let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden())
+            .with_style(ProgressStyle::with_template(template).ok()?)
+            .with_message(task);
+        let (stop, stopped) = mpsc::channel();
+        let ticking = bar.clone();
+        let ticker = thread::Builder::new().spawn(move || {
+            while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if ticking.is_hidden() {
+                    ticking.set_draw_target(ProgressDrawTarget::stderr());
+                }
+                ticking.tick();
+            }
+        });
+        let ticker = ticker.ok()?;
+        *current = Some(bar.clone());
+        Some(Shown { bar, stop, ticker })
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some(Shown { bar, stop, ticker }) = self.0.take() {
+            drop(stop);
+            let _ = ticker.join();
+            bar.finish_and_clear();
+            if let Ok(mut current) = BAR.lock() {
+                *current = None;
+            }
+        }
+    }
+}

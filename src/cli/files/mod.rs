@@ -1,0 +1,52 @@
+//! Files: reading text, mapping tables, writing atomically, and the store.
+
+mod output;
+mod store;
+mod table_file;
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+pub use self::output::Output;
+pub use self::store::Store;
+pub use self::table_file::TableFile;
+use super::console;
+use super::text::Input;
+
+/// Whether `path` stands for standard input or output.
+pub fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn input_name(path: &Path) -> String {
+    if is_standard(path) {
+        "<stdin>".to_owned()
+    } else {
+        path.display().to_string()
+    }
+}
+
+/// A text to read, and its length if it is a regular file.
+pub fn open_text<'a>(path: &Path) -> Result<(Input<'a>, Option<u64>)> {
+    let name = input_name(path);
+    if is_standard(path) {
+        return Ok((Input::new(name, io::stdin()), None));
+    }
+    let file = File::open(path).with_context(|| format!("can't read {name}"))?;
+    let len = file
+        .metadata()
+        .ok()
+        .filter(|found| found.is_file())
+        .map(|found| found.len());
+    Ok((Input::new(name, file), len))
+}
+
+/// Writes whole lines to standard output, at once.
+pub fn print(lines: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    console::without_bar(|| stdout.write_all(lines).and_then(|()| stdout.flush()))
+        .context("can't write to standard output")
+}

@@ -1,0 +1,76 @@
+//! A folder of tables, each named after its lock. `docs/format.md` defines the names.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use sha2::{Digest, Sha256};
+
+use super::TableFile;
+use super::output::temporary_in;
+use crate::cli::print;
+use crate::lock::Lock;
+
+/// How many hexadecimal digits of the digest make a name.
+const NAME_LEN: usize = 32;
+
+#[derive(Clone, Copy)]
+pub struct Store<'a> {
+    folder: &'a Path,
+}
+
+impl<'a> Store<'a> {
+    pub fn at(folder: &'a Path) -> Store<'a> {
+        Store { folder }
+    }
+
+    pub fn create(folder: &'a Path) -> Result<Store<'a>> {
+        fs::create_dir_all(folder)
+            .with_context(|| format!("can't create the store {}", folder.display()))?;
+        Ok(Store { folder })
+    }
+
+    /// The file with the lock's name. Nothing says yet that it is the lock's table.
+    pub fn get(&self, lock: &Lock) -> Result<TableFile> {
+        let path = self.path(lock);
+        ensure!(
+            path.is_file(),
+            "the store {} has no table for this lock",
+            self.folder.display()
+        );
+        TableFile::open(&path)
+    }
+
+    /// Builds the lock's table, and writes it unless exactly that is there.
+    pub fn put(&self, lock: &Lock) -> Result<PathBuf> {
+        let (path, table) = (self.path(lock), lock.build_table());
+        let has_len = fs::metadata(&path).is_ok_and(|old| old.len() == table.len() as u64);
+        if !(has_len && fs::read(&path).is_ok_and(|old| old == table)) {
+            self.write(&path, &table)
+                .with_context(|| format!("can't write {}", path.display()))?;
+        }
+        Ok(path)
+    }
+
+    /// No sync: an entry that a crash damages is noticed, and the next build repairs it.
+    fn write(&self, path: &Path, table: &[u8]) -> io::Result<()> {
+        let new = temporary_in(self.folder)?;
+        new.as_file().write_all(table)?;
+        new.persist(path)?;
+        Ok(())
+    }
+
+    fn path(&self, lock: &Lock) -> PathBuf {
+        let (mut digest, mut lines) = (Sha256::new(), Vec::new());
+        for code in std::iter::once(lock.start()).chain(lock.deadends()) {
+            print::code(&mut lines, code);
+            lines.push(b'\n');
+            if lines.len() >= 1 << 16 {
+                digest.update(lines.drain(..));
+            }
+        }
+        let name = format!("{:x}", digest.chain_update(lines).finalize());
+        self.folder.join(format!("{}.lkt", &name[..NAME_LEN]))
+    }
+}

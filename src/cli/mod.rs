@@ -1,0 +1,16 @@
+//! What both commands need. None of it is part of the library's promises.
+
+// Each module uses only those above it.
+pub mod console;
+
+pub mod print;
+
+pub mod text;
+
+pub mod files;
+
+pub mod survey;
+
+pub mod export;
+
+pub mod command;
