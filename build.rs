@@ -18,8 +18,21 @@ use library::{code, lock, search, table};
 fn main() {
     println!("cargo::rerun-if-changed=data");
     #[cfg(feature = "cli")]
-    if let Err(error) = builtins::write() {
-        println!("cargo::error={error}");
+    {
+        if let Err(error) = builtins::write() {
+            println!("cargo::error={error}");
+        }
+        link_unwinder_statically();
+    }
+}
+
+/// Loading libgcc_s takes a tenth of the time of a single query.
+#[cfg(feature = "cli")]
+fn link_unwinder_statically() {
+    let var = |name| std::env::var(name).unwrap_or_default();
+    let is_native_gnu = var("HOST") == var("TARGET") && var("TARGET").ends_with("-linux-gnu");
+    if is_native_gnu && !var("CARGO_CFG_TARGET_FEATURE").contains("crt-static") {
+        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
     }
 }
 

@@ -100,6 +100,18 @@ impl<'a> Solver<'a> {
         self.difference
     }
 
+    /// The table that the answers come from: the given one, or one that a live search has built.
+    ///
+    /// A live search has none until it has been asked enough to build one.
+    #[inline]
+    pub fn table(&self) -> Option<Table<'_>> {
+        match &self.method {
+            Method::Given(table) => Some(*table),
+            Method::Searched { header, bytes } => Some(Table::trusted(*header, bytes)),
+            Method::BothEnds { .. } => None,
+        }
+    }
+
     /// The fewest turns from the start to `target`, or `None` if there is no route.
     ///
     /// # Errors
@@ -142,11 +154,10 @@ impl<'a> Solver<'a> {
                 }
             }
         }
-        Ok(Lead::Table(match &self.method {
-            Method::Given(table) => *table,
-            Method::Searched { header, bytes } => Table::trusted(*header, bytes),
-            Method::BothEnds { .. } => unreachable!("it has answered or given way"),
-        }))
+        Ok(Lead::Table(
+            self.table()
+                .expect("the search from both ends has given way"),
+        ))
     }
 }
 

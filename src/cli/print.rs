@@ -4,17 +4,28 @@ use crate::code::Code;
 
 #[inline]
 pub fn code(text: &mut Vec<u8>, code: Code) {
-    // Eight bytes are quicker to copy than a number known only at run time.
-    text.extend_from_slice(&code.ascii());
-    text.truncate(text.len() - Code::MAX_WHEELS + code.wheels());
+    push_first(text, code.ascii(), code.wheels());
 }
 
 /// The moves, or -1 if there is no route.
 #[inline]
 pub fn moves(text: &mut Vec<u8>, moves: Option<u32>) {
-    text.extend_from_slice(
-        itoa::Buffer::new()
-            .format(moves.map_or(-1, i64::from))
-            .as_bytes(),
-    );
+    match moves {
+        None => text.extend(b"-1"),
+        Some(moves @ ..100) => {
+            let digits = [b'0' + (moves / 10) as u8, b'0' + (moves % 10) as u8];
+            // No branch on the number of digits, which nothing could predict.
+            let skipped = usize::from(moves < 10);
+            push_first(text, [digits[skipped], digits[1]], 2 - skipped);
+        }
+        Some(moves) => text.extend(itoa::Buffer::new().format(moves).as_bytes()),
+    }
+}
+
+/// Copies all the bytes and takes some back, which beats a copy of a length not known in advance.
+#[inline]
+fn push_first<const N: usize>(text: &mut Vec<u8>, bytes: [u8; N], len: usize) {
+    let end = text.len() + len;
+    text.extend_from_slice(&bytes);
+    text.truncate(end);
 }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::code::{Code, code_count};
-use crate::table::format::DEADEND;
+use crate::table::format::{DEADEND, DIRECT};
 use crate::table::{Table, TableError};
 
 impl Table<'_> {
@@ -43,12 +43,17 @@ impl Table<'_> {
     }
 
     fn follows(&self, code: Code) -> bool {
-        let expected = if code == self.start() {
-            Some(0)
+        let moves = self.moves_to(code).map(u64::from);
+        let mut offers = code
+            .turns()
+            .filter_map(|near| Some(u64::from(self.moves_to(near)?) + 1));
+        if code == self.start() {
+            moves == Some(0)
+        } else if self.entry(code.index()) == DIRECT {
+            // No entry can offer less than no detour, so the first match is the best.
+            offers.any(|offer| Some(offer) == moves)
         } else {
-            let best = code.turns().filter_map(|near| self.moves_to(near)).min();
-            best.map(|moves| u64::from(moves) + 1)
-        };
-        self.moves_to(code).map(u64::from) == expected
+            offers.min() == moves
+        }
     }
 }

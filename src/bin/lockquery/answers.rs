@@ -1,11 +1,18 @@
 //! The text of an answer in each format.
 
-use anyhow::Result;
 use locktable::cli::text::Mistake;
 use locktable::cli::{console, print};
-use locktable::{Code, Solver, Source};
+use locktable::{Code, Source};
 
 use crate::args::Format;
+
+pub struct Answer<'a> {
+    pub target: Code,
+    pub moves: Option<u32>,
+    /// `None` if there is none, or none was asked for.
+    pub route: Option<&'a [Code]>,
+    pub source: Source,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Style {
@@ -22,15 +29,14 @@ impl Style {
         }
     }
 
-    #[inline]
-    pub fn answer(self, text: &mut Vec<u8>, solver: &mut Solver<'_>, target: Code) -> Result<()> {
-        let (moves, route) = if self.route {
-            let route = solver.route(target)?;
-            (route.as_ref().map(|route| route.len() as u32 - 1), route)
-        } else {
-            (solver.moves(target)?, None)
-        };
-
+    #[inline(always)]
+    pub fn write(self, text: &mut Vec<u8>, answer: Answer<'_>) {
+        let Answer {
+            target,
+            moves,
+            route,
+            source,
+        } = answer;
         match self.format {
             Format::Plain => {
                 print::moves(text, moves);
@@ -48,7 +54,7 @@ impl Style {
                 print::code(text, target);
                 text.extend(br#"","moves":"#);
                 print::moves(text, moves);
-                match solver.source() {
+                match source {
                     Source::Table => text.extend(br#","source":"table""#),
                     _ => text.extend(br#","source":"search""#),
                 }
@@ -62,7 +68,6 @@ impl Style {
             }
         }
         text.push(b'\n');
-        Ok(())
     }
 
     /// The line that keeps the place of a bad target or case.
@@ -85,8 +90,8 @@ impl Style {
 }
 
 #[inline]
-fn join(text: &mut Vec<u8>, route: Option<Vec<Code>>, before: &[u8], between: &[u8]) {
-    for (step, code) in route.into_iter().flatten().enumerate() {
+fn join(text: &mut Vec<u8>, route: Option<&[Code]>, before: &[u8], between: &[u8]) {
+    for (step, &code) in route.into_iter().flatten().enumerate() {
         text.extend(if step == 0 { before } else { between });
         print::code(text, code);
     }

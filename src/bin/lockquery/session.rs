@@ -8,9 +8,9 @@ use locktable::cli::command::Reported;
 use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, TableFile};
 use locktable::cli::text::{Input, Mistake, Run, Watcher};
-use locktable::{Code, Solver};
+use locktable::{Code, Solver, Table};
 
-use crate::answers::Style;
+use crate::answers::{Answer, Style};
 use crate::args::{Args, Format};
 use crate::ready::{self, ReadyAnswers};
 
@@ -29,7 +29,7 @@ pub struct Session<'a> {
     unwritten: RefCell<Vec<u8>>,
     has_failed: Cell<bool>,
     targets_in_runs: Cell<usize>,
-    ready: OnceCell<ReadyAnswers>,
+    ready: OnceCell<Box<ReadyAnswers>>,
     progress: RefCell<Progress>,
     /// How much a pipe has brought. It is `None` for other inputs.
     piped: Cell<Option<u64>>,
@@ -80,39 +80,67 @@ impl<'a> Session<'a> {
         Ok(input.watched_by(self))
     }
 
-    #[inline]
     pub fn answer(&self, solver: &mut Solver<'_>, target: Code) -> Result<()> {
-        let mut unwritten = self.unwritten.borrow_mut();
-        self.blame_table(self.style.answer(&mut unwritten, solver, target))?;
-        if unwritten.len() >= BATCH {
-            drop(unwritten);
-            self.write()?;
-        }
-        Ok(())
+        let (moves, route) = if self.style.route {
+            let route = solver.route(target).with_context(|| self.table_name())?;
+            (route.as_ref().map(|route| route.len() as u32 - 1), route)
+        } else {
+            (solver.moves(target)?, None)
+        };
+        let answer = Answer {
+            target,
+            moves,
+            route: route.as_deref(),
+            source: solver.source(),
+        };
+        self.style.write(&mut self.unwritten.borrow_mut(), answer);
+        self.write_if_many()
     }
 
     /// Answers many targets. All the runs of a session must have the same solver.
     pub fn answer_run(&self, solver: &mut Solver<'_>, run: Run<'_>) -> Result<()> {
-        self.targets_in_runs.update(|targets| targets + run.count());
-        let is_plain = self.style
-            == Style {
-                format: Format::Plain,
-                route: false,
-            };
-        if !is_plain || run.wheels() > ready::MAX_WHEELS || self.targets_in_runs.get() < READY_AFTER
-        {
+        let Some(table) = solver.table().filter(|_| !self.style.route) else {
             return run
                 .codes()
                 .try_for_each(|target| self.answer(solver, target));
+        };
+        if let Some(ready) = self.ready_answers(&table, &run)? {
+            ready.answer(&mut self.unwritten.borrow_mut(), run);
+            return Ok(());
         }
-        if self.ready.get().is_none() {
-            let ready = self.blame_table(ReadyAnswers::new(solver, run.wheels()))?;
+        // Look-ups apart from the text, so that their cache misses overlap.
+        let mut moves = vec![None; run.count];
+        for (moves, target) in moves.iter_mut().zip(run.codes()) {
+            *moves = table.moves(target)?;
+        }
+        let (mut unwritten, source) = (self.unwritten.borrow_mut(), solver.source());
+        for (target, moves) in run.codes().zip(moves) {
+            self.style.write(
+                &mut unwritten,
+                Answer {
+                    target,
+                    moves,
+                    route: None,
+                    source,
+                },
+            );
+        }
+        Ok(())
+    }
+
+    fn ready_answers(&self, table: &Table<'_>, run: &Run<'_>) -> Result<Option<&ReadyAnswers>> {
+        if (self.style.format, run.wheels, run.digits)
+            != (Format::Plain, ready::WHEELS, ready::WHEELS)
+        {
+            return Ok(None);
+        }
+        self.targets_in_runs
+            .update(|so_far| so_far.saturating_add(run.count));
+        if self.targets_in_runs.get() >= READY_AFTER && self.ready.get().is_none() {
+            let ready = ReadyAnswers::new(table).with_context(|| self.table_name())?;
             self.ready.get_or_init(|| ready);
         }
-        self.ready
-            .get()
-            .inspect(|ready| ready.answer(&mut self.unwritten.borrow_mut(), run));
-        Ok(())
+        Ok(self.ready.get().map(Box::as_ref))
     }
 
     /// Ends the run, or with `--keep-going` keeps the mistake's place.
@@ -130,9 +158,13 @@ impl<'a> Session<'a> {
     }
 
     /// Only a forged table makes an answer fail.
-    #[inline]
-    fn blame_table<T>(&self, answered: Result<T>) -> Result<T> {
-        answered.with_context(|| self.table.map_or("the store", TableFile::name).to_owned())
+    fn table_name(&self) -> String {
+        self.table.map_or("the store", TableFile::name).to_owned()
+    }
+
+    fn write_if_many(&self) -> Result<()> {
+        let is_many = self.unwritten.borrow().len() >= BATCH;
+        if is_many { self.write() } else { Ok(()) }
     }
 
     fn write(&self) -> Result<()> {

@@ -9,6 +9,7 @@ use encoding_rs_io::DecodeReaderBytes;
 use super::{KIB, MAX_CASE};
 
 const READ_SIZE: usize = 128 * KIB;
+const CACHE_LINE: usize = 64;
 const QUOTED_CHARACTERS: usize = 40;
 
 /// Something wrong in a user's text, with its place.
@@ -193,10 +194,8 @@ impl<'a> Input<'a> {
         if let Some((_, message)) = self.limit.filter(|&(limit, _)| self.end > limit) {
             return Err(self.mistake(message).into());
         }
-        if !self.keeps_all && self.first < self.place.offset {
-            let rest = (self.place.offset - self.first) as usize..(self.end - self.first) as usize;
-            self.buffer.copy_within(rest, 0);
-            self.first = self.place.offset;
+        if !self.keeps_all {
+            self.drop_consumed();
         }
         let held = (self.end - self.first) as usize;
         self.buffer
@@ -219,6 +218,22 @@ impl<'a> Input<'a> {
         self.end += count as u64;
         self.reader = (count > 0).then_some(reader);
         Ok(count > 0)
+    }
+
+    /// Keeps just enough consumed bytes that the next read lands on a cache line, where the
+    /// system copies much faster.
+    fn drop_consumed(&mut self) {
+        let extra = self
+            .buffer
+            .as_ptr()
+            .wrapping_add(self.rest().len())
+            .align_offset(CACHE_LINE);
+        let keep_from = self.place.offset.saturating_sub(extra as u64);
+        if keep_from > self.first {
+            let kept = (keep_from - self.first) as usize..(self.end - self.first) as usize;
+            self.buffer.copy_within(kept, 0);
+            self.first = keep_from;
+        }
     }
 
     pub(super) fn mistake(&self, message: impl Display) -> Mistake {

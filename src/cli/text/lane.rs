@@ -79,27 +79,26 @@ fn repeated_len(text: &[u8], stride: usize) -> usize {
 /// Codes that stand at equal distances in a text, already known to be well formed.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
-    /// Begins with the first code.
-    text: &'a [u8],
-    stride: usize,
-    count: usize,
-    digits: usize,
-    wheels: usize,
+    /// Begins with the first code, and holds `count` strides and eight bytes from the last code.
+    pub text: &'a [u8],
+    pub stride: usize,
+    pub count: usize,
+    /// Fewer than the wheels, if the codes are padded.
+    pub digits: usize,
+    pub wheels: usize,
 }
 
 impl<'a> Run<'a> {
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
-    pub fn wheels(&self) -> usize {
-        self.wheels
-    }
-
     #[inline]
     pub fn codes(self) -> impl Iterator<Item = Code> + use<'a> {
-        self.words().map(move |word| {
-            let digits = word << (8 * (8 - self.digits)) & 0x0f0f_0f0f_0f0f_0f0f;
+        let windows = self
+            .text
+            .array_windows()
+            .step_by(self.stride)
+            .take(self.count);
+        windows.map(move |&bytes| {
+            let digits =
+                u64::from_le_bytes(bytes) << (8 * (8 - self.digits)) & 0x0f0f_0f0f_0f0f_0f0f;
             // Each product joins neighbours: digits into pairs, pairs into fours, fours into one.
             let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
             let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
@@ -108,27 +107,5 @@ impl<'a> Run<'a> {
                 self.wheels,
             )
         })
-    }
-
-    /// The indices of [`Run::codes`], with less work, for a lock of at most four wheels.
-    #[inline]
-    pub fn short_indices(self) -> impl Iterator<Item = u32> + use<'a> {
-        // The first product also drops what follows a short code.
-        let join_pairs = (10 << 8 | 1_u32) << (8 * (4 - self.digits));
-        self.words().map(move |word| {
-            let pairs = (word as u32 & 0x0f0f_0f0f).wrapping_mul(join_pairs) >> 8 & 0x00ff_00ff;
-            pairs.wrapping_mul(100 << 16 | 1) >> 16
-        })
-    }
-
-    /// The eight bytes from each code's first digit on, the first lowest.
-    #[inline]
-    fn words(self) -> impl Iterator<Item = u64> + use<'a> {
-        let windows = self
-            .text
-            .array_windows()
-            .step_by(self.stride)
-            .take(self.count);
-        windows.map(|&bytes| u64::from_le_bytes(bytes))
     }
 }
