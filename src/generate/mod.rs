@@ -33,3 +33,24 @@ fn build_portably(lock: &Lock) -> (Header, Vec<u8>) {
     all_codes::search(lock, &mut draft);
     draft.finish()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::code::{Code, code_count};
+
+    #[test]
+    fn the_portable_path_gives_the_same_bytes_as_the_chosen_one() {
+        let mut random = fastrand::Rng::with_seed(0);
+        for wheels in 1..=5 {
+            for percent in 0..100 {
+                let mut code = || Code::at(random.u32(..code_count(wheels)), wheels);
+                let mut lock = Lock::new(code());
+                for _ in 0..code_count(wheels) * percent / 50 {
+                    lock.add_deadend(code()).unwrap();
+                }
+                assert!(build_portably(&lock).1 == lock.build_table(), "{lock:?}");
+            }
+        }
+    }
+}

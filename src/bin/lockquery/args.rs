@@ -20,7 +20,11 @@ Examples:
   lockquery --cases problems.jsonl")]
 pub struct Args {
     /// The codes to reach [default: those on standard input]
-    #[arg(value_name = "TARGET", group = "questions")]
+    #[arg(
+        value_name = "TARGET",
+        allow_negative_numbers = true,
+        group = "questions"
+    )]
     pub target: Vec<String>,
 
     /// A file of targets, or - for standard input

@@ -95,7 +95,7 @@ impl Surroundings {
                 if let Previous::Name(role, _) = self.previous {
                     self.label = role;
                 }
-                (self.previous, self.bracket) = (Previous::Label, None);
+                self.previous = Previous::Label;
             }
             Token::Quotes { odd } => self.in_string ^= odd,
             Token::LineEnd | Token::End => {

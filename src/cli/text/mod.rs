@@ -10,10 +10,13 @@ mod brackets;
 mod cases;
 mod characters;
 mod columns;
+mod header;
 mod input;
 mod lane;
+mod line;
 mod list;
 mod opening;
+mod rows;
 mod rules;
 mod tokens;
 

@@ -44,49 +44,29 @@ impl Layout {
         (LEFT + column * self.cell, TOP + row * self.cell)
     }
 
-    pub fn axes(&self) -> Group {
-        let (cell, right) = (self.cell, LEFT + self.columns() * self.cell);
-        let size = if cell > 10 { 16 } else { 7 };
-        let tick = |x, y, value: u32, digits: usize| {
-            let text = label(x, y, size, &format!("{value:0digits$}"));
-            if value.is_multiple_of(10) && digits > 1 {
-                text.set("font-weight", "bold")
-            } else {
-                text
-            }
-        };
-        let name = |wheels, end| {
-            if wheels == 1 {
-                format!("{end} wheel")
-            } else {
-                format!("{end} two wheels")
-            }
-        };
+    pub fn right(&self) -> u32 {
+        LEFT + self.columns() * self.cell
+    }
 
+    /// Whether a point lies among the squares.
+    pub fn contains(&self, x: i64, y: i64) -> bool {
+        (LEFT.into()..=self.right().into()).contains(&x)
+            && (TOP.into()..=self.bottom().into()).contains(&y)
+    }
+
+    pub fn axes(&self) -> Group {
+        let (cell, right) = (self.cell, self.right());
         let mut axes = Group::new().set("text-anchor", "middle");
-        axes = axes.add(label(
-            (LEFT + right) / 2,
-            TOP - 28,
-            15,
-            &name(self.column_wheels, "last"),
-        ));
-        for column in 0..self.columns() {
-            axes = axes.add(tick(
-                LEFT + column * cell + cell / 2,
-                TOP - 7,
-                column,
-                self.column_wheels,
-            ));
+        let columns = self.axis(self.column_wheels, self.row_wheels + 1);
+        for (along, away, size, text) in columns {
+            axes = axes.add(label(LEFT + along, TOP - away, size, &text));
         }
-        if self.row_wheels > 0 {
-            let (x, y) = (LEFT - 34, (TOP + self.bottom()) / 2);
-            let turned = format!("rotate(-90 {x} {y})");
-            axes =
-                axes.add(label(x, y, 15, &name(self.row_wheels, "first")).set("transform", turned));
-            for row in 0..self.rows() {
-                let y = TOP + row * cell + cell / 2 + size / 3;
-                axes = axes.add(tick(LEFT - 12, y, row, self.row_wheels));
-            }
+        for (along, away, size, text) in self.axis(self.row_wheels, 1) {
+            let (x, y) = (LEFT - away, TOP + along);
+            axes = axes.add(match text.len() {
+                1 => label(x - size / 4, y + size / 3, size, &text),
+                _ => label(x, y, size, &text).set("transform", format!("rotate(-90 {x} {y})")),
+            });
         }
 
         // A line after every ten codes shows the blocks within which one wheel wraps.
@@ -106,6 +86,33 @@ impl Layout {
                 .set("stroke", "#222")
                 .set("stroke-width", 0.6),
         )
+    }
+
+    /// The labels for `wheels` wheels from number `first` on: how far along the axis and how far
+    /// from it each stands, its size, and its text.
+    fn axis(&self, wheels: usize, first: usize) -> Vec<(u32, u32, u32, String)> {
+        let (cell, count) = (self.cell, 10_u32.pow(wheels as u32));
+        let digits = |count, step: u32, away, size| {
+            (0..count).map(move |at: u32| (at * step + step / 2, away, size, (at % 10).to_string()))
+        };
+        let title = |away, text| [(count * cell / 2, away, 14, text)];
+        match wheels {
+            0 => Vec::new(),
+            1 => digits(count, cell, 8, 15)
+                .chain(title(32, format!("wheel {first}")))
+                .collect(),
+            _ => {
+                let name = format!(
+                    "wheel {first} (large digits) and wheel {} (small)",
+                    first + 1
+                );
+                let large = digits(10, 10 * cell, 18, 16);
+                digits(count, cell, 4, 8)
+                    .chain(large)
+                    .chain(title(42, name))
+                    .collect()
+            }
+        }
     }
 }
 

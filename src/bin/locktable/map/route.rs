@@ -34,7 +34,7 @@ pub fn draw(target: Code, route: Option<&[Code]>, layout: &Layout) -> Group {
             .windows(2)
             .filter(|turn| is_wrap(turn[0], turn[1]) == wraps);
         let arcs: String = turns
-            .map(|turn| arc(centre(turn[0]), centre(turn[1])))
+            .map(|turn| arc(centre(turn[0]), centre(turn[1]), layout))
             .collect();
         let path = Path::new().set("d", arcs).set("fill", "none");
         let line = path
@@ -86,13 +86,16 @@ fn is_wrap(from: Code, to: Code) -> bool {
     from.index().abs_diff(to.index()).is_multiple_of(9)
 }
 
-/// Bends to the left of its way, so that turns along one line don't hide each other.
-fn arc((x, y): (u32, u32), (to_x, to_y): (u32, u32)) -> String {
-    let (right, down) = (
-        i64::from(to_x) - i64::from(x),
-        i64::from(to_y) - i64::from(y),
-    );
+/// Bends, so that turns along one line don't hide each other, but not over the axes.
+fn arc((x, y): (u32, u32), (to_x, to_y): (u32, u32), layout: &Layout) -> String {
+    let [x, y, to_x, to_y] = [x, y, to_x, to_y].map(i64::from);
+    let (right, down) = (to_x - x, to_y - y);
     let bend = |length: i64| (length / 4).clamp(-50, 50);
-    let (via_x, via_y) = (right / 2 + bend(down), down / 2 - bend(right));
+    let via = |side: i64| (right / 2 + side * bend(down), down / 2 - side * bend(right));
+    let (via_x, via_y) = if layout.contains(x + via(1).0, y + via(1).1) {
+        via(1)
+    } else {
+        via(-1)
+    };
     format!("M{x} {y}q{via_x} {via_y} {right} {down}")
 }

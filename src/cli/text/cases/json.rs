@@ -48,18 +48,14 @@ impl Objects {
             *self = Objects::Spread;
             next = input.next_byte()?;
         }
-        let complaint = match next {
-            Some(b'{') => return self.cut_object(input).map(Some),
-            Some(_) => format!(
-                "expected a JSON object, not {}",
-                quote(first_line(input.rest()))
-            ),
-            None if *self == Objects::InArray => {
-                "the array is cut short: it has no closing ]".into()
-            }
-            None => return Ok(None),
-        };
-        Err(input.mistake(complaint).into())
+        match next {
+            Some(b'{') => self.cut_object(input).map(Some),
+            Some(_) => Err(not_an_object(&input.next_line()?.expect("a byte is there")).into()),
+            None if *self == Objects::InArray => Err(input
+                .mistake("the array is cut short: it has no closing ]")
+                .into()),
+            None => Ok(None),
+        }
     }
 
     fn cut_object(&mut self, input: &mut Input<'_>) -> Result<Input<'static>> {
@@ -88,10 +84,11 @@ impl Objects {
     }
 }
 
-fn first_line(text: &[u8]) -> &[u8] {
-    text.split(|byte| matches!(byte, b'\n' | b'\r'))
-        .next()
-        .unwrap_or_default()
+fn not_an_object(line: &Input<'_>) -> Mistake {
+    line.mistake(format!(
+        "expected a JSON object, not {}",
+        quote(line.rest())
+    ))
 }
 
 /// Finds where a JSON value ends, before it is parsed, and without rereading.
@@ -127,7 +124,6 @@ impl Nesting {
 
 /// The values stay text, so that the list reader can take them and name their mistakes.
 #[derive(Deserialize)]
-#[serde(expecting = "a JSON object")]
 struct Values<'a> {
     #[serde(borrow)]
     deadends: Option<&'a RawValue>,
@@ -148,7 +144,7 @@ impl<'a> Fields<'a> {
     fn parse(object: &'a Input<'a>) -> Result<Fields<'a>, Mistake> {
         let text = object.rest();
         if text.first() != Some(&b'{') {
-            return Err(object.mistake(format!("expected a JSON object, not {}", quote(text))));
+            return Err(not_an_object(object));
         }
         if memchr::memchr2_iter(b'[', b'{', text)
             .nth(MAX_NESTING)

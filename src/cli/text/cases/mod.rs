@@ -99,6 +99,8 @@ impl<'a> Cases<'a> {
 fn form_of(input: &mut Input<'_>) -> Result<Form> {
     let statement = Form::Statement(pasted::Statement::default());
     Ok(match input.solid_token(Mode::Source)? {
+        // In prose, `#` begins a heading.
+        Token::End if input.since(0).is_some_and(|text| text.contains(&b'#')) => statement,
         Token::End | Token::Open('{') => Form::Json(json::Objects::First),
         Token::Open('[') => match input.solid_token(Mode::Source)? {
             Token::Open('{') => Form::Json(json::Objects::BeforeArray),

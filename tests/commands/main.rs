@@ -1,0 +1,15 @@
+//! The two commands, run as a user runs them.
+
+mod cases;
+mod docs;
+mod exports;
+#[cfg(target_os = "linux")]
+mod faults;
+mod inputs;
+mod looking;
+mod queries;
+#[allow(dead_code)]
+#[path = "../support/reference.rs"]
+mod reference;
+mod sandbox;
+mod store;

@@ -1,0 +1,12 @@
+// Answers each line with an exported module.
+import { readFileSync } from "node:fs";
+import { moves } from "./lock.mjs";
+
+for (const line of readFileSync(0, "utf8").split("\n").slice(0, -1)) {
+  try {
+    console.log(moves(line));
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    console.log(-2);
+  }
+}
