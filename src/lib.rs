@@ -79,6 +79,10 @@ mod solver;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(all(doctest, feature = "build"))]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 pub use crate::code::{Code, CodeError};
 #[cfg(feature = "build")]
 pub use crate::lock::{DeadendError, Difference, Lock};

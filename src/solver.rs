@@ -10,7 +10,7 @@ use crate::table::format::Header;
 use crate::table::{Table, TableError};
 
 /// A search from both ends spends about as long on one code as the full search on this many.
-const BOTH_ENDS_COST: u32 = 256;
+const BOTH_ENDS_COST: u32 = 512;
 
 /// Up to here the full search is quicker than setting up the other.
 const SMALL_LOCK_WHEELS: usize = 4;

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs them all, and `cargo bench -- NAME...` some.
 
+mod commands;
 mod library;
 mod peers;
 mod race;
@@ -16,6 +17,10 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("wheels", library::wheels),
     ("eight", library::eight_wheels),
     ("first-answer", library::table_or_search),
+    ("scipy", commands::scipy),
+    ("targets", commands::targets),
+    ("cases", commands::cases),
+    ("store", commands::store),
 ];
 
 fn main() {

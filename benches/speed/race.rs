@@ -4,9 +4,9 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 /// A race goes on until it has had both its rounds and its least time, or its most time.
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 10;
 const MIN_TIME: Duration = Duration::from_secs(2);
-const MAX_TIME: Duration = Duration::from_secs(30);
+const MAX_TIME: Duration = Duration::from_secs(25);
 
 pub struct Runner<'a> {
     name: String,
@@ -25,6 +25,14 @@ pub fn runner<'a, T>(name: &str, repeats: usize, mut run: impl FnMut() -> T + 'a
 
 /// Prints the least time of each runner, and its ratio to that of the first.
 pub fn race<const N: usize>(title: &str, mut runners: [Runner<'_>; N]) {
+    let times = best_times(&mut runners);
+    report(
+        title,
+        runners.iter().map(|runner| runner.name.as_str()).zip(times),
+    );
+}
+
+pub fn best_times<const N: usize>(runners: &mut [Runner<'_>; N]) -> [f64; N] {
     let mut best = [f64::INFINITY; N];
     let (began, mut rounds) = (Instant::now(), 0);
     while began.elapsed() < if rounds < ROUNDS { MAX_TIME } else { MIN_TIME } {
@@ -35,10 +43,7 @@ pub fn race<const N: usize>(title: &str, mut runners: [Runner<'_>; N]) {
         }
         rounds += 1;
     }
-    report(
-        title,
-        runners.iter().map(|runner| runner.name.as_str()).zip(best),
-    );
+    best
 }
 
 /// Prints times in seconds, each with its ratio to the first.

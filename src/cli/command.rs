@@ -1,7 +1,7 @@
 //! What the two commands share: some flags, and how a run begins and ends.
 
 use std::cell::Cell;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 use clap::{Args, Parser};
 use clap_complete::Shell;
 
+use super::console::Progress;
 use super::text::{self, Column, Input, Origin, Role, Rules};
 use super::{console, files};
 use crate::code::Code;
@@ -159,6 +160,10 @@ impl LockArgs {
             (None, Some(path)) => (files::open_text(path)?.0, Origin::File),
             (None, None) => return Ok(None),
         };
+        // No spinner over what the user is typing.
+        let is_typed =
+            file.is_none_or(|path| files::is_standard(path) && io::stdin().is_terminal());
+        let _reading = (!is_typed).then(|| Progress::new("reading", None));
         let mut rules = self.rules(Role::Deadend, origin, start.wheels());
         if let Some(column) = &mut rules.column {
             column.required = !targets_follow;

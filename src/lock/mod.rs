@@ -126,7 +126,6 @@ impl Lock {
 
     /// The deadends, in order.
     pub fn deadends(&self) -> impl Iterator<Item = Code> {
-        // Several times faster than `iter_ones`, which every store look-up would wait for.
         let words = (0..self.deadends.len()).step_by(WINDOW_BITS);
         words
             .flat_map(|first| ones(self.window(first)).map(move |bit| first as u32 + bit))

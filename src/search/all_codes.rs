@@ -54,10 +54,12 @@ fn search_wheels(lock: &Lock, wheels: usize, findings: &mut impl Findings) {
     let grid = Grid::new(lock.start(), wheels);
     let outward = Row::outward(lock.start());
     let full = Row::full(lock);
-    let mut rows = vec![RowState::default(); grid.row_count()];
-    for (row, state) in rows.iter_mut().enumerate() {
-        state.unvisited = full & !Row::deadends(lock, row);
-    }
+    let mut rows: Vec<RowState> = (0..grid.row_count())
+        .map(|row| RowState {
+            unvisited: full & !Row::deadends(lock, row),
+            touched: Row::default(),
+        })
+        .collect();
     rows[grid.start_row()].touched = Row::only(lock.start());
 
     let mut unfinished = Vec::with_capacity(rows.len());
@@ -114,7 +116,6 @@ fn search_wheels(lock: &Lock, wheels: usize, findings: &mut impl Findings) {
     }
 }
 
-#[derive(Clone, Copy, Default)]
 struct RowState {
     /// The codes that are no deadends and have not been found yet.
     unvisited: Row,

@@ -67,12 +67,7 @@ fn build_one(args: &Args, start: Code, path: &Path) -> Result<()> {
     let output = Output::new(path, input)?;
     crate::expect_no_terminal(&output)?;
 
-    // No spinner over what the user may be typing.
-    let reading = input
-        .is_some_and(Path::is_file)
-        .then(|| Progress::new("reading", None));
     let lock = read_lock(args, input, start)?;
-    drop(reading);
     let _building = Progress::new("building", None);
     let table = lock.build_table();
     output.write(|out| out.write_all(&table))

@@ -1,0 +1,66 @@
+"""Plays the example page in headless Chromium. Usage: play.py SCREENSHOT.png"""
+
+import shutil
+import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+PAGE = Path(__file__).resolve().parents[2] / "examples" / "web"
+
+
+def turn(page: Page, *turns: str) -> None:
+    for name in turns:
+        page.get_by_label(f"Turn wheel {name}").click()
+
+
+def follow_hints(page: Page, count: int) -> None:
+    for left in range(count, 0, -1):
+        page.click("#hint")
+        expect(page.locator("#status")).to_contain_text(f"Moves to go: {left}.")
+        page.click(".hinted")
+    expect(page.locator("output")).to_have_text(list("0202"))
+
+
+def play(page: Page, screenshot: str) -> None:
+    status = page.locator("#status")
+    follow_hints(page, 6)
+    expect(status).to_have_text("Open in 6 moves. The best is 6.")
+
+    # 9909 is off every best route from 0000, and three wheels have wrapped.
+    page.click("#reset")
+    turn(page, "1 down", "2 down", "4 down")
+    page.click("#hint")
+    page.screenshot(path=screenshot)
+    follow_hints(page, 7)
+    expect(status).to_have_text("Open in 10 moves. The best is 6.")
+
+    page.click("#reset")
+    turn(page, "2 up", "4 up")
+    expect(status).to_have_text("Jammed on 0101.")
+    expect(page.locator("#hint")).to_be_disabled()
+
+
+def main() -> None:
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        sys.exit("chromium is not on the path")
+    handler = partial(SimpleHTTPRequestHandler, directory=str(PAGE))
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=chromium)
+            page = browser.new_page(viewport={"width": 640, "height": 620})
+            errors: list[Exception] = []
+            page.on("pageerror", lambda error: errors.append(error))
+            page.goto(f"http://127.0.0.1:{server.server_port}/")
+            play(page, sys.argv[1])
+            assert not errors, errors
+    print("the page plays")
+
+
+if __name__ == "__main__":
+    main()
