@@ -3,6 +3,9 @@
 mod draft;
 mod proof;
 
+use std::panic;
+use std::thread::{self, ScopedJoinHandle};
+
 use multiversion::multiversion;
 
 use self::draft::Draft;
@@ -14,24 +17,47 @@ impl Lock {
     /// Searches the whole lock, and returns the bytes of its table.
     ///
     /// The same lock gives the same bytes on every machine. Write them to a `.lkt` file, or open
-    /// them with [`Table::from_bytes`](crate::Table::from_bytes).
+    /// them with [`Table::from_bytes`](crate::Table::from_bytes). A lock of seven or eight wheels
+    /// uses a second thread if it can get one.
     pub fn build_table(&self) -> Vec<u8> {
         build(self).1
     }
 }
 
-/// The header and the bytes of the table for `lock`, by the best code that this processor runs.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+/// From here on, a second thread repays its start.
+const TWO_THREADS_WHEELS: usize = 7;
+
+/// The header and the bytes of the table for `lock`.
 pub(crate) fn build(lock: &Lock) -> (Header, Vec<u8>) {
-    build_portably(lock)
+    if lock.wheels() < TWO_THREADS_WHEELS {
+        return complete(lock, None).finish();
+    }
+    // Much of the time goes on getting fresh memory, which the draft can do during the first sweep.
+    thread::scope(|scope| {
+        let draft = thread::Builder::new().spawn_scoped(scope, || Draft::new(lock));
+        complete(lock, draft.ok()).finish()
+    })
+}
+
+/// Runs the search, by the best code for this processor.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn complete(lock: &Lock, begun: Option<ScopedJoinHandle<'_, Draft>>) -> Draft {
+    complete_portably(lock, begun)
 }
 
 /// Everything hot below this is inlined, so that it is compiled for the caller's instruction set.
 #[inline(always)]
-fn build_portably(lock: &Lock) -> (Header, Vec<u8>) {
-    let mut draft = Draft::new(lock);
-    all_codes::search(lock, &mut draft);
-    draft.finish()
+fn complete_portably(lock: &Lock, begun: Option<ScopedJoinHandle<'_, Draft>>) -> Draft {
+    all_codes::search(
+        lock,
+        #[inline(always)]
+        || match begun {
+            Some(thread) => thread
+                .join()
+                .unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            None => Draft::new(lock),
+        },
+    )
 }
 
 #[cfg(test)]
@@ -49,7 +75,10 @@ mod tests {
                 for _ in 0..code_count(wheels) * percent / 50 {
                     lock.add_deadend(code()).unwrap();
                 }
-                assert!(build_portably(&lock).1 == lock.build_table(), "{lock:?}");
+                assert!(
+                    complete_portably(&lock, None).finish().1 == lock.build_table(),
+                    "{lock:?}"
+                );
             }
         }
     }

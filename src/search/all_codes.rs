@@ -40,8 +40,9 @@ pub trait Findings {
     fn code(&mut self, index: u32);
 }
 
+/// Searches `lock`. It asks for the `findings` to report to only after the first sweep.
 #[inline(always)]
-pub fn search(lock: &Lock, findings: &mut impl Findings) {
+pub fn search<F: Findings>(lock: &Lock, findings: impl FnOnce() -> F) -> F {
     match lock.wheels() {
         // A copy for the usual lock, in which the loops over wheels unroll.
         4 => search_wheels(lock, 4, findings),
@@ -50,7 +51,7 @@ pub fn search(lock: &Lock, findings: &mut impl Findings) {
 }
 
 #[inline(always)]
-fn search_wheels(lock: &Lock, wheels: usize, findings: &mut impl Findings) {
+fn search_wheels<F: Findings>(lock: &Lock, wheels: usize, findings: impl FnOnce() -> F) -> F {
     let grid = Grid::new(lock.start(), wheels);
     let outward = Row::outward(lock.start());
     let full = Row::full(lock);
@@ -79,7 +80,7 @@ fn search_wheels(lock: &Lock, wheels: usize, findings: &mut impl Findings) {
     for &row in unfinished.iter().filter(|&&row| rows[row].is_due()) {
         agenda.add(row, grid.depth(row));
     }
-    let mut detour = 0;
+    let (mut findings, mut detour) = (findings(), 0);
     while !agenda.is_empty() {
         detour += 2;
         findings.begin_detour(detour);
@@ -114,6 +115,7 @@ fn search_wheels(lock: &Lock, wheels: usize, findings: &mut impl Findings) {
             .unvisited
             .for_each(row, |index| findings.code(index));
     }
+    findings
 }
 
 struct RowState {
