@@ -1,4 +1,4 @@
-//! The rows that wait for a visit, handed out in sweeps from shallow to deep.
+//! The rows that wait for a visit, by depth.
 
 /// Six wheels name a row, and each is at most five turns from the start.
 const DEPTHS: usize = 32;
@@ -33,21 +33,28 @@ impl Agenda {
         self.occupied |= 1 << depth;
     }
 
-    /// Calls `visit` with each row and its depth, shallowest first. Rows that it adds are part of
-    /// this sweep if they are deeper, and wait for the next if not.
+    /// The least depth with a waiting row, of `depth` and above.
     #[inline(always)]
-    pub fn sweep(&mut self, mut visit: impl FnMut(&mut Agenda, usize, u32)) {
-        let mut ahead = self.occupied;
-        while ahead != 0 {
-            let depth = ahead.trailing_zeros();
-            self.occupied &= !(1 << depth);
-            let mut row = std::mem::replace(&mut self.first[depth as usize], NONE);
-            while row != NONE {
-                let next = self.next[row as usize];
-                visit(self, row as usize, depth);
-                row = next;
-            }
-            ahead = self.occupied & !1 << depth;
-        }
+    pub fn first_depth_from(&self, depth: u32) -> Option<u32> {
+        let ahead = self.occupied & u32::MAX << depth;
+        (ahead != 0).then(|| ahead.trailing_zeros())
+    }
+
+    /// Takes the rows of one depth off the agenda.
+    #[inline(always)]
+    pub fn take(&mut self, depth: u32) -> Taken {
+        self.occupied &= !(1 << depth);
+        Taken(std::mem::replace(&mut self.first[depth as usize], NONE))
+    }
+
+    /// The next of the taken rows, which may then be added again.
+    #[inline(always)]
+    pub fn pop(&self, taken: &mut Taken) -> Option<usize> {
+        let row = taken.0 as usize;
+        taken.0 = *self.next.get(row)?;
+        Some(row)
     }
 }
+
+/// The first row of a list that is off the agenda.
+pub struct Taken(u32);

@@ -52,70 +52,105 @@ pub fn search<F: Findings>(lock: &Lock, findings: impl FnOnce() -> F) -> F {
 
 #[inline(always)]
 fn search_wheels<F: Findings>(lock: &Lock, wheels: usize, findings: impl FnOnce() -> F) -> F {
-    let grid = Grid::new(lock.start(), wheels);
-    let outward = Row::outward(lock.start());
-    let full = Row::full(lock);
-    let mut rows: Vec<RowState> = (0..grid.row_count())
-        .map(|row| RowState {
-            unvisited: full & !Row::deadends(lock, row),
-            touched: Row::default(),
-        })
-        .collect();
-    rows[grid.start_row()].touched = Row::only(lock.start());
+    let mut search = Search::new(lock, wheels);
+    let unfinished = search.first_sweep();
+    let mut findings = findings();
 
-    let mut unfinished = Vec::with_capacity(rows.len());
-    for row in grid.rows_outward().into_iter().map(|row| row as usize) {
-        let found = rows[row].visit(&outward);
-        if !rows[row].unvisited.is_empty() {
-            unfinished.push(row);
+    let mut agenda = Agenda::new(search.rows.len());
+    for &row in &unfinished {
+        if search.rows[row].is_due() {
+            agenda.add(row, search.grid.depth(row));
         }
-        grid.for_each_neighbour(
-            row,
-            #[inline(always)]
-            |near, _| rows[near].touched |= found,
-        );
     }
-
-    let mut agenda = Agenda::new(rows.len());
-    for &row in unfinished.iter().filter(|&&row| rows[row].is_due()) {
-        agenda.add(row, grid.depth(row));
-    }
-    let (mut findings, mut detour) = (findings(), 0);
+    let mut detour = 0;
     while !agenda.is_empty() {
         detour += 2;
         findings.begin_detour(detour);
-        agenda.sweep(
-            #[inline(always)]
-            |agenda, row, depth| {
-                let found = rows[row].visit(&outward);
-                if rows[row].is_due() {
-                    agenda.add(row, depth);
-                }
-                found.for_each(
-                    row,
-                    #[inline(always)]
-                    |index| findings.code(index),
-                );
-                grid.for_each_neighbour(
-                    row,
-                    #[inline(always)]
-                    |near, deeper| {
-                        if rows[near].touch(found) {
-                            agenda.add(near, depth.wrapping_add_signed(deeper));
-                        }
-                    },
-                );
-            },
-        );
+        search.later_sweep(&mut agenda, &mut findings);
     }
 
     findings.begin_cut_off();
     for row in unfinished {
-        rows[row]
-            .unvisited
-            .for_each(row, |index| findings.code(index));
+        report(search.rows[row].unvisited, row, &mut findings);
     }
     findings
+}
+
+struct Search {
+    grid: Grid,
+    rows: Vec<RowState>,
+    /// See [`Row::outward`].
+    outward: [Row; 4],
+}
+
+impl Search {
+    #[inline(always)]
+    fn new(lock: &Lock, wheels: usize) -> Search {
+        let (grid, full) = (Grid::new(lock.start(), wheels), Row::full(lock));
+        let state = |row| RowState {
+            unvisited: full & !Row::deadends(lock, row),
+            touched: Row::default(),
+        };
+        let mut rows: Vec<RowState> = (0..grid.row_count()).map(state).collect();
+        rows[grid.start_row()].touched = Row::only(lock.start());
+        Search {
+            grid,
+            rows,
+            outward: Row::outward(lock.start()),
+        }
+    }
+
+    /// Finds the codes with no detour, and returns the rows that have others.
+    #[inline(always)]
+    fn first_sweep(&mut self) -> Vec<usize> {
+        let mut unfinished = Vec::with_capacity(self.rows.len());
+        for row in self.grid.rows_outward() {
+            let row = row as usize;
+            let found = self.rows[row].visit(&self.outward);
+            if !self.rows[row].unvisited.is_empty() {
+                unfinished.push(row);
+            }
+            for [(up, _), (down, _)] in self.grid.neighbours(row) {
+                self.rows[up].touched |= found;
+                self.rows[down].touched |= found;
+            }
+        }
+        unfinished
+    }
+
+    /// Finds the codes with the next detour. Of the rows that it makes due, it visits the deeper
+    /// ones, and leaves the others on the agenda.
+    #[inline(always)]
+    fn later_sweep(&mut self, agenda: &mut Agenda, findings: &mut impl Findings) {
+        let mut next_depth = agenda.first_depth_from(0);
+        while let Some(depth) = next_depth {
+            let mut waiting = agenda.take(depth);
+            while let Some(row) = agenda.pop(&mut waiting) {
+                let found = self.rows[row].visit(&self.outward);
+                if self.rows[row].is_due() {
+                    agenda.add(row, depth);
+                }
+                report(found, row, findings);
+                for turns in self.grid.neighbours(row) {
+                    for (near, deeper) in turns {
+                        if self.rows[near].touch(found) {
+                            agenda.add(near, depth.wrapping_add_signed(deeper));
+                        }
+                    }
+                }
+            }
+            next_depth = agenda.first_depth_from(depth + 1);
+        }
+    }
+}
+
+#[inline(always)]
+fn report(codes: Row, row: usize, findings: &mut impl Findings) {
+    for half in codes.indices(row) {
+        for index in half {
+            findings.code(index);
+        }
+    }
 }
 
 struct RowState {

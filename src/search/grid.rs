@@ -78,15 +78,15 @@ impl Grid {
         rows
     }
 
-    /// Calls `each` with every row that is one turn away, and how much deeper that row is.
+    /// For each wheel, the two rows that are one turn away, and how much deeper each is.
     #[inline(always)]
-    pub fn for_each_neighbour(&self, row: usize, mut each: impl FnMut(usize, i32)) {
+    pub fn neighbours(&self, row: usize) -> impl Iterator<Item = [(usize, i32); 2]> {
         let mut digits = row as u32;
-        for turns in &self.turns[..self.wheels] {
-            for turn in turns[(digits % 10) as usize] {
-                each(row.wrapping_add_signed(turn.rows as isize), turn.depth);
-            }
+        let after = move |turn: Turn| (row.wrapping_add_signed(turn.rows as isize), turn.depth);
+        self.turns[..self.wheels].iter().map(move |turns| {
+            let [up, down] = turns[(digits % 10) as usize];
             digits /= 10;
-        }
+            [after(up), after(down)]
+        })
     }
 }

@@ -47,12 +47,14 @@ impl Row {
         self.0[0] | self.0[1] == 0
     }
 
-    /// Calls `each` with the index of every code in the set, taken as row number `row`.
+    /// For each half, the indices of its codes, if this is row number `row`.
     #[inline(always)]
-    pub fn for_each(self, row: usize, mut each: impl FnMut(u32)) {
-        let first = (row * ROW_CODES) as u32;
-        ones(self.0[0]).for_each(|bit| each(first + bit));
-        ones(self.0[1]).for_each(|bit| each(first + HALF as u32 + bit));
+    pub fn indices(self, row: usize) -> [impl Iterator<Item = u32>; 2] {
+        let half = |bits, first: usize| ones(bits).map(move |bit| first as u32 + bit);
+        [
+            half(self.0[0], row * ROW_CODES),
+            half(self.0[1], row * ROW_CODES + HALF),
+        ]
     }
 
     /// Where the codes land when the last wheel turns up, and down, and then the wheel before it.
