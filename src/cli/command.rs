@@ -89,11 +89,11 @@ pub fn share_stdin<'a>(inputs: impl IntoIterator<Item = &'a Path>) -> Result<()>
 #[derive(Args)]
 #[command(next_help_heading = "The lock and its codes")]
 pub struct LockArgs {
-    /// The number of wheels, 1 to 8 [default: the table's, or 4]
+    /// The number of wheels, 1 to 8 [default: 4, or a given table's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=8))]
     pub wheels: Option<u8>,
 
-    /// The code that moves are counted from [default: the table's, or all zeros]
+    /// The code that moves are counted from [default: all zeros, or a given table's]
     #[arg(long, value_name = "CODE")]
     pub start: Option<String>,
 

@@ -44,7 +44,7 @@ fn forms_that_give_the_codes() {
     for (rules, text) in [
         (DEADENDS, "0201# note\n0101"),
         (DEADENDS, "```text\n0201\n0101\n```"),
-        (DEADENDS, "• 0201\n• 0101"),
+        (DEADENDS, "•0201\n– 0101"),
         (DEADENDS, "\u{feff}0201\n\u{feff}0101\n"),
         (DEADENDS, "0201\u{2028}0101"),
         (DEADENDS, "Audit (2024)\n\n0201\n0101"),
@@ -67,6 +67,7 @@ fn forms_that_give_the_codes() {
         (DEADENDS, "deadends =\n[\"0201\",\n\"0101\"]"),
         (DEADENDS, "deadends = ('0201', '0101')"),
         (DEADENDS, "deadends=(0201 0101)"),
+        (DEADENDS, "let d = [\"0201\".into(), \"0101\".to_owned()];"),
         (DEADENDS, "var deadends = List.of(\"0201\", \"0101\");"),
         (DEADENDS, "deadends := []string{\"0201\", \"0101\"}"),
         (DEADENDS, "string deadends[2] = {\"0201\", \"0101\"};"),
@@ -198,6 +199,7 @@ fn mistakes_are_named_with_their_line() {
         (DEADENDS, "0\x002\x000\x001\x00", "binary"),
         (TARGETS, "deadends: list[str] = [\"0201\"]", "--cases"),
         (PADDED, "\"1,212\"", "part of a longer word"),
+        (STREAM, "old,new\n0201,0101", "pick a column with --column"),
         (PADDED, "02#1", "part of a longer word"),
         (
             STREAM,

@@ -36,6 +36,10 @@ pub struct Args {
     #[arg(conflicts_with_all = ["deadends", "deadends_file", "column"])]
     pub cases: Option<PathBuf>,
 
+    /// Print completions for a shell
+    #[arg(long, value_name = "SHELL")]
+    pub completions: Option<Shell>,
+
     /// A table from `locktable build`, or - for standard input
     #[arg(short, long, group = "source", help_heading = "Tables")]
     pub table: Option<PathBuf>,
@@ -84,10 +88,6 @@ pub struct Args {
     /// Drop notes and progress
     #[arg(short, long, help_heading = "Output")]
     pub quiet: bool,
-
-    /// Print completions for a shell
-    #[arg(long, value_name = "SHELL", help_heading = "Options")]
-    pub completions: Option<Shell>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -18,6 +18,7 @@ pub fn class(character: char) -> Class {
         '0'..='9' | '"' => Class::Word,
         '\n' | '\r' | '\x0b' | '\x0c' | '\u{85}' | '\u{2028}' | '\u{2029}' => Class::LineEnd,
         ',' | ';' | '，' | '；' | '、' => Class::Separator,
+        '•' | '◦' | '‣' | '▪' => Class::Separator,
         // Spaces of no width, and a BOM, which joined files have in the middle too.
         '\u{200b}' | '\u{feff}' => Class::Separator,
         '#' => Class::Comment,
@@ -41,8 +42,9 @@ pub fn is_quote(character: char) -> bool {
     matches!(character, '"' | '\'' | '`' | '‘'..='‟' | '«' | '»' | '‹' | '›' | '「'..='』' | '＂' | '＇')
 }
 
+/// The bullets that could also be part of a mistyped code, and so count only before a space.
 pub fn is_bullet(word: &[u8]) -> bool {
-    ["-", "*", "+", "–", "—", "•", "◦", "‣", "▪", "·"]
+    ["-", "*", "+", "–", "—", "·"]
         .iter()
         .any(|bullet| bullet.as_bytes() == word)
 }
@@ -85,10 +87,12 @@ pub fn opening_quotes(word: &[u8]) -> usize {
 /// The length of the quotes that `word` ends with, and of what may follow a string in source code
 /// or prose.
 pub fn closing_quotes(word: &[u8]) -> usize {
-    let tails = [".to_string()", ".to_owned()", ".into()", ".", "**"];
+    // Where round brackets are marks, a word ends before them.
+    let call = word.strip_suffix(b"()").unwrap_or(word);
+    let tails = [".to_string", ".to_owned", ".into", ".", "**"];
     let tail = tails
         .iter()
-        .find_map(|tail| word.strip_suffix(tail.as_bytes()));
+        .find_map(|tail| call.strip_suffix(tail.as_bytes()));
     let (mut rest, mut len) = (tail.unwrap_or(word), 0);
     while let Some(start) = rest.iter().rposition(|byte| !matches!(byte, 0x80..0xc0)) {
         match first_character(&rest[start..]) {

@@ -22,6 +22,10 @@ pub struct Mistake {
 }
 
 impl Mistake {
+    pub(super) fn advise(&mut self, advice: &str) {
+        self.message.extend(["; ", advice]);
+    }
+
     pub(super) fn about(self, word: &[u8]) -> Mistake {
         Mistake {
             word: shorten(word),

@@ -40,6 +40,7 @@ impl<'a, 'input> List<'a, 'input> {
             form,
             titles: None,
             used_column: false,
+            may_be_header: false,
         };
         List {
             input,
@@ -68,10 +69,15 @@ impl<'a, 'input> List<'a, 'input> {
         };
         match (self.input.solid_token(Mode::Codes { closer })?, closer) {
             (Token::Word(word), _) => {
-                let code = self.rules.code(self.input, word);
-                match code {
+                let mut code = self.rules.code(self.input, word);
+                match &mut code {
                     Ok(_) => self.lane.saw_code(word, self.input.place),
-                    Err(_) => self.lane = Lane::default(),
+                    Err(mistake) => {
+                        self.lane = Lane::default();
+                        if std::mem::take(&mut self.opening.may_be_header) {
+                            mistake.advise("if this is a header row, pick a column with --column");
+                        }
+                    }
                 }
                 return Ok(Some(code));
             }

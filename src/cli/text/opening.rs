@@ -29,6 +29,8 @@ pub(super) struct Opening {
     pub titles: Option<Mistake>,
     /// `--column` named one of the columns.
     pub used_column: bool,
+    /// The first mistake may be a header row. To look below it could mean waiting for ever.
+    pub may_be_header: bool,
 }
 
 /// Reads the opening, and leaves `input` before the first code.
@@ -62,6 +64,7 @@ pub(super) fn read(input: &mut Input<'_>, rules: &Rules<'_>) -> Result<Opening> 
         form,
         titles,
         used_column: above.used_column,
+        may_be_header: above.may_be_header,
     })
 }
 
@@ -76,6 +79,7 @@ struct Above {
     /// The place below a header of one column, which a list in any form may follow.
     below_header: Option<Place>,
     used_column: bool,
+    may_be_header: bool,
 }
 
 impl Above {
@@ -112,6 +116,8 @@ impl Above {
                 self.titles.push(line);
             } else if self.surroundings.depth == 0 {
                 // No title, and no list can open in it any more: the first of the mistakes.
+                self.may_be_header =
+                    rules.origin == Origin::Stream && line.words > 1 && line.code_like == 0;
                 break;
             }
             if is_last {
@@ -120,7 +126,14 @@ impl Above {
         }
 
         if let (None, Some(title)) = (self.below_header, self.titles.first()) {
-            let complaint = format!("found no codes, only text: {}", quote(&title.text));
+            let complaint = match self.titles.iter().any(|title| title.code_like > 0) {
+                true => {
+                    "found no codes that stand apart from other words; put them on lines of \
+                         their own or in brackets, or pick their column with --column"
+                }
+                false => "found no codes",
+            };
+            let complaint = format!("{complaint}; the text begins {}", quote(&title.text));
             return Err(input.mistake_on(title.begin.line, complaint).into());
         }
         Ok(self.bare_from(input, self.below_header.unwrap_or(top)))

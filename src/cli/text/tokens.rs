@@ -170,7 +170,7 @@ impl Input<'_> {
             Some(Token::Quotes {
                 odd: quotes.count() % 2 == 1,
             })
-        } else if self.place.line_is_fresh && len <= 3 && is_bullet(raw) {
+        } else if self.place.line_is_fresh && is_bullet(raw) {
             None
         } else {
             Some(Token::Word(Word {
