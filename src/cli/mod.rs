@@ -13,4 +13,6 @@ pub mod survey;
 
 pub mod export;
 
+pub mod lock_args;
+
 pub mod command;

@@ -167,6 +167,14 @@ pub(crate) const NOTCHES: [[i32; 2]; 10] = {
     notches
 };
 
+/// The number that up to nine ASCII digits spell.
+#[inline]
+pub(crate) fn decimal(digits: &[u8]) -> u32 {
+    digits
+        .iter()
+        .fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))
+}
+
 /// How many codes a lock of `wheels` wheels has.
 #[inline]
 pub(crate) fn code_count(wheels: usize) -> u32 {
@@ -190,9 +198,11 @@ impl FromStr for Code {
         if let Some(found) = text.chars().find(|character| !character.is_ascii_digit()) {
             return Err(CodeError::NotADigit { found });
         }
-        let first_digits = text.bytes().take(Code::MAX_WHEELS);
-        let index = first_digits.fold(0, |index, digit| index * 10 + u32::from(digit - b'0'));
-        Code::from_index(index, text.len())
+        let digits = text
+            .as_bytes()
+            .get(..Code::MAX_WHEELS)
+            .unwrap_or(text.as_bytes());
+        Code::from_index(decimal(digits), text.len())
     }
 }
 

@@ -104,6 +104,14 @@ fn a_broken_case_is_named() {
         ),
         ("target = \"0009\"", "no deadends"),
         (
+            "deadends := []string{\"0001\"}; target := \"0002\"",
+            "a second list",
+        ),
+        (
+            "deadends = [\"0003\"] + [\"0001\"], target = \"0002\"",
+            "a second list",
+        ),
+        (
             "deadends = [], start = \"1111\", target = \"0009\"",
             "use --start",
         ),

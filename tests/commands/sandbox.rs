@@ -138,7 +138,7 @@ pub fn has(probe: &str) -> bool {
     );
     if !found {
         // Not `eprintln!`, which the harness hides for a test that passes.
-        writeln!(std::io::stderr(), "skipped, as `{probe}` fails").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped, as `{probe}` fails");
     }
     found
 }

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Parser, ValueEnum};
 use clap_complete::Shell;
-use locktable::cli::command::LockArgs;
+use locktable::cli::lock_args::LockArgs;
 
 /// Answer how few turns open a combination lock, from a table or by a live search
 #[derive(Parser)]

@@ -32,6 +32,7 @@ pub fn open(args: &Args) -> Result<Option<TableFile>> {
 }
 
 pub struct Tables<'a> {
+    pub file: Option<&'a TableFile>,
     given: Option<(&'a str, Table<'a>)>,
     store: Option<Store<'a>>,
     may_fall_back: bool,
@@ -41,6 +42,7 @@ pub struct Tables<'a> {
 impl<'a> Tables<'a> {
     pub fn new(args: &'a Args, file: Option<&'a TableFile>) -> Result<Tables<'a>> {
         Ok(Tables {
+            file,
             given: file.map(named_table).transpose()?,
             store: args.store.as_deref().map(Store::at),
             may_fall_back: !args.no_fallback,

@@ -2,8 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use locktable::Lock;
-use locktable::cli::command::{self, LockArgs, Refusal};
+use locktable::cli::command::{self, Refusal};
 use locktable::cli::files::{self, TableFile};
+use locktable::cli::lock_args::LockArgs;
 use locktable::cli::{console, survey};
 
 /// Prove every entry of a table from its neighbours, without the search that built it

@@ -4,7 +4,8 @@
 use anyhow::Result;
 
 use super::characters::{closer_of, is_code_like};
-use super::input::{Input, Mistake, Place, quote};
+use super::input::{Input, Place};
+use super::mistake::{Mistake, quote};
 use super::rules::{Role, Rules};
 use super::tokens::{Mode, Token, Word};
 

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::characters::opening_quotes;
 use super::header::Header;
-use super::input::{Input, Mistake};
+use super::input::Input;
+use super::mistake::Mistake;
 use super::rows::Rows;
 use super::rules::Rules;
 use crate::code::Code;

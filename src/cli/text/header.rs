@@ -1,6 +1,6 @@
 //! Header rows: which delimiter a line has, and which of its columns holds the codes.
 
-use super::input::quote;
+use super::mistake::quote;
 use super::rows::Rows;
 use super::rules::{Role, Rules, plain_name};
 

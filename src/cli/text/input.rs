@@ -6,33 +6,11 @@ use std::io::{self, Cursor, Read};
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytes;
 
+use super::mistake::Mistake;
 use super::{KIB, MAX_CASE};
 
 const READ_SIZE: usize = 128 * KIB;
 const CACHE_LINE: usize = 64;
-const QUOTED_CHARACTERS: usize = 40;
-
-/// Something wrong in a user's text, with its place.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{message}")]
-pub struct Mistake {
-    message: String,
-    /// The word that is no code, shortened. It is empty for other mistakes.
-    pub word: String,
-}
-
-impl Mistake {
-    pub(super) fn advise(&mut self, advice: &str) {
-        self.message.extend(["; ", advice]);
-    }
-
-    pub(super) fn about(self, word: &[u8]) -> Mistake {
-        Mistake {
-            word: shorten(word),
-            ..self
-        }
-    }
-}
 
 /// Is told of each read, because a read can take any length of time.
 pub trait Watcher {
@@ -245,14 +223,10 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn mistake_on(&self, line: u64, message: impl Display) -> Mistake {
-        let message = match self.has_lines {
+        Mistake::new(match self.has_lines {
             true => format!("{}:{line}: {message}", self.name),
             false => format!("{}: {message}", self.name),
-        };
-        Mistake {
-            message,
-            word: String::new(),
-        }
+        })
     }
 }
 
@@ -262,18 +236,5 @@ fn read(reader: &mut impl Read, space: &mut [u8]) -> io::Result<usize> {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             result => return result,
         }
-    }
-}
-
-/// A user's text as a message shows it: shortened, escaped and in quotes.
-pub(super) fn quote(text: &[u8]) -> String {
-    format!("{:?}", shorten(text))
-}
-
-fn shorten(text: &[u8]) -> String {
-    let text = String::from_utf8_lossy(&text[..text.len().min(4 * QUOTED_CHARACTERS + 4)]);
-    match text.char_indices().nth(QUOTED_CHARACTERS) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.into_owned(),
     }
 }

@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
-use super::input::{Input, Mistake};
+use super::input::Input;
 use super::lane::{Lane, Run};
+use super::mistake::Mistake;
 use super::opening::{self, Form, Opening};
 use super::rules::{Origin, Rules};
 use super::tokens::{Mode, Token};

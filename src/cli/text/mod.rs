@@ -15,15 +15,17 @@ mod input;
 mod lane;
 mod line;
 mod list;
+mod mistake;
 mod opening;
 mod rows;
 mod rules;
 mod tokens;
 
 pub use self::cases::{Case, Cases, read_set};
-pub use self::input::{Input, Mistake, Watcher};
+pub use self::input::{Input, Watcher};
 pub use self::lane::Run;
 pub use self::list::{List, read_deadends};
+pub use self::mistake::Mistake;
 pub use self::rules::{Column, Origin, Role, Rules};
 
 const KIB: usize = 1024;

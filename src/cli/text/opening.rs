@@ -6,8 +6,9 @@ use super::MAX_OPENING;
 use super::brackets::{Bracket, Surroundings};
 use super::columns::Columns;
 use super::header::{Header, Headers};
-use super::input::{Input, Mistake, Place, quote};
+use super::input::{Input, Place};
 use super::line::Line;
+use super::mistake::{Mistake, quote};
 use super::rules::{Origin, Role, Rules};
 
 const TOO_LONG: &str = "no code comes within the limit of 64 KiB for titles and comments";

@@ -1,9 +1,10 @@
 //! What the user has said about a list, and turning a word into a code by that.
 
 use super::characters::is_quote;
-use super::input::{Input, Mistake, quote};
+use super::input::Input;
+use super::mistake::{Mistake, quote};
 use super::tokens::{Mode, Token, Word};
-use crate::code::Code;
+use crate::code::{Code, decimal};
 
 /// What a header or a label can call a list.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,12 +101,7 @@ impl Rules<'_> {
     pub(super) fn parse(&self, text: &[u8]) -> Option<Code> {
         let shortest = if self.pad { 1 } else { self.wheels };
         let fits = (shortest..=self.wheels).contains(&text.len());
-        (fits && text.iter().all(u8::is_ascii_digit)).then(|| {
-            let index = text
-                .iter()
-                .fold(0, |index, digit| index * 10 + u32::from(digit - b'0'));
-            Code::at(index, self.wheels)
-        })
+        (fits && text.iter().all(u8::is_ascii_digit)).then(|| Code::at(decimal(text), self.wheels))
     }
 
     /// Why `text` is not a code, and the way out if there is one.

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::MAX_WORD;
 use super::characters::{self, Class, closing_quotes, first_character, is_bullet, opening_quotes};
-use super::input::{Input, quote};
+use super::input::Input;
+use super::mistake::{Mistake, quote};
 
 /// Which marks mean something. The others are parts of words, and so show up as mistakes.
 #[derive(Clone, Copy, PartialEq)]
@@ -187,7 +188,7 @@ impl Input<'_> {
     }
 
     #[cold]
-    fn overlong_word(&self) -> super::Mistake {
+    fn overlong_word(&self) -> Mistake {
         let word = &self.rest()[..MAX_WORD];
         self.refuse_binary(word).err().unwrap_or_else(|| {
             self.mistake(format!(
@@ -197,7 +198,7 @@ impl Input<'_> {
         })
     }
 
-    pub(super) fn refuse_binary(&self, text: &[u8]) -> Result<(), super::Mistake> {
+    pub(super) fn refuse_binary(&self, text: &[u8]) -> Result<(), Mistake> {
         if text.contains(&0) {
             return Err(self.mistake(
                 "this is a binary file; save it as CSV or text, in UTF-8 or in UTF-16 with a BOM",

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::ArgGroup;
-use locktable::cli::command::{self, LockArgs, Refusal};
+use locktable::cli::command::{self, Refusal};
 use locktable::cli::console::Progress;
 use locktable::cli::files::{self, Output, Store};
+use locktable::cli::lock_args::LockArgs;
 use locktable::cli::text;
 use locktable::{Code, Lock};
 

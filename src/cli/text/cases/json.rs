@@ -4,9 +4,10 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::super::input::{Input, Mistake, quote};
-use super::super::{List, MAX_NESTING};
 use super::{Case, Defaults, Next};
+use crate::cli::text::input::Input;
+use crate::cli::text::mistake::{Mistake, quote};
+use crate::cli::text::{List, MAX_NESTING};
 use crate::code::Code;
 use crate::lock::Lock;
 
@@ -31,7 +32,7 @@ impl Objects {
         Ok(object.map(|object| {
             let fields = Fields::parse(&object)?;
             let lock = fields.lock(defaults)?;
-            let target = fields.code(fields.required(fields.target, "target")?, defaults)?;
+            let target = fields.code(fields.required(fields.values.target, "target")?, defaults)?;
             Ok(Case { lock, target })
         }))
     }
@@ -135,9 +136,7 @@ struct Values<'a> {
 
 struct Fields<'a> {
     object: &'a Input<'a>,
-    deadends: Option<&'a RawValue>,
-    target: Option<&'a RawValue>,
-    start: Option<&'a RawValue>,
+    values: Values<'a>,
 }
 
 impl<'a> Fields<'a> {
@@ -152,11 +151,7 @@ impl<'a> Fields<'a> {
         {
             Nesting::default().value_len(object)?;
         }
-        let Values {
-            deadends,
-            target,
-            start,
-        } = serde_json::from_slice(text).map_err(|error| {
+        let values = serde_json::from_slice(text).map_err(|error| {
             let message = error.to_string();
             let cause = message.split(" at line ").next().unwrap_or_default();
             let line = object.place.line + error.line().saturating_sub(1) as u64;
@@ -165,12 +160,7 @@ impl<'a> Fields<'a> {
                 format!("bad JSON at column {}: {cause}", error.column()),
             )
         })?;
-        Ok(Fields {
-            object,
-            deadends,
-            target,
-            start,
-        })
+        Ok(Fields { object, values })
     }
 
     fn required(&self, value: Option<&'a RawValue>, key: &str) -> Result<&'a RawValue, Mistake> {
@@ -179,9 +169,10 @@ impl<'a> Fields<'a> {
 
     fn lock(&self, defaults: &Defaults) -> Result<Lock, Mistake> {
         let start = self
+            .values
             .start
             .map_or(Ok(defaults.start), |start| self.code(start, defaults))?;
-        let mut deadends = self.input(self.required(self.deadends, "deadends")?);
+        let mut deadends = self.input(self.required(self.values.deadends, "deadends")?);
         read_list(&mut deadends, &Defaults { start, ..*defaults })
     }
 

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use super::super::characters::is_code_like;
-use super::super::input::{Input, Mistake, quote};
-use super::super::rules::plain_name;
-use super::super::tokens::{Mode, Token, Word};
 use super::{Case, Defaults, Next, read_bracket};
+use crate::cli::text::characters::is_code_like;
+use crate::cli::text::input::Input;
+use crate::cli::text::mistake::{Mistake, quote};
+use crate::cli::text::rules::plain_name;
+use crate::cli::text::tokens::{Mode, Token, Word};
 use crate::lock::Lock;
 
 const NO_TARGET: &str = "these deadends have no target";
@@ -52,6 +53,8 @@ enum Part {
     Deadends,
     Target,
     Start,
+    /// The first word in a bracket that has none of these labels.
+    Unlabelled,
 }
 
 /// Each `deadends = [...]` with the `target = ...` that follows it, among any prose.
@@ -79,19 +82,21 @@ impl Statement {
             lock.and(Err(input.mistake_on(line, NO_TARGET)))
         };
         while let Some((part, value)) = labelled_value(input)? {
+            let line = input.place.line;
             match (part, value) {
-                (Part::Deadends, Token::Open(opener)) => {
-                    let line = input.place.line;
-                    let lock = read_bracket(input, opener, defaults)?;
+                (Part::Deadends, _) => {
+                    let lock = match value {
+                        Token::Open(opener) => read_bracket(input, opener, defaults)?,
+                        _ => Err(input.mistake("the deadends must stand in brackets")),
+                    };
                     if let Some(earlier) = self.waiting.replace((lock, line)) {
                         return Ok(Some(lacks_target(input, earlier)));
                     }
                 }
-                (Part::Deadends, _) => {
-                    let complaint = input.mistake("the deadends must stand in brackets");
-                    let line = input.place.line;
-                    if let Some(earlier) = self.waiting.replace((Err(complaint), line)) {
-                        return Ok(Some(lacks_target(input, earlier)));
+                // As in `[]string{"0201"}` or `a + ["0201"]`: deadends that would be lost.
+                (Part::Unlabelled, _) => {
+                    if let Some((lock @ Ok(_), _)) = &mut self.waiting {
+                        *lock = Err(input.mistake("a second list stands before the target"));
                     }
                 }
                 (Part::Target, Token::Word(target)) => {
@@ -135,7 +140,11 @@ fn labelled_value(input: &mut Input<'_>) -> Result<Option<(Part, Token)>> {
                     // Markdown's emphasis.
                     continue;
                 }
-                if let Some((part, _)) = label.filter(|_| word.opens_quote || is_code_like(text)) {
+                let is_value = |&(part, _): &(Part, char)| match part {
+                    Part::Unlabelled => text.len() > 2 && is_code_like(text),
+                    _ => word.opens_quote || is_code_like(text),
+                };
+                if let Some((part, _)) = label.filter(is_value) {
                     return Ok(Some((part, token)));
                 }
                 mark = None;
@@ -146,6 +155,7 @@ fn labelled_value(input: &mut Input<'_>) -> Result<Option<(Part, Token)>> {
                     _ => None,
                 };
             }
+            (Token::Open(_), None) => (part, mark) = (Some(Part::Unlabelled), Some('=')),
             // `target == "0000"` is a comparison.
             (Token::Label(next), _) if mark != Some('=') => mark = Some(next),
             _ => (part, mark) = (None, None),

@@ -3,10 +3,11 @@
 
 use anyhow::Result;
 
-use super::super::input::{Input, quote};
-use super::super::tokens::{Mode, Token};
 use super::{Case, Defaults, Next};
-use crate::code::Code;
+use crate::cli::text::input::Input;
+use crate::cli::text::mistake::quote;
+use crate::cli::text::tokens::{Mode, Token};
+use crate::code::{Code, decimal};
 use crate::lock::Lock;
 
 #[derive(Default)]
@@ -58,9 +59,7 @@ fn number(input: &mut Input<'_>, what: &str, most_digits: usize) -> Result<u32> 
     let found = match input.solid_token(Mode::BARE)? {
         Token::Word(word) => match input.text(word) {
             text if text.len() <= most_digits && text.iter().all(u8::is_ascii_digit) => {
-                return Ok(text
-                    .iter()
-                    .fold(0, |sum, digit| sum * 10 + u32::from(digit - b'0')));
+                return Ok(decimal(text));
             }
             text => quote(text),
         },
