@@ -180,6 +180,7 @@ fn mistakes_are_named_with_their_line() {
             "a second list",
         ),
         (DEADENDS, "[\"0201\"] 0101", r#""0101" stands outside"#),
+        (DEADENDS, "[\"0201\"], \"0101\"]", "closes no bracket"),
         (DEADENDS, "0101 [\"0201\"]", r#""0101" stands outside"#),
         (
             DEADENDS,

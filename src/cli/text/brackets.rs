@@ -19,6 +19,8 @@ pub(super) struct Bracket {
     /// It belongs to the word before it, as in `String[]`, `codes[5]` or `Audit (2024)`.
     is_suffix: bool,
     is_first_token: bool,
+    /// How many square and curly brackets are open around it.
+    depth: usize,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -76,6 +78,7 @@ impl Surroundings {
                     label: self.label,
                     is_suffix,
                     is_first_token: self.previous == Previous::Nothing,
+                    depth: self.depth,
                 });
                 self.depth += usize::from(opener != '(');
                 self.previous = Previous::Other;
@@ -109,25 +112,36 @@ impl Surroundings {
         Ok((token, list))
     }
 
-    /// Reads all that follows the list's closing bracket.
+    /// The state after the closing bracket of `list`, which has just been found.
+    pub fn after(&self, list: &Bracket) -> Surroundings {
+        Surroundings {
+            previous: Previous::Other,
+            in_string: self.in_string,
+            list_is_over: true,
+            depth: list.depth,
+            ..Surroundings::default()
+        }
+    }
+
+    /// Reads all that follows the list.
     pub fn read_to_end(&mut self, input: &mut Input<'_>, rules: &Rules<'_>) -> Result<()> {
-        let in_string = self.in_string;
-        *self = Surroundings::default();
-        (self.previous, self.in_string, self.list_is_over) = (Previous::Other, in_string, true);
         loop {
+            let is_outermost = self.depth == 0 && !self.in_string;
             let (token, list) = self.token(input, rules)?;
             if let Some(stray) = self.stray.take() {
                 return Err(stray.into());
             }
-            if list.is_some() {
-                let advice = "for many, use lockquery --cases or locktable build --sets";
-                return Err(input
-                    .mistake(format!("a second list begins here; {advice}"))
-                    .into());
-            }
-            if matches!(token, Token::End) {
-                return Ok(());
-            }
+            let complaint = match token {
+                _ if list.is_some() => {
+                    "a second list begins here; for many, use lockquery --cases or locktable \
+                     build --sets"
+                }
+                // Perhaps the list's true end, with quoted codes before it that would be lost.
+                Token::Close(']') if is_outermost => "this ] closes no bracket",
+                Token::End => return Ok(()),
+                _ => continue,
+            };
+            return Err(input.mistake(complaint).into());
         }
     }
 

@@ -222,7 +222,7 @@ impl Above {
         }
         // The other lines were the list's surroundings.
         self.titles.truncate(self.set_apart);
-        let surroundings = Some(std::mem::take(&mut self.surroundings));
+        let surroundings = Some(self.surroundings.after(&list));
         Ok(Form::Bracketed {
             closer: list.closer,
             surroundings,
