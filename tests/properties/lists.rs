@@ -1,6 +1,6 @@
 //! The rules for lists, case by case.
 
-use locktable::cli::text::{Column, Origin, Role, Rules};
+use locktable::cli::text::{Column, Input, List, Origin, Role, Rules};
 
 use crate::invariants::read_list;
 
@@ -228,6 +228,27 @@ fn mistakes_are_named_with_their_line() {
     ] {
         let found = read(text, rules);
         assert!(found.contains(expected), "{text:?} gave {found}");
+    }
+}
+
+#[test]
+fn the_fast_lane_takes_nearly_all_of_a_regular_list() {
+    for (before, gap) in [
+        ("", "\n"),
+        ("target\r\n", "\r\n"),
+        ("[\"", "\", \""),
+        ("- ", " # x\n- "),
+    ] {
+        let codes: String = (0..10_000)
+            .map(|index| format!("{index:04}{gap}"))
+            .collect();
+        let text = format!("{before}{codes}]");
+        let mut input = Input::new("list", text.as_bytes());
+        let (mut list, mut in_lane) = (List::new(&mut input, TARGETS).unwrap(), 0);
+        while list.next_code().unwrap().is_some() {
+            in_lane += list.fast_lane().map_or(0, |run| run.count);
+        }
+        assert!(in_lane > 9_900, "{in_lane} with {gap:?}");
     }
 }
 

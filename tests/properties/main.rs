@@ -1,4 +1,4 @@
-//! Seeded property tests of the readers, and the inputs that once broke them.
+//! Seeded property tests of the readers.
 
 mod invariants;
 mod lists;
@@ -139,7 +139,7 @@ proptest! {
 }
 
 #[test]
-fn the_samples_and_what_fuzzing_has_found() {
+fn every_sample_as_anything() {
     let folders = fs::read_dir("tests/fixtures/inputs")
         .unwrap()
         .map(|folder| folder.unwrap().path());

@@ -1,5 +1,6 @@
 """Plays the example page in headless Chromium. Usage: play.py SCREENSHOT.png"""
 
+import os
 import shutil
 import sys
 from functools import partial
@@ -52,7 +53,11 @@ def main() -> None:
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=chromium)
+            browser = playwright.chromium.launch(
+                executable_path=chromium,
+                args=["--disable-quic"],
+                chromium_sandbox=os.geteuid() != 0,
+            )
             page = browser.new_page(viewport={"width": 640, "height": 620})
             errors: list[Exception] = []
             page.on("pageerror", lambda error: errors.append(error))
