@@ -7,6 +7,7 @@ use locktable::{Code, Lock, Solver, Table};
 
 use crate::peers::{self, TunedQueue};
 use crate::race::{race, runner};
+use crate::reference::Plain;
 use crate::{maze, scattered};
 
 /// Enough different sets that the processor can't learn their branches by heart.
@@ -93,16 +94,29 @@ pub fn eight_wheels() {
 
 pub fn wheels() {
     let locks = [5, 6, 7, 8].map(|wheels| scattered(wheels, 10_usize.pow(wheels as u32) / 20, 0));
+    for_each_code("one code in 20 a deadend", &locks);
+}
+
+pub fn corridors() {
+    let locks = [5, 6, 7, 8].map(|wheels| {
+        let mut lock = Lock::new(Code::from_index(0, wheels).unwrap());
+        for index in Plain::corridor(wheels).deadends {
+            lock.add_deadend(Code::from_index(index, wheels).unwrap())
+                .unwrap();
+        }
+        lock
+    });
+    for_each_code("one long corridor", &locks);
+}
+
+fn for_each_code(kind: &str, locks: &[Lock; 4]) {
     let runners = locks.each_ref().map(|lock| {
         let codes = 10_usize.pow(lock.wheels() as u32);
         runner(&format!("{} wheels", lock.wheels()), codes, || {
             lock.build_table()
         })
     });
-    race(
-        "Lock::build_table for each code, one code in 20 a deadend",
-        runners,
-    );
+    race(&format!("Lock::build_table for each code, {kind}"), runners);
 }
 
 pub fn look_ups() {

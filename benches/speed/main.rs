@@ -6,6 +6,9 @@ mod commands;
 mod library;
 mod peers;
 mod race;
+#[allow(dead_code)]
+#[path = "../../tests/support/reference.rs"]
+mod reference;
 
 use locktable::{Code, Lock};
 
@@ -15,6 +18,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("mazes", library::mazes),
     ("look-ups", library::look_ups),
     ("wheels", library::wheels),
+    ("corridors", library::corridors),
     ("eight", library::eight_wheels),
     ("first-answer", library::table_or_search),
     ("scipy", commands::scipy),

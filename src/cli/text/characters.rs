@@ -51,7 +51,7 @@ pub fn is_bullet(word: &[u8]) -> bool {
 
 /// The first character and its length, or `None` if the bytes end before it does.
 /// A byte that is not UTF-8 counts as one replacement character.
-#[inline]
+#[inline(always)]
 pub fn first_character(bytes: &[u8]) -> Option<(char, usize)> {
     match *bytes.first()? {
         ascii @ ..0x80 => Some((ascii.into(), 1)),

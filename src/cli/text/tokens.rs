@@ -118,7 +118,7 @@ impl Input<'_> {
     }
 
     /// The character that begins `ahead` bytes on, and its length.
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek(&mut self, ahead: usize) -> Result<Option<(char, usize)>> {
         loop {
             if let found @ Some(_) = first_character(&self.rest()[ahead..]) {
@@ -143,7 +143,13 @@ impl Input<'_> {
     /// Reads a word, which is `None` if it is a bullet.
     #[inline]
     fn word(&mut self, mode: Mode) -> Result<Option<Token>> {
-        let (mut len, mut runs_into_comment) = (0, false);
+        let digits = self
+            .rest()
+            .iter()
+            .take(MAX_WORD)
+            .take_while(|byte| byte.is_ascii_digit())
+            .count();
+        let (mut len, mut runs_into_comment) = (digits, false);
         while let Some((character, width)) = self.peek(len)? {
             match mode.class(character) {
                 Class::Word => {}
@@ -161,8 +167,13 @@ impl Input<'_> {
         }
 
         let (offset, raw) = (self.place.offset, &self.rest()[..len]);
-        let before = opening_quotes(raw);
-        let after = closing_quotes(&raw[before..]);
+        // Most words are only digits.
+        let before = if digits > 0 { 0 } else { opening_quotes(raw) };
+        let after = if digits == len {
+            0
+        } else {
+            closing_quotes(&raw[before..])
+        };
         let token = if before + after == len {
             let text = String::from_utf8_lossy(raw);
             let quotes = text
@@ -171,7 +182,7 @@ impl Input<'_> {
             Some(Token::Quotes {
                 odd: quotes.count() % 2 == 1,
             })
-        } else if self.place.line_is_fresh && is_bullet(raw) {
+        } else if digits == 0 && self.place.line_is_fresh && is_bullet(raw) {
             None
         } else {
             Some(Token::Word(Word {
