@@ -67,6 +67,8 @@ fn forms_that_give_the_codes() {
         (DEADENDS, "deadends =\n[\"0201\",\n\"0101\"]"),
         (DEADENDS, "deadends = ('0201', '0101')"),
         (DEADENDS, "deadends=(0201 0101)"),
+        (DEADENDS, "id,code\n#N/A,0201\n#it's,\"odd\n\"#2\",0101\n#"),
+        (DEADENDS, "#NUMBERS\n0201 #N\n0101"),
         (DEADENDS, "let d = [\"0201\".into(), \"0101\".to_owned()];"),
         (DEADENDS, "var deadends = List.of(\"0201\", \"0101\");"),
         (DEADENDS, "deadends := []string{\"0201\", \"0101\"}"),
@@ -201,6 +203,21 @@ fn mistakes_are_named_with_their_line() {
         (TARGETS, "deadends: list[str] = [\"0201\"]", "--cases"),
         (PADDED, "\"1,212\"", "part of a longer word"),
         (STREAM, "old,new\n0201,0101", "pick a column with --column"),
+        (
+            DEADENDS,
+            "id,code\n#17,0201",
+            "<list:2: this row begins with # but has a code",
+        ),
+        (
+            DEADENDS,
+            "code,id\n#REF!,17",
+            "<list:2: \"#REF!\" is not a code",
+        ),
+        (
+            DEADENDS,
+            "deadend\n#N/A\n0201",
+            "<list:2: \"#N/A\" is not a code",
+        ),
         (PADDED, "02#1", "part of a longer word"),
         (
             STREAM,

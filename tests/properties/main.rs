@@ -51,6 +51,7 @@ const PIECES: &[&str] = &[
     "- ",
     ".to_string()",
     "sep=;",
+    "#N/A",
     "\0",
     "\x1b",
     "{\"deadends\":[",

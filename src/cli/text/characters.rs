@@ -49,6 +49,11 @@ pub fn is_bullet(word: &[u8]) -> bool {
         .any(|bullet| bullet.as_bytes() == word)
 }
 
+/// What spreadsheets write in place of a value. Taken for a comment, it would hide a lost code.
+pub const ERROR_VALUES: [&str; 7] = [
+    "#N/A", "#REF!", "#VALUE!", "#DIV/", "#NAME?", "#NUM!", "#NULL!",
+];
+
 /// The first character and its length, or `None` if the bytes end before it does.
 /// A byte that is not UTF-8 counts as one replacement character.
 #[inline(always)]

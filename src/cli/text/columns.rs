@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::MAX_ROW;
 use super::characters::opening_quotes;
 use super::header::Header;
 use super::input::Input;
@@ -30,6 +31,14 @@ impl Columns {
     ) -> Result<Option<Result<Code, Mistake>>> {
         while self.find_row(input)? {
             let line = input.place.line;
+            if input.rest()[0] == b'#' && !input.is_at_error_value()? {
+                if self.skip_comment(input, rules)? {
+                    let complaint = "this row begins with # but has a code; put a space after the \
+                                     # if it is a comment, or else quotes around the cell";
+                    return Ok(Some(Err(input.mistake(complaint))));
+                }
+                continue;
+            }
             self.rows.read(input)?;
             let filled = self
                 .rows
@@ -58,14 +67,32 @@ impl Columns {
         Ok(None)
     }
 
-    /// Skips empty lines and comments. Other separators stay, as they may mark empty cells.
+    /// Skips a comment, and tells whether it could as well be a row, like `#17,0201`.
+    fn skip_comment(&mut self, input: &mut Input<'_>, rules: &Rules<'_>) -> Result<bool> {
+        let mut len = 0;
+        while let Some((character, width)) = input.peek(len)? {
+            if matches!(character, '\n' | '\r') || len > MAX_ROW {
+                break;
+            }
+            len += width;
+        }
+        let line = &input.rest()[..len];
+        let cells = self.rows.split(line);
+        let has_code = cells
+            .get(self.header.column)
+            .is_some_and(|cell| rules.parse(cell).is_some());
+        let could_be_row = has_code && !line.starts_with(b"# ");
+        input.skip_comment()?;
+        Ok(could_be_row)
+    }
+
+    /// Skips empty lines. Other separators stay, as they may mark empty cells.
     fn find_row(&self, input: &mut Input<'_>) -> Result<bool> {
         loop {
             match input.peek(0)? {
                 None => return Ok(false),
                 Some(('\n' | '\r', len)) => _ = input.end_line(len),
                 Some((' ' | '\u{feff}', len)) => input.advance(len),
-                Some(('#', _)) => input.skip_comment()?,
                 Some(_) => return Ok(true),
             }
         }

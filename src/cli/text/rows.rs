@@ -28,11 +28,9 @@ impl Rows {
 
     /// The cells of one line.
     pub fn split(&mut self, line: &[u8]) -> Vec<&[u8]> {
+        let is_whole = self.read(&mut Input::excerpt("", 1, line)).is_ok();
         self.parser.reset();
-        match self.read(&mut Input::excerpt("", 1, line)) {
-            Ok(()) => self.cells().collect(),
-            Err(_) => Vec::new(),
-        }
+        self.cells().filter(|_| is_whole).collect()
     }
 
     pub fn read(&mut self, input: &mut Input<'_>) -> Result<()> {

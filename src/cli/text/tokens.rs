@@ -65,11 +65,11 @@ impl Input<'_> {
                 Class::Separator => None,
                 Class::LineEnd if self.end_line(len) => return Ok(Token::LineEnd),
                 Class::LineEnd => continue,
-                Class::Comment => {
+                Class::Comment if !self.is_at_error_value()? => {
                     self.skip_comment()?;
                     continue;
                 }
-                Class::Word => match self.word(mode)? {
+                Class::Word | Class::Comment => match self.word(mode)? {
                     Some(token) => return Ok(token),
                     None => continue,
                 },
@@ -128,6 +128,19 @@ impl Input<'_> {
                 return Ok((ahead < self.rest().len()).then_some((char::REPLACEMENT_CHARACTER, 1)));
             }
         }
+    }
+
+    /// Looks no further than it must, as more may be slow to come.
+    pub(super) fn is_at_error_value(&mut self) -> Result<bool> {
+        'values: for value in characters::ERROR_VALUES {
+            for (ahead, expected) in value.char_indices() {
+                if self.peek(ahead)? != Some((expected, 1)) {
+                    continue 'values;
+                }
+            }
+            return Ok(true);
+        }
+        Ok(false)
     }
 
     pub(super) fn skip_comment(&mut self) -> Result<()> {
