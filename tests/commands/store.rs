@@ -89,6 +89,12 @@ fn a_bad_set_is_named_and_the_tables_before_it_stay() {
 }
 
 #[test]
+fn a_set_that_begins_with_a_spreadsheet_error_is_no_comment() {
+    let line = "printf '0001\\n#N/A,0201\\n' | locktable build --sets - --store s";
+    Sandbox::new().says(line, 1, "<stdin>:2: \"#N/A\" is not a code");
+}
+
+#[test]
 fn builders_share_a_store_and_outlast_a_closed_pipe() {
     let sandbox = Sandbox::new();
     write_sets(&sandbox, 2000);

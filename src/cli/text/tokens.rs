@@ -103,7 +103,7 @@ impl Input<'_> {
             match characters::class(character) {
                 Class::Separator => self.advance(len),
                 Class::LineEnd => _ = self.end_line(len),
-                Class::Comment => self.skip_comment()?,
+                Class::Comment if !self.is_at_error_value()? => self.skip_comment()?,
                 _ => return Ok(Some(self.rest()[0])),
             }
         }
