@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::console::Progress;
 use crate::code::{Code, code_count};
@@ -45,8 +45,7 @@ pub struct Summary {
     pub bytes: usize,
     pub entry_bits: u8,
     pub wheels: usize,
-    #[serde(serialize_with = "as_text")]
-    pub start: Code,
+    pub start: String,
     pub deadends: u32,
     pub reachable: u32,
     pub cut_off: u32,
@@ -55,10 +54,6 @@ pub struct Summary {
     pub farthest: Vec<String>,
     pub most_detoured: Vec<String>,
     pub histogram: Vec<u32>,
-}
-
-fn as_text<S: Serializer>(code: &Code, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(code)
 }
 
 impl Summary {
@@ -98,7 +93,7 @@ impl Summary {
             bytes: table.header.table_len(),
             entry_bits: table.header.entry_bits,
             wheels: table.wheels(),
-            start: table.start(),
+            start: table.start().to_string(),
             deadends: table.deadend_count(),
             reachable,
             cut_off: free - reachable,

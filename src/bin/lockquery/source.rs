@@ -1,6 +1,7 @@
 //! Finding a lock's table, and telling the user when a live search stands in for it.
 
 use std::cell::Cell;
+use std::fmt::Display;
 
 use anyhow::{Result, bail};
 use locktable::cli::command::Refusal;
@@ -33,7 +34,7 @@ pub fn open(args: &Args) -> Result<Option<TableFile>> {
 
 pub struct Tables<'a> {
     pub file: Option<&'a TableFile>,
-    given: Option<(&'a str, Table<'a>)>,
+    given: Option<Table<'a>>,
     store: Option<Store<'a>>,
     may_fall_back: bool,
     has_noted: Cell<bool>,
@@ -43,7 +44,7 @@ impl<'a> Tables<'a> {
     pub fn new(args: &'a Args, file: Option<&'a TableFile>) -> Result<Tables<'a>> {
         Ok(Tables {
             file,
-            given: file.map(named_table).transpose()?,
+            given: file.map(TableFile::table).transpose()?,
             store: args.store.as_deref().map(Store::at),
             may_fall_back: !args.no_fallback,
             has_noted: Cell::new(false),
@@ -51,7 +52,7 @@ impl<'a> Tables<'a> {
     }
 
     pub fn given(&self) -> Option<Table<'a>> {
-        self.given.map(|(_, table)| table)
+        self.given
     }
 
     /// What the store has for `lock`, if there is a store.
@@ -64,24 +65,30 @@ impl<'a> Tables<'a> {
         lock: Lock,
         entry: Option<&'b Result<TableFile>>,
     ) -> Result<Solver<'b>> {
-        let found = match entry {
-            None => Ok(self.given),
-            Some(Ok(file)) => named_table(file)
-                .map(Some)
-                .map_err(|damage| format!("{damage:#}")),
-            Some(Err(missing)) => Err(format!("{missing:#}")),
+        let (file, table) = match entry {
+            None => (self.file, self.given),
+            Some(Ok(file)) => match file.table() {
+                Ok(table) => (Some(file), Some(table)),
+                Err(damage) => return self.search(lock, &damage),
+            },
+            Some(Err(missing)) => return self.search(lock, missing),
         };
-        let table = found.clone().ok().flatten();
-        let solver = Solver::new(lock, table.map(|(_, table)| table));
-        if let Err(reason) = found {
-            self.fall_back(&reason)?;
-        } else if let Some(((name, _), difference)) = table.zip(solver.difference()) {
-            self.fall_back(&format!("{name} is for another lock: {difference}"))?;
+        let solver = Solver::new(lock, table);
+        if let Some((file, difference)) = file.zip(solver.difference()) {
+            self.fall_back(format_args!(
+                "{} is for another lock: {difference}",
+                file.name()
+            ))?;
         }
         Ok(solver)
     }
 
-    fn fall_back(&self, reason: &str) -> Result<()> {
+    fn search(&self, lock: Lock, reason: &anyhow::Error) -> Result<Solver<'static>> {
+        self.fall_back(format_args!("{reason:#}"))?;
+        Ok(Solver::new(lock, None))
+    }
+
+    fn fall_back(&self, reason: impl Display) -> Result<()> {
         if !self.may_fall_back {
             bail!(Refusal::OtherLock(format!(
                 "{reason}; without --no-fallback, it would be searched"
@@ -92,8 +99,4 @@ impl<'a> Tables<'a> {
         }
         Ok(())
     }
-}
-
-fn named_table(file: &TableFile) -> Result<(&str, Table<'_>)> {
-    Ok((file.name(), file.table()?))
 }

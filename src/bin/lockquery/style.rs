@@ -14,7 +14,7 @@ pub struct Answer<'a> {
     pub source: Source,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Style {
     pub format: Format,
     pub route: bool,

@@ -51,7 +51,7 @@ fn facts(summary: &Summary) -> String {
             format!("{bytes} bytes, {entry_bits} bits a code, format version {format_version}"),
         ),
         ("wheels", summary.wheels.to_string()),
-        ("start", summary.start.to_string()),
+        ("start", summary.start.clone()),
         ("deadends", summary.deadends.to_string()),
         ("reachable", summary.reachable.to_string()),
         ("cut off", summary.cut_off.to_string()),

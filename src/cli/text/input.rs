@@ -63,7 +63,7 @@ impl<'a> Input<'a> {
     }
 
     /// A part of a file that begins on `line`.
-    pub fn excerpt(name: impl Display, line: u64, text: &[u8]) -> Input<'a> {
+    pub(super) fn excerpt(name: impl Display, line: u64, text: &[u8]) -> Input<'a> {
         Input {
             name: name.to_string(),
             has_lines: true,

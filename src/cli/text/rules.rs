@@ -63,24 +63,34 @@ pub(super) fn plain_name(word: &[u8]) -> String {
 }
 
 impl Rules<'_> {
+    /// For a list or a code that stands alone, with nothing above it.
+    pub fn bare(role: Role, wheels: usize, pad: bool) -> Rules<'static> {
+        Rules {
+            role,
+            origin: Origin::Argument,
+            wheels,
+            pad,
+            column: None,
+        }
+    }
+
     /// The one code that the argument `name` holds.
     pub fn argument(&self, name: &str, text: &str) -> anyhow::Result<Code> {
         Ok(self.only_code(&mut Input::argument(name, text))??)
     }
 
-    /// The one code that all of `input` holds.
+    /// The one code that all of `input`, an argument or an excerpt, holds.
     pub(super) fn only_code(&self, input: &mut Input<'_>) -> anyhow::Result<Result<Code, Mistake>> {
-        let whole = input.mistake(format!("expected one code, not {}", quote(input.rest())));
-        let whole = whole.about(input.rest());
-        let Token::Word(word) = input.solid_token(Mode::BARE)? else {
-            return Ok(Err(whole));
-        };
-        let code = self.code(input, word);
-        Ok(if matches!(input.solid_token(Mode::BARE)?, Token::End) {
-            code
-        } else {
-            Err(whole)
-        })
+        let begin = input.place;
+        if let Token::Word(word) = input.solid_token(Mode::BARE)? {
+            let code = self.code(input, word);
+            if matches!(input.solid_token(Mode::BARE)?, Token::End) {
+                return Ok(code);
+            }
+        }
+        input.place = begin;
+        let mistake = input.mistake(format!("expected one code, not {}", quote(input.rest())));
+        Ok(Err(mistake.about(input.rest())))
     }
 
     #[inline]
@@ -106,7 +116,7 @@ impl Rules<'_> {
 
     /// Why `text` is not a code, and the way out if there is one.
     #[cold]
-    pub(super) fn complaint(&self, text: &[u8]) -> String {
+    fn complaint(&self, text: &[u8]) -> String {
         let (wheels, digits) = (self.wheels, text.len());
         let advice = if !text.iter().all(u8::is_ascii_digit) || digits > Code::MAX_WHEELS {
             String::new()

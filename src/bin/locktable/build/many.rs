@@ -4,7 +4,7 @@
 //! the printer is sent the channel on which its path will come, which keeps the input's order.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::mpsc::{self, Receiver};
 use std::{panic, thread};
 
 use anyhow::{Context, Result};
@@ -67,9 +67,7 @@ fn print_paths(pending: Receiver<Pending>, progress: &Progress) -> Result<()> {
 fn receive<T>(channel: &Receiver<T>, lines: &mut Vec<u8>) -> Result<Option<T>> {
     match channel.try_recv() {
         Ok(message) => Ok(Some(message)),
-        Err(TryRecvError::Empty | TryRecvError::Disconnected) => {
-            flush(lines).map(|()| channel.recv().ok())
-        }
+        Err(_) => flush(lines).map(|()| channel.recv().ok()),
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use locktable::cli::files::{Output, TableFile};
-use locktable::cli::text::{Origin, Role, Rules};
+use locktable::cli::text::{Role, Rules};
 use locktable::{Code, Solver, Table};
 use svg::Document;
 use svg::node::element::{Rectangle, Title};
@@ -49,13 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
     );
     table.verify().with_context(|| name.to_owned())?;
 
-    let rules = Rules {
-        role: Role::Target,
-        origin: Origin::Argument,
-        wheels,
-        pad: args.pad,
-        column: None,
-    };
+    let rules = Rules::bare(Role::Target, wheels, args.pad);
     let target = args
         .route
         .as_ref()

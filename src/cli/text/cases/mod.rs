@@ -11,7 +11,7 @@ use super::MAX_CASE;
 use super::characters::{self, is_code_like};
 use super::input::Input;
 use super::mistake::Mistake;
-use super::rules::{Origin, Role, Rules};
+use super::rules::{Role, Rules};
 use super::tokens::{Mode, Token};
 use crate::code::Code;
 use crate::lock::Lock;
@@ -36,17 +36,8 @@ struct Defaults {
 
 impl Defaults {
     fn new(start: Code, pad: bool) -> Defaults {
-        let (role, origin) = (Role::Deadend, Origin::Argument);
-        Defaults {
-            rules: Rules {
-                role,
-                origin,
-                wheels: start.wheels(),
-                pad,
-                column: None,
-            },
-            start,
-        }
+        let rules = Rules::bare(Role::Deadend, start.wheels(), pad);
+        Defaults { rules, start }
     }
 }
 
