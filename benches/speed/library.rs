@@ -8,7 +8,7 @@ use locktable::{Code, Lock, Solver, Table};
 use crate::peers::{self, TunedQueue};
 use crate::race::{race, runner};
 use crate::reference::Plain;
-use crate::{maze, scattered};
+use crate::scattered;
 
 /// Enough different sets that the processor can't learn their branches by heart.
 const SETS: usize = 256;
@@ -27,7 +27,7 @@ pub fn mazes() {
     for name in ["maze", "long-maze"] {
         four_wheels(
             &format!("All 10,000 moves, data/{name}.txt"),
-            &vec![maze(name); 16],
+            &vec![Plain::built_in(name).lock(); 16],
         );
     }
 }
@@ -98,14 +98,7 @@ pub fn wheels() {
 }
 
 pub fn corridors() {
-    let locks = [5, 6, 7, 8].map(|wheels| {
-        let mut lock = Lock::new(Code::from_index(0, wheels).unwrap());
-        for index in Plain::corridor(wheels).deadends {
-            lock.add_deadend(Code::from_index(index, wheels).unwrap())
-                .unwrap();
-        }
-        lock
-    });
+    let locks = [5, 6, 7, 8].map(|wheels| Plain::corridor(wheels).lock());
     for_each_code("one long corridor", &locks);
 }
 

@@ -4,6 +4,8 @@
 
 mod commands;
 mod library;
+#[path = "../../tests/support/locks.rs"]
+mod locks;
 mod peers;
 mod race;
 #[allow(dead_code)]
@@ -57,10 +59,4 @@ fn scattered(wheels: usize, count: usize, seed: usize) -> Lock {
             .unwrap();
     }
     lock
-}
-
-fn maze(name: &str) -> Lock {
-    let path = format!("{}/data/{name}.txt", env!("CARGO_MANIFEST_DIR"));
-    let text = std::fs::read_to_string(path).unwrap();
-    Lock::with_deadends(text.lines().filter(|line| !line.starts_with('#'))).unwrap()
 }

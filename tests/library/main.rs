@@ -3,6 +3,8 @@
 mod api;
 mod damage;
 mod fixtures;
+#[path = "../support/locks.rs"]
+mod locks;
 #[allow(dead_code)]
 #[path = "../support/reference.rs"]
 mod reference;
@@ -13,18 +15,6 @@ use locktable::{Code, Lock, Table};
 use self::reference::Plain;
 
 impl Plain {
-    fn code(&self, index: u32) -> Code {
-        Code::from_index(index, self.wheels).unwrap()
-    }
-
-    fn lock(&self) -> Lock {
-        let mut lock = Lock::new(self.code(self.start));
-        for &index in &self.deadends {
-            lock.add_deadend(self.code(index)).unwrap();
-        }
-        lock
-    }
-
     /// Panics unless `bytes` are a table with this lock's deadends and answers.
     fn assert_table(&self, bytes: &[u8]) {
         let table = Table::from_bytes(bytes).unwrap();
