@@ -1,7 +1,6 @@
 //! Interruption, excess, and files that are not what they seem.
 
 use std::fs;
-use std::time::Duration;
 
 use crate::reference::Plain;
 use crate::sandbox::{Sandbox, has};
@@ -144,12 +143,15 @@ fn a_table_that_changes_under_a_reader_never_gives_a_wrong_answer() {
         ("locktable build -d 5555 -o t.lkt", Some("20")),
         ("rm t.lkt", Some("20")),
         (": > t.lkt", None),
+        ("echo | dd of=t.lkt bs=1 seek=100 conv=notrunc", None),
         (
             "locktable build -d 5555 -o other.lkt; touch -r t.lkt other.lkt; cp -p other.lkt t.lkt",
             None,
         ),
     ] {
         let sandbox = Sandbox::with(&Plain::usual([]));
+        // So that a write changes the time, however coarse the clock.
+        sandbox.out("touch -d yesterday t.lkt");
         let mut talk = sandbox.talk("lockquery -t t.lkt");
         assert_eq!(talk.say("5555").as_deref(), Some("20"));
         assert!(
@@ -157,7 +159,6 @@ fn a_table_that_changes_under_a_reader_never_gives_a_wrong_answer() {
                 .unwrap()
                 .contains("t.lkt")
         );
-        std::thread::sleep(Duration::from_millis(20));
         sandbox.out(change);
         assert_eq!(talk.say("5555").as_deref(), answer, "{change}");
         assert!(answer.is_some() || talk.child.wait().unwrap().code() == Some(1));

@@ -102,9 +102,11 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    /// The next line of output, or `None` if the command has ended or keeps silent.
+    /// The next line of output, or `None` if the command ends or keeps silent instead.
     pub fn say(&mut self, line: &str) -> Option<String> {
-        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
+        // In one write: `writeln!` makes two, and the command may rightly end between them.
+        let stdin = self.child.stdin.as_mut().unwrap();
+        stdin.write_all(format!("{line}\n").as_bytes()).unwrap();
         self.lines.recv_timeout(Duration::from_secs(30)).ok()
     }
 }
