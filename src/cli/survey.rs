@@ -15,7 +15,7 @@ const STEP: u32 = 1 << 16;
 const NAMED: usize = 10;
 
 /// The table's indices, a step at a time.
-pub(super) fn steps(table: &Table<'_>) -> Vec<Range<u32>> {
+fn steps(table: &Table<'_>) -> Vec<Range<u32>> {
     let count = code_count(table.wheels());
     (0..count)
         .step_by(STEP as usize)

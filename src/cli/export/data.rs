@@ -3,14 +3,16 @@
 use std::io::{self, Write};
 
 use crate::cli::console::Progress;
-use crate::cli::{print, survey};
+use crate::cli::print;
 use crate::code::Code;
 use crate::table::Table;
-use crate::table::format::DEADEND;
+
+/// How many codes are written between two reports of progress.
+const BATCH: u64 = 1 << 16;
 
 pub fn csv(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
     out.write_all(b"code,moves\n")?;
-    each_code(table, out, progress, |text, code| {
+    write_each(table.codes(), out, progress, |text, code| {
         print::code(text, code);
         text.push(b',');
         print::moves(text, table.moves_to(code));
@@ -31,7 +33,7 @@ pub fn npy(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::R
         "{description:width$}",
         width = usize::from(DESCRIPTION_LEN) - 1
     )?;
-    each_code(table, out, progress, |bytes, code| {
+    write_each(table.codes(), out, progress, |bytes, code| {
         bytes.extend(
             table
                 .moves_to(code)
@@ -42,26 +44,26 @@ pub fn npy(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::R
 }
 
 pub fn deadends(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
-    each_code(table, out, progress, |text, code| {
-        if table.entry(code.index()) == DEADEND {
-            print::code(text, code);
-            text.push(b'\n');
-        }
+    write_each(table.deadends(), out, progress, |text, code| {
+        print::code(text, code);
+        text.push(b'\n');
     })
 }
 
-fn each_code(
-    table: &Table<'_>,
+fn write_each(
+    codes: impl Iterator<Item = Code>,
     out: &mut dyn Write,
     progress: &Progress,
     add: impl Fn(&mut Vec<u8>, Code),
 ) -> io::Result<()> {
     let mut bytes = Vec::new();
-    for indices in survey::steps(table) {
-        bytes.clear();
-        indices.for_each(|index| add(&mut bytes, Code::at(index, table.wheels())));
-        out.write_all(&bytes)?;
-        progress.advance(1);
+    for (count, code) in (1..).zip(codes) {
+        add(&mut bytes, code);
+        if count % BATCH == 0 {
+            out.write_all(&bytes)?;
+            bytes.clear();
+            progress.advance(BATCH);
+        }
     }
-    Ok(())
+    out.write_all(&bytes)
 }

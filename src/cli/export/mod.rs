@@ -16,6 +16,7 @@ pub use self::source::Name;
 use super::console::Progress;
 use super::files::Output;
 use super::survey;
+use crate::code::code_count;
 use crate::table::Table;
 
 /// Compilers slow to a crawl on much more.
@@ -50,9 +51,13 @@ pub fn export(table: &Table<'_>, format: Format, name: &Name, output: &Output<'_
     // An export has no checksum, and its readers trust every entry.
     survey::verify(table)?;
 
+    let codes = match format {
+        Format::Deadends => table.deadend_count(),
+        _ => code_count(table.wheels()),
+    };
     let progress = match output.is_terminal() {
         true => Progress::default(),
-        false => Progress::new("exporting", Some(survey::steps(table).len() as u64)),
+        false => Progress::new("exporting", Some(codes.into())),
     };
     output.write(|out: &mut dyn Write| -> io::Result<()> {
         match format {

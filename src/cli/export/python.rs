@@ -2,7 +2,7 @@ use super::source::{self, Name};
 use crate::table::Table;
 
 pub fn module(table: &Table<'_>, name: &Name) -> String {
-    let entries = source::entry_lines(table, 40, |byte| format!("{byte:02x}"), |line| line + "\n");
+    let entries = source::hex_lines(table);
     let constants = format!(
         "_START: Final = \"{}\"\n\
          _ENTRY_BITS: Final = {}\n\

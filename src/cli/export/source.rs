@@ -48,6 +48,11 @@ pub fn entry_lines(
     lines.collect()
 }
 
+/// The entries in hexadecimal, for a language with strings of many lines.
+pub fn hex_lines(table: &Table<'_>) -> String {
+    entry_lines(table, 40, |byte| format!("{byte:02x}"), |line| line + "\n")
+}
+
 /// Two lines that name the lock, each after `comment`.
 pub fn banner(table: &Table<'_>, name: &Name, comment: &str) -> String {
     let mut deadends: Vec<String> = table
