@@ -10,13 +10,11 @@ fn locks() -> [Plain; 6] {
         start: 0,
         deadends: vec![1, 9, 10, 91, 92, 98, 99],
     };
-    let mazes = ["maze", "long-maze"].map(Plain::built_in);
-    let [maze, long_maze] = mazes;
     [
         Plain::example(),
         narrow,
-        maze,
-        long_maze,
+        Plain::built_in("maze"),
+        Plain::built_in("long-maze"),
         Plain::random(1, 20, 1),
         Plain::random(5, 60, 1),
     ]
@@ -24,11 +22,7 @@ fn locks() -> [Plain; 6] {
 
 /// A lock that needs such entries would make a slow test, so they are written from the format.
 fn with_32_bit_entries(table: &[u8], plain: &Plain) -> Vec<u8> {
-    let open = Plain {
-        deadends: Vec::new(),
-        ..plain.clone()
-    }
-    .solve();
+    let open = plain.solve_open();
     let entry = |(moves, open): (Option<u32>, Option<u32>)| Some(1 + (moves? - open?) / 2);
     let mut entries: Vec<u32> = plain
         .solve()

@@ -15,11 +15,7 @@ fn info_agrees_with_a_plain_search_and_fits_a_screen() {
         Plain::random(5, 70, 1),
     ] {
         let (sandbox, moves) = (Sandbox::with(&plain), plain.solve());
-        let open = Plain {
-            deadends: Vec::new(),
-            ..plain.clone()
-        }
-        .solve();
+        let open = plain.solve_open();
         let detours: Vec<Option<u32>> = moves
             .iter()
             .zip(open)

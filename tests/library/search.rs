@@ -183,14 +183,7 @@ fn a_near_target_of_a_large_lock_is_found_from_both_ends() {
     let mut found_without_table = 0;
     for percent in [0, 30, 60, 80, 90] {
         let plain = Plain::random(5, percent, percent.into());
-        let (lock, open) = (
-            plain.lock(),
-            Plain {
-                deadends: Vec::new(),
-                ..plain.clone()
-            }
-            .solve(),
-        );
+        let (lock, open) = (plain.lock(), plain.solve_open());
         let near = (0..)
             .zip(plain.solve())
             .filter(|&(code, _)| open[code as usize] <= Some(4));

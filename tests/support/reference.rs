@@ -112,6 +112,12 @@ impl Plain {
         moves
     }
 
+    /// The moves for every code if there were no deadends.
+    pub fn solve_open(&self) -> Vec<Option<u32>> {
+        let deadends = Vec::new();
+        Plain { deadends, ..*self }.solve()
+    }
+
     /// Panics unless `route` is a legal way from the start to `target` in that many moves.
     pub fn assert_route(&self, route: Option<Vec<u32>>, target: u32, moves: Option<u32>) {
         assert_eq!(
