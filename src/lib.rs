@@ -88,4 +88,6 @@ pub use crate::code::{Code, CodeError};
 pub use crate::lock::{DeadendError, Difference, Lock};
 #[cfg(feature = "build")]
 pub use crate::solver::{Solver, Source};
-pub use crate::table::{Route, Table, TableError};
+#[cfg(feature = "build")]
+pub use crate::table::Summary;
+pub use crate::table::{OwnedTable, Route, Table, TableError};

@@ -9,10 +9,6 @@ pub mod text;
 
 pub mod files;
 
-pub mod survey;
-
-pub mod export;
-
 pub mod lock_args;
 
 pub mod command;

@@ -1,7 +1,6 @@
-//! Turning a search into a table's bytes, and proving a table.
+//! Turning a search into a table's bytes.
 
 mod draft;
-mod proof;
 
 use std::panic;
 use std::thread::{self, ScopedJoinHandle};

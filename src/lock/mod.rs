@@ -98,6 +98,44 @@ impl Lock {
         Ok(())
     }
 
+    /// Makes `code` an ordinary code again. It need not have been a deadend.
+    ///
+    /// # Errors
+    ///
+    /// If `code` has another number of wheels.
+    ///
+    /// # Example
+    ///
+    /// ```
+    /// let mut lock = locktable::Lock::with_deadends(["0201", "0101"])?;
+    /// lock.remove_deadend("0201".parse()?)?;
+    /// assert_eq!(lock, locktable::Lock::with_deadends(["0101"])?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn remove_deadend(&mut self, code: Code) -> Result<(), CodeError> {
+        let index = code.expect_wheels(self.wheels())?.index();
+        self.deadend_count -= u32::from(self.deadends.replace(index as usize, false));
+        Ok(())
+    }
+
+    /// Whether `code` jams the lock.
+    ///
+    /// # Errors
+    ///
+    /// If `code` has another number of wheels.
+    ///
+    /// # Example
+    ///
+    /// ```
+    /// let lock = locktable::Lock::with_deadends(["0201"])?;
+    /// assert!(lock.is_deadend("0201".parse()?)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn is_deadend(&self, code: Code) -> Result<bool, CodeError> {
+        Ok(self.jams_on(code.expect_wheels(self.wheels())?))
+    }
+
     /// Moves the start, and keeps the deadends.
     ///
     /// # Errors

@@ -1,14 +1,22 @@
 //! Reading a table. Nothing here needs std or allocates.
 
+mod batch;
 mod error;
 pub(crate) mod format;
+mod owned;
+mod proof;
 mod route;
+#[cfg(feature = "build")]
+mod summary;
 
 use core::fmt;
 
 pub use self::error::TableError;
 use self::format::{CHECKSUM_LEN, DEADEND, DIRECT, HEADER_LEN, Header};
+pub use self::owned::OwnedTable;
 pub use self::route::Route;
+#[cfg(feature = "build")]
+pub use self::summary::Summary;
 use crate::code::{Code, CodeError, code_count};
 
 /// The moves for every code of one lock, read in place from borrowed bytes.
@@ -32,8 +40,7 @@ use crate::code::{Code, CodeError, code_count};
 pub struct Table<'a> {
     pub(crate) header: Header,
     start: Code,
-    /// The entries, then the checksum, which leaves four bytes to load from any entry on.
-    pub(crate) body: &'a [u8],
+    bytes: &'a [u8],
 }
 
 impl<'a> Table<'a> {
@@ -69,8 +76,27 @@ impl<'a> Table<'a> {
         Table {
             header,
             start,
-            body: &bytes[HEADER_LEN..],
+            bytes,
         }
+    }
+
+    /// The bytes that the table was opened from: the content of its `.lkt` file.
+    ///
+    /// # Example
+    ///
+    /// ```
+    /// let bytes = include_bytes!("../../tests/fixtures/v1/example.lkt");
+    /// assert_eq!(locktable::Table::from_bytes(bytes)?.as_bytes(), bytes);
+    /// # Ok::<(), locktable::TableError>(())
+    /// ```
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// The entries, then the checksum, which leaves four bytes to load from any entry on.
+    #[inline]
+    fn body(&self) -> &'a [u8] {
+        &self.bytes[HEADER_LEN..]
     }
 
     /// The lock's number of wheels.
@@ -129,7 +155,7 @@ impl<'a> Table<'a> {
         let has_deadend =
             move |word: u32| word.wrapping_sub(ones) & !word & ones << (bits - 1) != 0;
 
-        let words = self.body.as_chunks().0.iter().zip(0..);
+        let words = self.body().as_chunks().0.iter().zip(0..);
         words
             .filter(move |(word, _)| has_deadend(u32::from_le_bytes(**word)))
             .flat_map(move |(_, at)| at * per_word..count.min((at + 1) * per_word))
@@ -156,7 +182,7 @@ impl<'a> Table<'a> {
     #[inline]
     pub(crate) fn entry(&self, index: u32) -> u32 {
         let bit = index * u32::from(self.header.entry_bits);
-        let word = load_word(self.body, (bit / 8) as usize);
+        let word = load_word(self.body(), (bit / 8) as usize);
         word >> (bit % 8) & format::cut_off(self.header.entry_bits)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::io::{self, Read};
 
-use locktable::cli::survey::Summary;
 use locktable::cli::text::{self, Cases, Column, Input, List, Origin, Role, Rules};
 use locktable::{Code, Lock, Table};
 
@@ -25,7 +24,7 @@ pub fn table(bytes: &[u8]) {
             .all(|code| table.moves(code) == truth.moves(code));
     assert_eq!(table.verify().is_ok(), is_true);
 
-    assert!(Summary::of(&table).is_ok() || !is_true);
+    assert!(table.summary().is_ok() || !is_true);
     for code in table.codes().step_by(97) {
         if let Ok(Some(route)) = table.route(code) {
             assert_eq!(Some(route.len() as u32 - 1), table.moves(code).unwrap());

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use locktable::cli::files::{self, TableFile};
-use locktable::cli::survey::Summary;
+use locktable::{Code, Summary};
 
 /// One for each number of moves on eight wheels with no detours, and it fits a screen.
 const MAX_BARS: usize = 45;
@@ -25,12 +25,37 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let file = TableFile::open(&args.table)?;
-    let summary = Summary::of(&file.table()?).with_context(|| file.name().to_owned())?;
+    let summary = file
+        .table()?
+        .summary()
+        .with_context(|| file.name().to_owned())?;
     let text = match args.json {
-        true => serde_json::to_string(&summary)? + "\n",
+        true => format!("{}\n", json(&summary)),
         false => facts(&summary) + &histogram(&summary.histogram),
     };
     files::print(text.as_bytes())
+}
+
+fn texts(codes: &[Code]) -> Vec<String> {
+    codes.iter().map(Code::to_string).collect()
+}
+
+fn json(summary: &Summary) -> serde_json::Value {
+    serde_json::json!({
+        "format_version": summary.format_version,
+        "bytes": summary.bytes,
+        "entry_bits": summary.entry_bits,
+        "wheels": summary.wheels,
+        "start": summary.start.to_string(),
+        "deadends": summary.deadends,
+        "reachable": summary.reachable,
+        "cut_off": summary.cut_off,
+        "max_moves": summary.max_moves,
+        "max_detour": summary.max_detour,
+        "farthest": texts(&summary.farthest),
+        "most_detoured": texts(&summary.most_detoured),
+        "histogram": summary.histogram,
+    })
 }
 
 fn facts(summary: &Summary) -> String {
@@ -40,10 +65,10 @@ fn facts(summary: &Summary) -> String {
         entry_bits,
         ..
     } = summary;
-    let record = |value: Option<u32>, unit: &str, codes: &[String]| match value {
+    let record = |value: Option<u32>, unit: &str, codes: &[Code]| match value {
         None => "none: the start is a deadend".to_owned(),
         Some(_) if codes.is_empty() => "none".to_owned(),
-        Some(value) => format!("{value} {unit}: {}", codes.join(" ")),
+        Some(value) => format!("{value} {unit}: {}", texts(codes).join(" ")),
     };
     let facts = [
         (
@@ -51,7 +76,7 @@ fn facts(summary: &Summary) -> String {
             format!("{bytes} bytes, {entry_bits} bits a code, format version {format_version}"),
         ),
         ("wheels", summary.wheels.to_string()),
-        ("start", summary.start.clone()),
+        ("start", summary.start.to_string()),
         ("deadends", summary.deadends.to_string()),
         ("reachable", summary.reachable.to_string()),
         ("cut off", summary.cut_off.to_string()),

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use locktable::Lock;
 use locktable::cli::command::{self, Refusal};
+use locktable::cli::console;
 use locktable::cli::files::{self, TableFile};
 use locktable::cli::lock_args::LockArgs;
-use locktable::cli::{console, survey};
 
 /// Prove every entry of a table from its neighbours, without the search that built it
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
     command::share_stdin(deadends_file.into_iter().chain([args.table.as_path()]))?;
     let file = TableFile::open(&args.table)?;
     let table = file.table()?;
-    survey::verify(&table).with_context(|| file.name().to_owned())?;
+    table.verify().with_context(|| file.name().to_owned())?;
 
     let start = args.lock.start(Some(table.start()))?;
     let given = args

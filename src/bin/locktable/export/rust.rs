@@ -1,5 +1,5 @@
 use super::source::{self, Name};
-use crate::table::Table;
+use locktable::Table;
 
 pub fn module(table: &Table<'_>, name: &Name) -> String {
     let entries = source::entry_lines(
@@ -13,7 +13,7 @@ pub fn module(table: &Table<'_>, name: &Name) -> String {
          const ENTRY_BITS: usize = {};\n\
          static ENTRIES: &[u8] = b\"\\\n{entries}\";\n",
         table.start(),
-        table.header.entry_bits,
+        source::entry_bits(table),
     );
     source::fill(
         include_str!("templates/lock.rs"),

@@ -1,5 +1,5 @@
 use super::source::{self, Name};
-use crate::table::Table;
+use locktable::Table;
 
 pub fn module(table: &Table<'_>, name: &Name) -> String {
     let entries = source::hex_lines(table);
@@ -8,7 +8,7 @@ pub fn module(table: &Table<'_>, name: &Name) -> String {
          _ENTRY_BITS: Final = {}\n\
          _ENTRIES: Final = bytes.fromhex(\"\"\"\n{entries}\"\"\")\n",
         table.start(),
-        table.header.entry_bits,
+        source::entry_bits(table),
     );
     source::fill(
         include_str!("templates/lock.py"),

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::cli::console::Progress;
-use crate::cli::print;
-use crate::code::Code;
-use crate::table::Table;
+use locktable::Code;
+use locktable::Table;
+use locktable::cli::console::Progress;
+use locktable::cli::print;
 
 /// How many codes are written between two reports of progress.
 const BATCH: u64 = 1 << 16;
@@ -15,7 +15,7 @@ pub fn csv(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::R
     write_each(table.codes(), out, progress, |text, code| {
         print::code(text, code);
         text.push(b',');
-        print::moves(text, table.moves_to(code));
+        print::moves(text, table.moves(code).ok().flatten());
         text.push(b'\n');
     })
 }
@@ -36,7 +36,9 @@ pub fn npy(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::R
     write_each(table.codes(), out, progress, |bytes, code| {
         bytes.extend(
             table
-                .moves_to(code)
+                .moves(code)
+                .ok()
+                .flatten()
                 .map_or(-1, u32::cast_signed)
                 .to_le_bytes(),
         );

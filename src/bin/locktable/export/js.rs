@@ -1,5 +1,5 @@
 use super::source::{self, Name};
-use crate::table::Table;
+use locktable::Table;
 
 pub fn module(table: &Table<'_>, name: &Name) -> String {
     let entries = source::hex_lines(table);
@@ -8,7 +8,7 @@ pub fn module(table: &Table<'_>, name: &Name) -> String {
          const ENTRY_BITS = {};\n\
          const ENTRIES = `\n{entries}`.replace(/\\s/g, \"\");\n",
         table.start(),
-        table.header.entry_bits,
+        source::entry_bits(table),
     );
     source::fill(
         include_str!("templates/lock.js"),

@@ -4,7 +4,7 @@
 //! neighbour, or no route when no neighbour has one, then all of them are right: following best
 //! neighbours walks a real route of that length, and no route can gain more than one move a turn.
 
-use std::ops::Range;
+use core::ops::Range;
 
 use crate::code::{Code, code_count};
 use crate::table::format::{DEADEND, DIRECT};

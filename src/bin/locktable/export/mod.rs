@@ -8,16 +8,15 @@ mod rust;
 mod source;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 pub use self::source::Name;
-use super::console::Progress;
-use super::files::Output;
-use super::survey;
-use crate::code::code_count;
-use crate::table::Table;
+use locktable::Table;
+use locktable::cli::console::Progress;
+use locktable::cli::files::{Output, TableFile};
 
 /// Compilers slow to a crawl on much more.
 const MAX_SOURCE_ENTRY_BYTES: usize = 4 << 20;
@@ -40,7 +39,41 @@ pub enum Format {
     Deadends,
 }
 
-pub fn export(table: &Table<'_>, format: Format, name: &Name, output: &Output<'_>) -> Result<()> {
+/// Write a table as source code or data that needs nothing from locktable
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  locktable export lock.lkt --format c --name safe -o safe.h
+  locktable export lock.lkt --format python -o lock.py
+  locktable export lock.lkt --format csv | head")]
+pub struct Args {
+    /// The table, or - for standard input
+    table: PathBuf,
+
+    /// What to write
+    #[arg(long)]
+    format: Format,
+
+    /// The lock's name in the banner, and the prefix of the names in a C header
+    #[arg(long, default_value = "lock")]
+    name: Name,
+
+    /// The file to write, or - for standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let output = Output::new(&args.output, Some(&args.table))?;
+    if args.format == Format::Npy {
+        crate::expect_no_terminal(&output)?;
+    }
+    let file = TableFile::open(&args.table)?;
+    export(&file.table()?, args.format, &args.name, &output)
+        .with_context(|| format!("can't export {}", file.name()))
+}
+
+fn export(table: &Table<'_>, format: Format, name: &Name, output: &Output<'_>) -> Result<()> {
     let bytes = source::entries(table).len();
     ensure!(
         bytes <= MAX_SOURCE_ENTRY_BYTES
@@ -49,11 +82,11 @@ pub fn export(table: &Table<'_>, format: Format, name: &Name, output: &Output<'_
          4 MiB; use --format npy, or embed the table with the library"
     );
     // An export has no checksum, and its readers trust every entry.
-    survey::verify(table)?;
+    table.verify()?;
 
     let codes = match format {
         Format::Deadends => table.deadend_count(),
-        _ => code_count(table.wheels()),
+        _ => 10_u32.pow(table.wheels() as u32),
     };
     let progress = match output.is_terminal() {
         true => Progress::default(),

@@ -5,8 +5,7 @@
 
 use std::str::FromStr;
 
-use crate::table::Table;
-use crate::table::format::CHECKSUM_LEN;
+use locktable::Table;
 
 /// How many deadends a banner spells out.
 const LISTED: usize = 5;
@@ -32,7 +31,12 @@ impl FromStr for Name {
 }
 
 pub fn entries<'a>(table: &Table<'a>) -> &'a [u8] {
-    &table.body[..table.body.len() - CHECKSUM_LEN]
+    let bytes = table.as_bytes();
+    &bytes[20..bytes.len() - 4]
+}
+
+pub fn entry_bits(table: &Table<'_>) -> u8 {
+    table.as_bytes()[11]
 }
 
 /// The entries, `per_line` bytes on a line, each byte as `spell` has it and each line as `frame`.

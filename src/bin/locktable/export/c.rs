@@ -1,5 +1,5 @@
 use super::source::{self, Name};
-use crate::table::Table;
+use locktable::Table;
 
 pub fn header(table: &Table<'_>, name: &Name) -> String {
     let entries = source::entry_lines(
@@ -13,7 +13,7 @@ pub fn header(table: &Table<'_>, name: &Name) -> String {
          static const char lock_start[] = \"{}\";\n\
          static const unsigned char lock_entries[] = {{\n{entries}}};\n",
         table.wheels(),
-        table.header.entry_bits,
+        source::entry_bits(table),
         table.start(),
     );
     let named = |source: &str| source.replace("lock_", &format!("{}_", name.0));
