@@ -7,9 +7,12 @@ mod exports;
 mod faults;
 mod inputs;
 mod looking;
+mod named;
 mod queries;
 #[allow(dead_code)]
 #[path = "../support/reference.rs"]
 mod reference;
+mod rows;
 mod sandbox;
+mod setting;
 mod store;

@@ -1,0 +1,1 @@
+//! Tables by name: `build --dir`, and `info` and `verify` on many tables.

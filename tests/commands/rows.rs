@@ -1,0 +1,1 @@
+//! Rows in, rows out: `lockquery --append`, and changed sets of deadends.

@@ -1,0 +1,1 @@
+//! Setting a problem: `locktable maze` and `locktable cases`.
