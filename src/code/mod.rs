@@ -68,6 +68,7 @@ impl Code {
     /// # Errors
     ///
     /// If `wheels` is not from 1 to 8, or `index` has more digits than that.
+    #[inline]
     pub fn from_index(index: u32, wheels: usize) -> Result<Code, CodeError> {
         if !(1..=Code::MAX_WHEELS).contains(&wheels) {
             return Err(CodeError::UnsupportedWheels { found: wheels });
