@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use clap::Parser;
+use clap::{Arg, Command, Parser, ValueHint};
 use clap_complete::Shell;
 
 use super::{console, files};
@@ -26,6 +26,7 @@ pub struct Reported;
 
 /// Parses the arguments, calls `run`, and turns its outcome into a message and an exit status.
 pub fn main<A: Parser>(run: impl FnOnce(A) -> Result<()>) -> ExitCode {
+    files::survive_size_limit();
     let outcome = match A::try_parse() {
         Ok(arguments) => run(arguments),
         Err(help) if !help.use_stderr() => files::print(help.to_string().as_bytes()),
@@ -59,10 +60,26 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 pub fn print_completions<A: Parser>(shell: Shell) -> Result<()> {
-    let (mut command, mut script) = (A::command(), Vec::new());
+    let (mut command, mut script) = (with_hints(A::command()), Vec::new());
     let name = command.get_name().to_owned();
     clap_complete::generate(shell, &mut command, name, &mut script);
     files::print(&script)
+}
+
+/// Tells the shell which values are folders, which are files, and which are neither. Left to
+/// itself, bash offers files for all of them, and splits their names at spaces.
+fn with_hints(command: Command) -> Command {
+    let hint = |arg: Arg| {
+        let is_text = arg.get_action().takes_values() && arg.get_possible_values().is_empty();
+        let is_folder = arg.get_value_names().is_some_and(|names| names == ["DIR"]);
+        match arg.get_value_hint() {
+            ValueHint::AnyPath if is_folder => arg.value_hint(ValueHint::DirPath),
+            ValueHint::AnyPath => arg.value_hint(ValueHint::FilePath),
+            ValueHint::Unknown if is_text => arg.value_hint(ValueHint::Other),
+            _ => arg,
+        }
+    };
+    command.mut_args(hint).mut_subcommands(with_hints)
 }
 
 /// Refuses a run in which two inputs would both be standard input.

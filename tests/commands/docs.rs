@@ -1,11 +1,13 @@
 //! What the README and the manual show is what happens.
 
 use std::fs;
+use std::path::Path;
 
 use crate::sandbox::Sandbox;
 
-/// Runs the `$` lines of a page's `console` blocks in one folder, and compares what they print.
-fn assert_transcripts(page: &str) {
+/// Runs the `$` lines of a page's `console` blocks in one folder, and returns how many there are.
+/// Each must print what the page shows, and must fail exactly if it reports an error.
+fn assert_transcripts(page: &Path) -> usize {
     let (sandbox, text) = (Sandbox::new(), fs::read_to_string(page).unwrap());
     let blocks = text
         .split("```console")
@@ -14,33 +16,33 @@ fn assert_transcripts(page: &str) {
     let steps: Vec<&str> = blocks
         .flat_map(|block| block.split("\n$ ").skip(1))
         .collect();
-    assert!(!steps.is_empty(), "{page} shows no commands");
-    for step in steps {
+    for step in &steps {
         let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
         let line = line.replace("cargo run --release --", "lockquery");
         let output = sandbox
             .shell(&format!("exec 2>&1; {line}"))
             .output()
             .unwrap();
+        let is_failure = expected.contains("error") && !line.starts_with("cat ");
+        let printed = String::from_utf8_lossy(&output.stdout);
         assert_eq!(
-            String::from_utf8_lossy(&output.stdout).trim_end(),
-            expected.trim_end(),
-            "{page}: {line}"
+            (printed.trim_end(), output.status.success()),
+            (expected.trim_end(), !is_failure),
+            "{}: {line}",
+            page.display()
         );
     }
+    steps.len()
 }
 
 #[test]
 fn the_transcripts_are_true() {
-    for page in [
-        "README.md",
-        "docs/commands.md",
-        "docs/input.md",
-        "docs/embedding.md",
-        "docs/format.md",
-    ] {
-        assert_transcripts(page);
-    }
+    assert!(assert_transcripts(Path::new("README.md")) > 0);
+    let files = fs::read_dir("docs")
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    let pages = files.filter(|file| file.extension() == Some("md".as_ref()));
+    assert!(pages.map(|page| assert_transcripts(&page)).sum::<usize>() > 0);
 }
 
 #[test]

@@ -11,6 +11,13 @@ const WRITERS: [&str; 3] = [
     "locktable map t.lkt -o",
 ];
 
+const STRACE: &str = "strace -o /dev/null true";
+
+/// The beginning of a line that makes system calls go wrong.
+fn inject(fault: &str) -> String {
+    format!("strace -f -o /dev/null -e inject={fault}")
+}
+
 #[test]
 fn a_damaged_table_gives_no_answer() {
     let sandbox = Sandbox::with(&Plain::example());
@@ -51,38 +58,88 @@ fn a_failed_write_leaves_the_old_file_and_no_other() {
     }
 }
 
-/// Fails, and then kills at, each system call that a write is made of.
+/// Fails each system call that a write is made of, and then sends signals at it.
 #[test]
 fn any_interruption_leaves_the_old_file_or_the_new() {
-    if !has("strace -o /dev/null true") {
+    if !has(STRACE) {
         return;
     }
     let sandbox = Sandbox::with(&Plain::example());
     for writer in WRITERS {
         sandbox.out(&format!("{writer} new"));
-        for (call, nth, is_replaced) in [
-            ("fchmod", 1, false),
-            ("write", 1, false),
-            ("fsync", 1, false),
-            ("/^rename", 1, false),
-            ("fsync", 2, true),
+        for (call, nth) in [
+            ("write", 1),
+            ("fsync", 1),
+            ("fsync", 2),
+            ("/^rename", 1),
+            ("fsync", 3),
         ] {
-            for (fault, status) in [("error=ENOSPC", 1), ("signal=KILL", 137)] {
+            for (fault, status) in [
+                ("error=ENOSPC", 1),
+                ("signal=TERM", 143),
+                ("signal=KILL", 137),
+            ] {
                 sandbox.write("out", "old");
                 let traced = format!(
-                    "strace -o /dev/null -e inject={call}:{fault}:when={nth} {writer} out || exit $?"
+                    "{} {writer} out || exit $?",
+                    inject(&format!("{call}:{fault}:when={nth}"))
                 );
                 sandbox.run(&traced).code(status);
-                let expected = if is_replaced {
-                    sandbox.read("new")
-                } else {
-                    b"old".to_vec()
-                };
-                assert!(sandbox.read("out") == expected, "{traced}");
-                let left = sandbox.out("find . -name '.locktable-*' -print -delete");
-                assert!(left.is_empty() || status != 1, "{traced} left {left}");
+                let out = sandbox.read("out");
+                let is_new = out == sandbox.read("new");
+                assert!(is_new || out == b"old", "{traced}");
+                // The third sync is the folder's, after the renaming.
+                assert!(is_new == (nth == 3) || status == 143, "{traced}");
+                let left = sandbox.out("find . -name '.?*' -print -delete");
+                let is_too_late = (call, status) == ("/^rename", 137);
+                assert!(left.is_empty() || is_too_late, "{traced} left {left}");
             }
         }
+    }
+}
+
+#[test]
+fn a_signal_leaves_only_whole_tables_in_a_store() {
+    if !has(STRACE) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let build = |signal: &str| {
+        let strace = inject(&format!("write:signal={signal}:when=20"));
+        format!("rm -rf s; seq 1000 1999 | {strace} locktable build --sets - --store s || exit $?")
+    };
+    for (signal, status) in [("HUP", 129), ("INT", 130), ("TERM", 143)] {
+        // A test that runs in the background or under nohup inherits ignored signals.
+        sandbox.write("build", build(signal));
+        sandbox.run("env --default-signal bash build").code(status);
+        assert_eq!(
+            sandbox.out("find s -type f ! '(' -name '*.lkt' -size 2524c ')'"),
+            ""
+        );
+    }
+    let under_nohup = format!("trap '' HUP; {}", build("HUP"));
+    assert_eq!(sandbox.out(&under_nohup).lines().count(), 1000);
+}
+
+#[test]
+fn a_write_needs_no_chmod_no_sync_and_no_room_in_the_name() {
+    let sandbox = Sandbox::with(&Plain::example());
+    let build = "locktable build deadends.txt -o";
+    sandbox.out(&format!(
+        "{build} {0}; cmp t.lkt {0}; rm {0}",
+        "x".repeat(255)
+    ));
+    if !has(STRACE) {
+        return;
+    }
+    for refusal in [
+        "fchmod,fchown:error=EPERM",
+        "fsync,fdatasync:error=EINVAL",
+        "fdatasync:error=EOPNOTSUPP",
+    ] {
+        sandbox.write("out", "old");
+        let line = format!("{} {build} out; cmp t.lkt out; ls -A", inject(refusal));
+        assert_eq!(sandbox.out(&line), "deadends.txt\nout\nt.lkt\n");
     }
 }
 
@@ -166,6 +223,50 @@ fn a_table_that_changes_under_a_reader_never_gives_a_wrong_answer() {
 }
 
 #[test]
+fn an_export_is_of_one_table() {
+    let sandbox = Sandbox::new();
+    sandbox.out("locktable build --wheels 6 -d 000001 -o t.lkt");
+    sandbox.out("locktable build --wheels 6 -d 900000 -o other.lkt");
+    let line = "locktable export t.lkt --format csv | { read; cp other.lkt t.lkt; grep ,-1; }";
+    assert_eq!(sandbox.out(line), "000001,-1\n");
+}
+
+#[test]
+fn a_table_that_is_cut_short_in_mid_batch_is_named() {
+    if !has(STRACE) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let path = sandbox.out("locktable build --wheels 6 -d '' --store s");
+    let path = path.trim();
+    for source in [&format!("-t {path}"), "--store s -d '' --wheels 6"] {
+        // The command stops when it has just mapped the table, and has yet to read it.
+        let line = format!(
+            "locktable build --wheels 6 -d '' --store s > /dev/null; : > log
+             strace -f -o log -P \"$(realpath {path})\" -e inject=mmap:signal=STOP lockquery {source} 999999 &
+             until grep -q stopped log; do sleep 0.01; done
+             : > {path}; read pid _ < log; kill -CONT $pid; wait $!"
+        );
+        let message = format!("{path} was changed in place");
+        assert_eq!(sandbox.says(&line, 1, &message), "");
+        sandbox.out("grep SIGBUS log");
+    }
+}
+
+#[test]
+fn a_store_that_cannot_be_read_is_not_called_empty() {
+    let sandbox = Sandbox::new();
+    sandbox.out("mkdir empty; ln -s loop loop");
+    for (store, message) in [
+        ("empty", "the store empty has no table"),
+        ("loop", "can't read the store loop: Too many levels"),
+    ] {
+        let line = format!("lockquery --store {store} -d 0001 0002");
+        assert_eq!(sandbox.says(&line, 0, message), "4\n");
+    }
+}
+
+#[test]
 fn a_lost_answer_is_an_error_and_a_closed_pipe_is_not() {
     let sandbox = Sandbox::with(&Plain::example());
     sandbox.says(
@@ -174,6 +275,11 @@ fn a_lost_answer_is_an_error_and_a_closed_pipe_is_not() {
         "can't write to standard output",
     );
     sandbox.write("many.txt", "0202\n".repeat(1_000_000));
+    sandbox.says(
+        "ulimit -f 1; lockquery -t t.lkt --targets many.txt > out",
+        1,
+        "File too large",
+    );
     for line in [
         "lockquery -t t.lkt --targets many.txt",
         "locktable map t.lkt -o -",
@@ -209,9 +315,11 @@ fn endless_input_meets_a_limit() {
                     "ulimit -d 262144; RAYON_NUM_THREADS=2 {reader} < <({source})"
                 ))
                 .code(1);
+            let message = String::from_utf8_lossy(&output.get_output().stderr);
+            let causes = ["limit", "binary", "not a lock table", "\"words\" is not"];
             assert!(
-                (1..400).contains(&output.get_output().stderr.len()),
-                "{reader} from {source}"
+                message.len() < 400 && causes.iter().any(|cause| message.contains(cause)),
+                "{reader} from {source}: {message}"
             );
         }
     }
@@ -267,6 +375,20 @@ fn no_control_character_reaches_the_terminal() {
     ] {
         let output = sandbox.run(&format!("lockquery {line}")).failure();
         assert!(!output.get_output().stderr.contains(&0x1b), "{line}");
+    }
+}
+
+#[test]
+fn no_table_is_written_to_a_terminal() {
+    if has("script --version") {
+        let sandbox = Sandbox::with(&Plain::example());
+        for line in ["build deadends.txt -o -", "export t.lkt --format npy"] {
+            let shown = sandbox.says(&format!("script -qec 'locktable {line}' /dev/null"), 2, "");
+            assert!(
+                shown.starts_with("locktable: error: this output is binary"),
+                "{shown}"
+            );
+        }
     }
 }
 

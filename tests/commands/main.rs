@@ -1,6 +1,7 @@
 //! The two commands, run as a user runs them.
 
 mod cases;
+mod completions;
 mod docs;
 mod exports;
 #[cfg(target_os = "linux")]

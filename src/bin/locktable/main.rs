@@ -13,7 +13,7 @@ use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 use locktable::cli::command::{self, Refusal};
 use locktable::cli::console;
-use locktable::cli::files::Output;
+use locktable::cli::files::Destination;
 
 /// Build tables of the fewest turns that open a combination lock, and look inside them
 #[derive(Parser)]
@@ -71,7 +71,7 @@ fn run(args: Args) -> Result<()> {
 }
 
 /// Refuses to garble a terminal.
-fn expect_no_terminal(output: &Output<'_>) -> Result<()> {
+fn expect_no_terminal(output: &Destination<'_>) -> Result<()> {
     if output.is_terminal() {
         bail!(Refusal::Usage(
             "this output is binary; redirect it, or name a file with -o".into()

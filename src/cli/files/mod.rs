@@ -1,6 +1,9 @@
 //! Files: reading text, mapping tables, writing atomically, and the store.
 
-mod output;
+mod destination;
+mod mapping;
+mod replace;
+mod signals;
 mod store;
 mod table_file;
 
@@ -10,9 +13,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-pub use self::output::Output;
+pub use self::destination::Destination;
+pub use self::replace::replace_unsynced;
+pub(super) use self::signals::survive_size_limit;
 pub use self::store::Store;
-pub use self::table_file::TableFile;
+pub use self::table_file::{TableFile, read_table};
 use super::console;
 use super::text::Input;
 
@@ -21,7 +26,8 @@ pub fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-fn input_name(path: &Path) -> String {
+/// What messages call the input at `path`.
+pub fn input_name(path: &Path) -> String {
     if is_standard(path) {
         "<stdin>".to_owned()
     } else {

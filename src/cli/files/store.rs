@@ -1,16 +1,15 @@
 //! A folder of tables, each named after its lock. `docs/format.md` defines the names.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use sha2::{Digest, Sha256};
 
-use super::TableFile;
-use super::output::temporary_in;
+use super::{TableFile, replace_unsynced};
+use crate::Lock;
 use crate::cli::print;
-use crate::lock::Lock;
 
 /// How many hexadecimal digits of the digest make a name.
 const NAME_LEN: usize = 32;
@@ -34,12 +33,15 @@ impl<'a> Store<'a> {
     /// The file with the lock's name. Nothing says yet that it is the lock's table.
     pub fn get(&self, lock: &Lock) -> Result<TableFile> {
         let path = self.path(lock);
-        ensure!(
-            path.is_file(),
-            "the store {} has no table for this lock",
-            self.folder.display()
-        );
-        TableFile::open(&path)
+        match fs::metadata(&path) {
+            Ok(found) if found.is_file() => TableFile::open(&path),
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error)
+                .with_context(|| format!("can't read the store {}", self.folder.display())),
+            _ => bail!(
+                "the store {} has no table for this lock",
+                self.folder.display()
+            ),
+        }
     }
 
     /// Builds the lock's table, and writes it unless exactly that is there.
@@ -47,18 +49,10 @@ impl<'a> Store<'a> {
         let (path, table) = (self.path(lock), lock.build_table());
         let has_len = fs::metadata(&path).is_ok_and(|old| old.len() == table.len() as u64);
         if !(has_len && fs::read(&path).is_ok_and(|old| old == table)) {
-            self.write(&path, &table)
+            replace_unsynced(&path, &table)
                 .with_context(|| format!("can't write {}", path.display()))?;
         }
         Ok(path)
-    }
-
-    /// No sync: an entry that a crash damages is noticed, and the next build repairs it.
-    fn write(&self, path: &Path, table: &[u8]) -> io::Result<()> {
-        let new = temporary_in(self.folder)?;
-        new.as_file().write_all(table)?;
-        new.persist(path)?;
-        Ok(())
     }
 
     fn path(&self, lock: &Lock) -> PathBuf {

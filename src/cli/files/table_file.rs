@@ -1,37 +1,50 @@
-//! A table's bytes: mapped from a file where possible, and read from anything else.
+//! A table's file: mapped for a few look-ups, or read for work on the whole.
 
 use std::borrow::Cow;
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use memmap2::Mmap;
+use anyhow::{Context, Result};
 
-use crate::table::Table;
-use crate::table::format::{CHECKSUM_LEN, HEADER_LEN, Header};
+use super::mapping::Mapping;
+use super::{input_name, is_standard};
+use crate::{OwnedTable, Table, TableError};
 
+/// More bytes than a header has, and fewer than any table.
+const OPENING: u64 = 24;
+
+/// Reads a table into memory, where nothing can change it once its checksum has held.
+pub fn read_table(path: &Path) -> Result<OwnedTable<Vec<u8>>> {
+    let name = input_name(path);
+    let bytes = match is_standard(path) {
+        true => read(io::stdin()),
+        false => File::open(path).and_then(read),
+    };
+    OwnedTable::new(bytes.with_context(|| format!("can't read {name}"))?).context(name)
+}
+
+/// A table's bytes: mapped from a file where possible, and read from anything else.
 pub struct TableFile {
     name: String,
     content: Content,
 }
 
 enum Content {
-    Mapped {
-        map: Mmap,
-        file: File,
-        seen: Metadata,
-        checksum: Option<[u8; CHECKSUM_LEN]>,
-    },
+    Mapped(Mapping),
     InMemory(Cow<'static, [u8]>),
 }
 
 impl TableFile {
     pub fn open(path: &Path) -> Result<TableFile> {
-        let name = super::input_name(path);
-        let content = match super::is_standard(path) {
-            true => read(io::stdin()),
-            false => File::open(path).and_then(map_or_read),
+        let name = input_name(path);
+        let in_memory = |bytes: Vec<u8>| Content::InMemory(bytes.into());
+        let content = match is_standard(path) {
+            true => read(io::stdin()).map(in_memory),
+            false => File::open(path).and_then(|file| match Mapping::new(&name, file) {
+                Ok(mapping) => Ok(Content::Mapped(mapping)),
+                Err(file) => read(file).map(in_memory),
+            }),
         };
         let content = content.with_context(|| format!("can't read {name}"))?;
         Ok(TableFile { name, content })
@@ -50,8 +63,8 @@ impl TableFile {
 
     /// Checks the bytes, which reads them all.
     pub fn table(&self) -> Result<Table<'_>> {
-        let bytes: &[u8] = match &self.content {
-            Content::Mapped { map, .. } => map,
+        let bytes = match &self.content {
+            Content::Mapped(mapping) => mapping.bytes(),
             Content::InMemory(bytes) => bytes,
         };
         Table::from_bytes(bytes).with_context(|| self.name.clone())
@@ -59,59 +72,20 @@ impl TableFile {
 
     /// Fails if the file has been written to since it was mapped. Replacing it does no harm.
     pub fn ensure_unchanged(&self) -> Result<()> {
-        let Content::Mapped {
-            map,
-            file,
-            seen,
-            checksum,
-        } = &self.content
-        else {
-            return Ok(());
-        };
-        let now = file
-            .metadata()
-            .with_context(|| format!("can't read {}", self.name))?;
-        // The length comes first, as a read beyond it is fatal. The checksum catches a writer
-        // that keeps the time.
-        ensure!(
-            now.len() == seen.len()
-                && now.modified().ok() == seen.modified().ok()
-                && map.last_chunk() == checksum.as_ref(),
-            "{} was changed in place while in use; replace a table by renaming, as \
-             `locktable build` does",
-            self.name
-        );
-        Ok(())
-    }
-}
-
-fn map_or_read(file: File) -> io::Result<Content> {
-    let seen = file.metadata()?;
-    // SAFETY: this can't be sound against a process that writes to the file. Our own writers
-    // rename instead, and `ensure_unchanged` looks out for the others between batches of work.
-    #[allow(unsafe_code)]
-    match seen.is_file().then(|| unsafe { Mmap::map(&file) }) {
-        Some(Ok(map)) => Ok(Content::Mapped {
-            checksum: map.last_chunk().copied(),
-            map,
-            file,
-            seen,
-        }),
-        _ => read(file),
+        match &self.content {
+            Content::Mapped(mapping) => mapping.ensure_unchanged(),
+            Content::InMemory(_) => Ok(()),
+        }
     }
 }
 
 /// Reads no more than the header calls for, and one byte to show that there is too much.
-fn read(mut reader: impl Read) -> io::Result<Content> {
+fn read(mut reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    reader
-        .by_ref()
-        .take(HEADER_LEN as u64)
-        .read_to_end(&mut bytes)?;
-    if let Ok(header) = Header::decode(&bytes) {
-        reader
-            .take((header.table_len() + 1 - HEADER_LEN) as u64)
-            .read_to_end(&mut bytes)?;
+    reader.by_ref().take(OPENING).read_to_end(&mut bytes)?;
+    if let Err(TableError::TooShort { expected, found }) = Table::from_bytes(&bytes) {
+        let rest = (expected - found) as u64;
+        reader.take(rest + 1).read_to_end(&mut bytes)?;
     }
-    Ok(Content::InMemory(bytes.into()))
+    Ok(bytes)
 }

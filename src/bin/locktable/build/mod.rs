@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::ArgGroup;
 use locktable::cli::command::{self, Refusal};
 use locktable::cli::console::Progress;
-use locktable::cli::files::{self, Output, Store};
+use locktable::cli::files::{self, Destination, Store};
 use locktable::cli::lock_args::LockArgs;
 use locktable::cli::text;
 use locktable::{Code, Lock};
@@ -65,7 +65,7 @@ fn build_one(args: &Args, start: Code, path: &Path) -> Result<()> {
         ));
     }
     let input = args.files.first().map(PathBuf::as_path);
-    let output = Output::new(path, input)?;
+    let output = Destination::new(path, input)?;
     crate::expect_no_terminal(&output)?;
 
     let lock = read_lock(args, input, start)?;

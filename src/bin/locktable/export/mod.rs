@@ -16,7 +16,7 @@ use clap::ValueEnum;
 pub use self::source::Name;
 use locktable::Table;
 use locktable::cli::console::Progress;
-use locktable::cli::files::{Output, TableFile};
+use locktable::cli::files::{self, Destination};
 
 /// Compilers slow to a crawl on much more.
 const MAX_SOURCE_ENTRY_BYTES: usize = 4 << 20;
@@ -64,16 +64,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let output = Output::new(&args.output, Some(&args.table))?;
+    let output = Destination::new(&args.output, Some(&args.table))?;
     if args.format == Format::Npy {
         crate::expect_no_terminal(&output)?;
     }
-    let file = TableFile::open(&args.table)?;
-    export(&file.table()?, args.format, &args.name, &output)
-        .with_context(|| format!("can't export {}", file.name()))
+    let owned = files::read_table(&args.table)?;
+    export(&owned.table(), args.format, &args.name, &output)
+        .with_context(|| format!("can't export {}", files::input_name(&args.table)))
 }
 
-fn export(table: &Table<'_>, format: Format, name: &Name, output: &Output<'_>) -> Result<()> {
+fn export(table: &Table<'_>, format: Format, name: &Name, output: &Destination<'_>) -> Result<()> {
     let bytes = source::entries(table).len();
     ensure!(
         bytes <= MAX_SOURCE_ENTRY_BYTES

@@ -5,7 +5,7 @@ mod route;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use locktable::cli::files::{Output, TableFile};
+use locktable::cli::files::{self, Destination};
 use locktable::cli::text::{Role, Rules};
 use locktable::{Code, Solver, Table};
 use svg::Document;
@@ -39,15 +39,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let output = Output::new(&args.output, Some(&args.table))?;
-    let file = TableFile::open(&args.table)?;
-    let (table, name) = (file.table()?, file.name());
+    let output = Destination::new(&args.output, Some(&args.table))?;
+    let owned = files::read_table(&args.table)?;
+    let (table, name) = (owned.table(), files::input_name(&args.table));
     let wheels = table.wheels();
     ensure!(
         wheels <= MAX_WHEELS,
         "{name} has {wheels} wheels; the limit for a map is {MAX_WHEELS}"
     );
-    table.verify().with_context(|| name.to_owned())?;
+    table.verify().context(name)?;
 
     let rules = Rules::bare(Role::Target, wheels, args.pad);
     let target = args

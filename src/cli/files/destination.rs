@@ -1,4 +1,4 @@
-//! Writing a file so that it is either as it was or complete.
+//! What `-o` names: standard output, a stream, or a file to replace.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
 use super::is_standard;
+use super::replace::{folder_of, replace};
 
 /// Where a table, an export or a map goes.
-pub struct Output<'a> {
+pub struct Destination<'a> {
     path: &'a Path,
     kind: Kind,
 }
@@ -24,11 +24,11 @@ enum Kind {
     File(Option<Metadata>),
 }
 
-impl<'a> Output<'a> {
+impl<'a> Destination<'a> {
     /// Touches nothing yet, but refuses a path that is the run's `input`.
-    pub fn new(path: &'a Path, input: Option<&Path>) -> Result<Output<'a>> {
+    pub fn new(path: &'a Path, input: Option<&Path>) -> Result<Destination<'a>> {
         if is_standard(path) {
-            return Ok(Output {
+            return Ok(Destination {
                 path,
                 kind: Kind::Stdout,
             });
@@ -54,14 +54,15 @@ impl<'a> Output<'a> {
             Err(error) if error.kind() == ErrorKind::NotFound => Kind::File(None),
             Err(error) => return Err(error).context(format!("can't write {}", path.display())),
         };
-        Ok(Output { path, kind })
+        Ok(Destination { path, kind })
     }
 
     pub fn is_terminal(&self) -> bool {
         matches!(self.kind, Kind::Stdout) && io::stdout().is_terminal()
     }
 
-    pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    /// `content` may be called a second time, to start afresh.
+    pub fn write(&self, content: impl Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let written = match &self.kind {
             Kind::Stdout => {
                 return buffered(io::stdout().lock(), content)
@@ -71,7 +72,9 @@ impl<'a> Output<'a> {
                 .write(true)
                 .open(self.path)
                 .and_then(|file| buffered(file, content)),
-            Kind::File(old) => replace(&follow_links(self.path), old.as_ref(), content),
+            Kind::File(old) => replace(&follow_links(self.path), old.as_ref(), |file| {
+                buffered(file, &content)
+            }),
         };
         written.with_context(|| format!("can't write {}", self.path.display()))
     }
@@ -95,7 +98,7 @@ fn buffered(
     writer.flush()
 }
 
-/// Where symbolic links lead, even if nothing is there yet. `Output::new` has refused a loop.
+/// Where symbolic links lead, even if nothing is there yet. `Destination::new` has refused a loop.
 fn follow_links(path: &Path) -> PathBuf {
     let links = std::iter::successors(Some(path.to_owned()), |link| {
         fs::read_link(link)
@@ -103,48 +106,4 @@ fn follow_links(path: &Path) -> PathBuf {
             .map(|target| folder_of(link).join(target))
     });
     links.take(256).last().unwrap_or_default()
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
-}
-
-fn replace(
-    path: &Path,
-    old: Option<&Metadata>,
-    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let folder = folder_of(path);
-    let new = temporary_in(folder)?;
-    if let Some(old) = old {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away, but anyone may try for the group.
-            let _ = fchown(new.as_file(), None, Some(old.gid()));
-            let _ = fchown(new.as_file(), Some(old.uid()), None);
-        }
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    buffered(new.as_file(), content)?;
-    new.as_file().sync_all()?;
-    new.persist(path)?;
-
-    // Not every system lets a folder be opened or synced.
-    use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
-    match File::open(folder).and_then(|folder| folder.sync_all()) {
-        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
-            Ok(())
-        }
-        synced => synced,
-    }
-}
-
-/// A file that removes itself unless it is persisted, with the mode of any new file.
-pub(super) fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new()
-        .prefix(".locktable-")
-        .make_in(folder, |path| File::create_new(path))
 }

@@ -1,0 +1,103 @@
+//! Replacing a file in one step, so that it is either as it was or complete.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+use same_file::Handle;
+
+use super::signals;
+
+/// Replaces `path` by what `write` writes, and waits until that is on the disk. The new file takes
+/// the mode and owner of the `old` one. `write` may be called a second time, to start afresh.
+pub(super) fn replace(
+    path: &Path,
+    old: Option<&Metadata>,
+    write: impl Fn(&File) -> io::Result<()>,
+) -> io::Result<()> {
+    let fill = |file: &File| {
+        old.inspect(|old| inherit(file, old));
+        write(file)?;
+        file.sync_all()
+            .or_else(|error| is_refusal(&error).then_some(()).ok_or(error))
+    };
+    match through_unnamed_file(path, fill) {
+        Err(error) if is_refusal(&error) => through_named_file(path, fill),
+        replaced => replaced,
+    }
+}
+
+/// Replaces `path` itself, even if it is a link, and does not wait for the disk, which would take
+/// far longer than building a table. A table that a crash damages fails its checksum.
+pub fn replace_unsynced(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    through_named_file(path, |mut file| file.write_all(bytes))
+}
+
+/// Whether the error is what atomic-write-file meets on a file system that won't sync, in a folder
+/// that can't be listed, or with a name too long to take a suffix.
+fn is_refusal(error: &io::Error) -> bool {
+    use ErrorKind::{InvalidFilename, InvalidInput, PermissionDenied, Unsupported};
+    [InvalidFilename, InvalidInput, PermissionDenied, Unsupported].contains(&error.kind())
+}
+
+/// On Linux the new file has no name until it is complete, so even a kill leaves nothing behind.
+fn through_unnamed_file(path: &Path, fill: impl Fn(&File) -> io::Result<()>) -> io::Result<()> {
+    let options = &mut AtomicWriteFile::options();
+    // It would take a refused chmod for a failure. `inherit` does not.
+    #[cfg(unix)]
+    {
+        use atomic_write_file::unix::OpenOptionsExt;
+        options.preserve_mode(false).preserve_owner(false);
+    }
+    let new = options.open(path)?;
+    fill(&new)?;
+    let identity = Handle::from_file(new.try_clone()?)?;
+    signals::uninterrupted(|| new.commit().inspect_err(|_| remove_draft(path, &identity)))
+}
+
+/// A failed commit leaves its file beside `path`, under a name that it doesn't tell.
+fn remove_draft(path: &Path, draft: &Handle) {
+    let entries = fs::read_dir(folder_of(path)).into_iter().flatten();
+    for entry in entries.flatten() {
+        let (found, is_file) = (entry.path(), entry.file_type().is_ok_and(|it| it.is_file()));
+        if is_file
+            && found.file_name() != path.file_name()
+            && Handle::from_path(&found).is_ok_and(|found| found == *draft)
+        {
+            let _ = fs::remove_file(found);
+        }
+    }
+}
+
+fn through_named_file(path: &Path, fill: impl Fn(&File) -> io::Result<()>) -> io::Result<()> {
+    signals::uninterrupted(|| {
+        // Made by `File`, for the mode of any new file.
+        let mut new = tempfile::Builder::new()
+            .prefix(".locktable-")
+            .make_in(folder_of(path), |path| File::create_new(path))?;
+        fill(new.as_file())?;
+        // Not `persist`, which can't replace an open file on Windows.
+        fs::rename(&new, path)?;
+        new.disable_cleanup(true);
+        Ok(())
+    })
+}
+
+/// Takes over as much of the owner and the mode as the user and the file system allow.
+fn inherit(file: &File, old: &Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, but anyone may try for the group.
+        let _ = fchown(file, None, Some(old.gid()));
+        let _ = fchown(file, Some(old.uid()), None);
+    }
+    let _ = file.set_permissions(old.permissions());
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
+}
