@@ -22,8 +22,8 @@
 //!
 //! | Feature | What it adds |
 //! | --- | --- |
-//! | none | [`Table`] and [`Code`]: `no_std`, and allocates nothing |
-//! | `build` | std, `Lock` to build tables, and `Solver` to choose between a table and a live search |
+//! | none | [`Table`], [`OwnedTable`] and [`Code`]: `no_std`, and allocates nothing |
+//! | `build` | std, `Lock` to build tables, `Summary`, and `Solver` to choose between a table and a live search |
 //! | `cli` (default) | `build`, and the commands `locktable` and `lockquery` |
 //!
 //! # A table built with your program

@@ -6,8 +6,7 @@ use crate::code::{Code, code_count};
 use crate::generate;
 use crate::lock::{Difference, Lock};
 use crate::search::both_ends::{self, OverBudget};
-use crate::table::format::Header;
-use crate::table::{Table, TableError};
+use crate::table::{OwnedTable, Table, TableError};
 
 /// A search from both ends spends about as long on one code as the full search on this many.
 const BOTH_ENDS_COST: u32 = 512;
@@ -53,7 +52,7 @@ pub enum Source {
 enum Method<'a> {
     Given(Table<'a>),
     BothEnds { lock: Lock, budget: u32 },
-    Searched { header: Header, bytes: Vec<u8> },
+    Searched(OwnedTable<Vec<u8>>),
 }
 
 /// What answers one target.
@@ -107,7 +106,7 @@ impl<'a> Solver<'a> {
     pub fn table(&self) -> Option<Table<'_>> {
         match &self.method {
             Method::Given(table) => Some(*table),
-            Method::Searched { header, bytes } => Some(Table::trusted(*header, bytes)),
+            Method::Searched(owned) => Some(owned.table()),
             Method::BothEnds { .. } => None,
         }
     }
@@ -148,10 +147,7 @@ impl<'a> Solver<'a> {
         if let Method::BothEnds { lock, budget } = &mut self.method {
             match both_ends::search(lock, target.expect_wheels(lock.wheels())?, budget) {
                 Ok(route) => return Ok(Lead::Route(route)),
-                Err(OverBudget) => {
-                    let (header, bytes) = generate::build(lock);
-                    self.method = Method::Searched { header, bytes };
-                }
+                Err(OverBudget) => self.method = Method::Searched(generate::build(lock)),
             }
         }
         Ok(Lead::Table(

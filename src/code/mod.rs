@@ -110,9 +110,22 @@ impl Code {
     }
 
     /// [`Code::from_index`] for values known to be in range.
+    ///
+    /// It splits the index into fours, then pairs, then digits, and divides all the parts of a step
+    /// with one product:
+    ///
+    /// ```text
+    /// fours        1234    |    5678        32 bits each
+    /// pairs      12  |  34 |  56 |  78      16 bits each
+    /// digits    1 | 2| 3| 4| 5| 6| 7| 8      8 bits each
+    /// ```
+    ///
+    /// 10,486 is 2^20 / 100 rounded up, so 5678 × 10,486 / 2^20 is 56.78, and the shift leaves 56.
+    /// Likewise 103 is 2^10 / 10 rounded up. Rounding adds too little to change a quotient of such
+    /// small parts, and the masks drop the fractions that a shift moves into the part below.
     #[inline]
     pub(crate) fn at(index: u32, wheels: usize) -> Code {
-        // Splits into fours, then pairs, then digits, dividing all the parts with one product.
+        debug_assert!((1..=Code::MAX_WHEELS).contains(&wheels) && index < code_count(wheels));
         let fours = u64::from(index / 10_000) << 32 | u64::from(index % 10_000);
         let hundreds = (fours * 10_486) >> 20 & 0x0000_007f_0000_007f;
         let pairs = hundreds << 16 | (fours - hundreds * 100);
@@ -138,10 +151,21 @@ impl Code {
     }
 
     /// The moves between two codes when there are no deadends.
+    ///
+    /// It works on all eight wheels at once, each in its own byte. From 0192 to 0913:
+    ///
+    /// ```text
+    /// apart      10 18  2 11      10 more than the difference, so that no byte borrows
+    /// up          0  8  2  1      the turns upward
+    /// notches     0  2  2  1      or downward, if that is shorter
+    /// ```
+    ///
+    /// Multiplying by a 1 in each byte then adds them all into the top byte: 5.
     #[inline]
     pub(crate) fn open_moves(self, other: Code) -> u32 {
-        // Works on all eight wheels at once, each in its own byte.
         const EACH: u64 = u64::MAX / 255;
+        debug_assert_eq!(self.wheels, other.wheels);
+        // Adding 16 - least carries into bit 4 of exactly the bytes that are large enough.
         let at_least = |bytes: u64, least: u64| (bytes + (16 - least) * EACH) >> 4 & EACH;
         let apart = other.digits + (10 * EACH - self.digits);
         let up = apart - 10 * at_least(apart, 10);
@@ -179,7 +203,7 @@ pub(crate) fn decimal(digits: &[u8]) -> u32 {
 /// How many codes a lock of `wheels` wheels has.
 #[inline]
 pub(crate) fn code_count(wheels: usize) -> u32 {
-    [
+    const COUNTS: &[u32; Code::MAX_WHEELS + 1] = &[
         1,
         10,
         100,
@@ -189,7 +213,8 @@ pub(crate) fn code_count(wheels: usize) -> u32 {
         1_000_000,
         10_000_000,
         100_000_000,
-    ][wheels]
+    ];
+    COUNTS[wheels]
 }
 
 impl FromStr for Code {
@@ -216,5 +241,40 @@ impl fmt::Display for Code {
 impl fmt::Debug for Code {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Code({self})")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_halves_of_an_index_split_into_their_digits() {
+        for four in 0..10_000 {
+            for index in [
+                four,
+                four * 10_000,
+                four * 10_000 + 9_999,
+                99_990_000 + four,
+            ] {
+                let code = Code::at(index, 8);
+                for place in 0..8 {
+                    assert_eq!(u32::from(code.digit(place)), index / code_count(place) % 10);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn open_moves_add_the_shorter_way_of_each_wheel() {
+        assert_eq!(Code::at(192, 4).open_moves(Code::at(913, 4)), 5);
+        assert_eq!(Code::at(0, 8).open_moves(Code::at(55_555_555, 8)), 40);
+        let mut random = fastrand::Rng::with_seed(0);
+        for _ in 0..10_000 {
+            let [from, to] = [(); 2].map(|()| Code::at(random.u32(..100_000_000), 8));
+            let apart = (0..8).map(|place| from.digit(place).abs_diff(to.digit(place)));
+            let expected: u8 = apart.map(|apart| apart.min(10 - apart)).sum();
+            assert_eq!(from.open_moves(to), expected.into(), "{from} to {to}");
+        }
     }
 }

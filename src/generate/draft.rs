@@ -5,6 +5,7 @@
 
 use crate::lock::Lock;
 use crate::search::all_codes::Findings;
+use crate::table::OwnedTable;
 use crate::table::format::{self, CHECKSUM_LEN, DIRECT, HEADER_LEN, Header, SIGNATURE, VERSION};
 
 pub struct Draft {
@@ -47,7 +48,7 @@ impl Draft {
         };
     }
 
-    pub fn finish(mut self) -> (Header, Vec<u8>) {
+    pub fn finish(mut self) -> OwnedTable<Vec<u8>> {
         let end = self.bytes.len() - CHECKSUM_LEN;
         if (self.header.wheels, self.header.entry_bits) == (1, 2) {
             // The only table whose entries end inside a byte.
@@ -57,7 +58,7 @@ impl Draft {
             .expect("a draft has room for its header");
         let checksum = format::checksum(&self.bytes[..end]);
         self.bytes[end..].copy_from_slice(&checksum.to_le_bytes());
-        (self.header, self.bytes)
+        OwnedTable::trusted(self.header, self.bytes)
     }
 }
 
@@ -101,6 +102,9 @@ fn widened<const BITS: u32>(header: &Header, entries: &[u8], invert: u32) -> Vec
 }
 
 /// Puts `BITS` zero bits above each field of `BITS` bits, by moving halves apart, then quarters...
+///
+/// Fields of one bit take `abcd` to `00ab00cd` and then to `0a0b0c0d`. Each mask is all ones divided
+/// by 2^`shift` + 1, which alternates `shift` zeros and ones: 255 / 5 is `00110011`.
 #[inline(always)]
 fn spread<const BITS: u32>(word: u32) -> u64 {
     let mut wide = u64::from(word);
@@ -110,4 +114,25 @@ fn spread<const BITS: u32>(word: u32) -> u64 {
         }
     }
     wide
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spreading_keeps_each_field_and_doubles_its_width() {
+        fn check<const BITS: u32>(word: u32) {
+            let field = |at: u32| u64::from(word >> (at * BITS)) % (1 << BITS);
+            let expected: u64 = (0..32 / BITS).map(|at| field(at) << (2 * at * BITS)).sum();
+            assert_eq!(spread::<BITS>(word), expected, "{word:#x}, {BITS} bits");
+        }
+        assert_eq!(spread::<1>(0b1011), 0b0100_0101);
+        let mut random = fastrand::Rng::with_seed(0);
+        for word in (0..1000).map(|_| random.u32(..)).chain([0, u32::MAX]) {
+            for check in [check::<1>, check::<2>, check::<4>, check::<8>, check::<16>] {
+                check(word);
+            }
+        }
+    }
 }

@@ -10,7 +10,7 @@ use multiversion::multiversion;
 use self::draft::Draft;
 use crate::lock::Lock;
 use crate::search::all_codes;
-use crate::table::format::Header;
+use crate::table::OwnedTable;
 
 impl Lock {
     /// Searches the whole lock, and returns the bytes of its table.
@@ -19,15 +19,14 @@ impl Lock {
     /// them with [`Table::from_bytes`](crate::Table::from_bytes). A lock of seven or eight wheels
     /// uses a second thread if it can get one.
     pub fn build_table(&self) -> Vec<u8> {
-        build(self).1
+        build(self).into_bytes()
     }
 }
 
 /// From here on, a second thread repays its start.
 const TWO_THREADS_WHEELS: usize = 7;
 
-/// The header and the bytes of the table for `lock`.
-pub(crate) fn build(lock: &Lock) -> (Header, Vec<u8>) {
+pub(crate) fn build(lock: &Lock) -> OwnedTable<Vec<u8>> {
     if lock.wheels() < TWO_THREADS_WHEELS {
         return complete(lock, None).finish();
     }
@@ -75,7 +74,7 @@ mod tests {
                     lock.add_deadend(code()).unwrap();
                 }
                 assert!(
-                    complete_portably(&lock, None).finish().1 == lock.build_table(),
+                    complete_portably(&lock, None).finish().into_bytes() == lock.build_table(),
                     "{lock:?}"
                 );
             }

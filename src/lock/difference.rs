@@ -5,6 +5,7 @@ use std::fmt;
 use super::Lock;
 use crate::code::Code;
 use crate::table::Table;
+use crate::table::format::DEADEND;
 
 /// The first way in which a table is not for a lock. See [`Lock::difference`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,9 +55,9 @@ impl Lock {
             let (lock, table) = (self.deadend_count(), table.deadend_count());
             Some(Difference::DeadendCount { lock, table })
         } else {
-            self.deadends()
-                .find(|&code| table.is_deadend(code) != Ok(true))
-                .map(Difference::Deadend)
+            self.deadend_indices()
+                .find(|&index| table.entry(index) != DEADEND)
+                .map(|index| Difference::Deadend(Code::at(index, self.wheels())))
         }
     }
 }

@@ -9,6 +9,7 @@ use bitvec::prelude::{BitVec, Lsb0};
 pub use self::difference::Difference;
 use crate::code::{Code, CodeError, code_count};
 use crate::table::Table;
+use crate::table::word::{load, ones};
 
 /// A start, which sets the number of wheels, and a set of deadends.
 ///
@@ -83,7 +84,7 @@ impl Lock {
     /// The lock that `table` was built for.
     pub fn from_table(table: &Table<'_>) -> Lock {
         let mut lock = Lock::new(table.start());
-        table.deadends().for_each(|code| lock.jam(code.index()));
+        table.deadend_indices().for_each(|index| lock.jam(index));
         lock
     }
 
@@ -164,10 +165,16 @@ impl Lock {
 
     /// The deadends, in order.
     pub fn deadends(&self) -> impl Iterator<Item = Code> {
-        let words = (0..self.deadends.len()).step_by(WINDOW_BITS);
-        words
-            .flat_map(|first| ones(self.window(first)).map(move |bit| first as u32 + bit))
+        self.deadend_indices()
             .map(|index| Code::at(index, self.wheels()))
+    }
+
+    #[inline]
+    fn deadend_indices(&self) -> impl Iterator<Item = u32> {
+        let words = (0..self.deadends.len()).step_by(64);
+        words.flat_map(|first| {
+            ones(load(self.deadend_bytes(), first / 8)).map(move |bit| first as u32 + bit)
+        })
     }
 
     #[inline]
@@ -180,36 +187,10 @@ impl Lock {
         self.deadends.as_raw_slice()
     }
 
-    /// The bits of [`WINDOW_BITS`] codes from `first` on. Those past the last code are clear.
-    #[inline(always)]
-    pub(crate) fn window(&self, first: usize) -> u64 {
-        let bytes = self.deadend_bytes().get(first / 8..).unwrap_or_default();
-        let word = match bytes.first_chunk() {
-            Some(&word) => u64::from_le_bytes(word),
-            None => bytes
-                .iter()
-                .rfold(0, |word, &byte| word << 8 | u64::from(byte)),
-        };
-        word >> (first % 8) & ((1 << WINDOW_BITS) - 1)
-    }
-
     #[inline]
     fn jam(&mut self, index: u32) {
         self.deadend_count += u32::from(!self.deadends.replace(index as usize, true));
     }
-}
-
-/// As many bits as eight bytes hold from any bit of the first.
-const WINDOW_BITS: usize = 56;
-
-/// The positions of the set bits, lowest first.
-#[inline(always)]
-pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros())?;
-        bits &= bits - 1;
-        Some(lowest)
-    })
 }
 
 impl fmt::Debug for Lock {

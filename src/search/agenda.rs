@@ -29,6 +29,7 @@ impl Agenda {
 
     #[inline(always)]
     pub fn add(&mut self, row: usize, depth: u32) {
+        debug_assert!((depth as usize) < DEPTHS);
         self.next[row] = std::mem::replace(&mut self.first[depth as usize % DEPTHS], row as u32);
         self.occupied |= 1 << depth;
     }

@@ -90,3 +90,44 @@ impl Grid {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn grids() -> impl Iterator<Item = Grid> {
+        let starts = ["7", "42", "905", "0000", "38561"].map(|text| text.parse::<Code>().unwrap());
+        starts
+            .into_iter()
+            .map(|start| Grid::new(start, start.wheels()))
+    }
+
+    #[test]
+    fn neighbours_are_one_turn_away_and_one_deeper_or_shallower() {
+        for grid in grids() {
+            assert_eq!(grid.depth(grid.start_row()), 0);
+            for row in 0..grid.row_count() {
+                let code = Code::at((row * ROW_CODES) as u32, grid.start.wheels());
+                let expected = code.turns().skip(2 * ROW_WHEELS).map(|near| {
+                    let near = near.index() as usize / ROW_CODES;
+                    (near, grid.depth(near) as i32 - grid.depth(row) as i32)
+                });
+                assert!(grid.neighbours(row).flatten().eq(expected), "{code}");
+            }
+        }
+    }
+
+    #[test]
+    fn each_row_comes_once_and_after_its_shallower_neighbours() {
+        for grid in grids() {
+            let mut seen = vec![false; grid.row_count()];
+            for row in grid.rows_outward() {
+                for (near, deeper) in grid.neighbours(row as usize).flatten() {
+                    assert_eq!(seen[near], deeper < 0, "row {row} and {near}");
+                }
+                assert!(!std::mem::replace(&mut seen[row as usize], true));
+            }
+            assert!(!seen.contains(&false));
+        }
+    }
+}

@@ -3,7 +3,8 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 use crate::code::{Code, code_count};
-use crate::lock::{Lock, ones};
+use crate::lock::Lock;
+use crate::table::word::{load, ones};
 
 pub const ROW_WHEELS: usize = 2;
 pub const ROW_CODES: usize = 100;
@@ -23,8 +24,8 @@ impl Row {
     /// The deadends of row number `row`. Bits above each half are left for the caller to mask.
     #[inline(always)]
     pub fn deadends(lock: &Lock, row: usize) -> Row {
-        let first = row * ROW_CODES;
-        Row([lock.window(first), lock.window(first + HALF)])
+        let half = |first: usize| load(lock.deadend_bytes(), first / 8) >> (first % 8);
+        Row([half(row * ROW_CODES), half(row * ROW_CODES + HALF)])
     }
 
     /// Every code that a row of this lock has: a lock of one wheel has only ten.
@@ -59,6 +60,9 @@ impl Row {
 
     /// Where the codes land when the last wheel turns up, and down, and then the wheel before it.
     /// Bits above each half are left for the caller to mask.
+    ///
+    /// The code ending in 49 is bit 49 of the lower half. It lands on 40 by a shift of 9, on 48 by
+    /// 1, on 59 by a shift of 40 into bit 9 of the upper half, and on 39 by 10.
     #[inline(always)]
     pub fn turns(self) -> [Row; 4] {
         let swapped = Row([self.0[1], self.0[0]]);
@@ -127,5 +131,53 @@ impl Not for Row {
     #[inline(always)]
     fn not(self) -> Row {
         self.map(|half| !half)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn codes(row: Row) -> Vec<u32> {
+        let row = row & Row([(1 << HALF) - 1; 2]);
+        row.indices(0).into_iter().flatten().collect()
+    }
+
+    fn every_code() -> impl Iterator<Item = Code> {
+        (0..100).map(|index| Code::at(index, 2))
+    }
+
+    #[test]
+    fn a_row_turns_as_its_codes_do() {
+        assert_eq!(
+            Row::only(Code::at(49, 2)).turns().map(codes),
+            [[40], [48], [59], [39]]
+        );
+        for code in every_code() {
+            let expected = code.turns().map(|near| vec![near.index()]);
+            assert!(expected.eq(Row::only(code).turns().map(codes)), "{code}");
+        }
+    }
+
+    #[test]
+    fn outward_turns_are_those_that_add_an_open_move() {
+        for start in every_code() {
+            for code in every_code() {
+                for (near, outward) in code.turns().zip(Row::outward(start)) {
+                    assert_eq!(
+                        !(Row::only(near) & outward).is_empty(),
+                        start.open_moves(near) > start.open_moves(code),
+                        "{code} to {near}, from {start}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_row_takes_only_its_own_deadends() {
+        let lock = Lock::with_deadends(["0099", "0100", "0149", "0150", "0199", "9999"]).unwrap();
+        let rows = [0, 1, 2, 99].map(|row| codes(Row::deadends(&lock, row)));
+        assert_eq!(rows, [&[99][..], &[0, 49, 50, 99], &[], &[99]]);
     }
 }

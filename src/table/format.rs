@@ -93,10 +93,11 @@ impl Header {
         Ok(header)
     }
 
-    /// The length of the whole table.
+    /// The length of the whole table. If that does not fit a `usize`, no slice is this long.
     pub fn table_len(&self) -> usize {
         let bits = code_count(self.wheels.into()) * u32::from(self.entry_bits);
-        HEADER_LEN + bits.div_ceil(8) as usize + CHECKSUM_LEN
+        let len = bits.div_ceil(8) + (HEADER_LEN + CHECKSUM_LEN) as u32;
+        usize::try_from(len).unwrap_or(usize::MAX)
     }
 }
 

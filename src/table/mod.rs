@@ -6,8 +6,10 @@ pub(crate) mod format;
 mod owned;
 mod proof;
 mod route;
+mod run;
 #[cfg(feature = "build")]
 mod summary;
+pub(crate) mod word;
 
 use core::fmt;
 
@@ -38,7 +40,7 @@ use crate::code::{Code, CodeError, code_count};
 /// ```
 #[derive(Clone, Copy)]
 pub struct Table<'a> {
-    pub(crate) header: Header,
+    header: Header,
     start: Code,
     bytes: &'a [u8],
 }
@@ -71,7 +73,8 @@ impl<'a> Table<'a> {
 
     /// Opens bytes that are known to be a table with this header.
     #[inline]
-    pub(crate) fn trusted(header: Header, bytes: &'a [u8]) -> Table<'a> {
+    fn trusted(header: Header, bytes: &'a [u8]) -> Table<'a> {
+        debug_assert_eq!(bytes.len(), header.table_len());
         let start = Code::at(header.start, header.wheels.into());
         Table {
             header,
@@ -147,20 +150,17 @@ impl<'a> Table<'a> {
 
     /// The deadends, in order.
     pub fn deadends(&self) -> impl Iterator<Item = Code> + use<'a> {
-        let table = *self;
-        let bits = u32::from(self.header.entry_bits);
-        let (count, per_word) = (code_count(self.wheels()), 32 / bits);
-        // Subtracting 1 from every entry of a word borrows only where an entry is 0.
-        let ones = u32::MAX / format::cut_off(self.header.entry_bits);
-        let has_deadend =
-            move |word: u32| word.wrapping_sub(ones) & !word & ones << (bits - 1) != 0;
+        let wheels = self.wheels();
+        self.deadend_indices()
+            .map(move |index| Code::at(index, wheels))
+    }
 
-        let words = self.body().as_chunks().0.iter().zip(0..);
-        words
-            .filter(move |(word, _)| has_deadend(u32::from_le_bytes(**word)))
-            .flat_map(move |(_, at)| at * per_word..count.min((at + 1) * per_word))
-            .filter(move |&index| table.entry(index) == DEADEND)
-            .map(move |index| Code::at(index, table.wheels()))
+    #[inline]
+    pub(crate) fn deadend_indices(&self) -> impl Iterator<Item = u32> + use<'a> {
+        let table = *self;
+        self.eventful_runs()
+            .flat_map(move |run| table.words(run.indices()))
+            .flat_map(|word| word.indices(word.equal_to(DEADEND)))
     }
 
     /// Every code of the lock, in order.
@@ -171,7 +171,7 @@ impl<'a> Table<'a> {
 
     /// [`Table::moves`] for a code known to have the right number of wheels.
     #[inline]
-    pub(crate) fn moves_to(&self, target: Code) -> Option<u32> {
+    fn moves_to(&self, target: Code) -> Option<u32> {
         let half_detour = self.entry(target.index()).wrapping_sub(DIRECT);
         // Only a forged entry saturates. Wrapping would let it pass for the true one.
         let moves = u64::from(self.start.open_moves(target)) + 2 * u64::from(half_detour);
@@ -181,6 +181,8 @@ impl<'a> Table<'a> {
 
     #[inline]
     pub(crate) fn entry(&self, index: u32) -> u32 {
+        debug_assert!(index < code_count(self.wheels()));
+        // Even 32 bits for each of 100 million codes can be counted in a `u32`.
         let bit = index * u32::from(self.header.entry_bits);
         let word = load_word(self.body(), (bit / 8) as usize);
         word >> (bit % 8) & format::cut_off(self.header.entry_bits)

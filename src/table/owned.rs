@@ -24,8 +24,8 @@ use super::{Table, TableError};
 /// ```
 #[derive(Clone)]
 pub struct OwnedTable<B> {
-    pub(crate) header: Header,
-    pub(crate) bytes: B,
+    header: Header,
+    bytes: B,
 }
 
 impl<B: AsRef<[u8]>> OwnedTable<B> {
@@ -43,6 +43,18 @@ impl<B: AsRef<[u8]>> OwnedTable<B> {
     #[inline]
     pub fn table(&self) -> Table<'_> {
         Table::trusted(self.header, self.bytes.as_ref())
+    }
+}
+
+#[cfg(feature = "build")]
+impl OwnedTable<Vec<u8>> {
+    /// Takes bytes that were just built with this header.
+    pub(crate) fn trusted(header: Header, bytes: Vec<u8>) -> OwnedTable<Vec<u8>> {
+        OwnedTable { header, bytes }
+    }
+
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
+        self.bytes
     }
 }
 

@@ -16,14 +16,10 @@ fn batches_of_any_length_on_any_wheels() {
         };
         let bytes = plain.lock().build_table();
         let table = Table::from_bytes(&bytes).unwrap();
-        let open_moves = |code: &u32| -> i32 {
-            let (from, to) = (plain.text(plain.start), plain.text(*code));
-            let apart = from.bytes().zip(to.bytes()).map(|(a, b)| a.abs_diff(b));
-            apart.map(|apart| i32::from(apart.min(10 - apart))).sum()
-        };
         for length in (0..40).chain(250..260).chain([5000]) {
             let indices = Vec::from_iter((0..length).map(|_| random.u32(..plain.count())));
-            let expected = Vec::from_iter(indices.iter().map(open_moves));
+            let expected =
+                Vec::from_iter(indices.iter().map(|&code| plain.open_moves(code) as i32));
             assert_eq!(moves_many(&table, &indices), expected);
         }
     }

@@ -34,6 +34,20 @@ fn six_wheels() {
     }
 }
 
+/// Whole stretches of these tables have no deadend and no detour.
+#[test]
+fn a_few_deadends_near_the_start_and_far_from_it() {
+    let mut random = fastrand::Rng::with_seed(0);
+    for wheels in [3, 4, 5, 6].repeat(3) {
+        let mut plain = Plain::random(wheels, 0, random.u64(..));
+        let near = plain.neighbours(plain.start).into_iter();
+        plain.deadends.extend(near.filter(|_| random.bool()));
+        let count = plain.count();
+        plain.deadends.extend((0..9).map(|_| random.u32(..count)));
+        plain.assert_table(&plain.lock().build_table());
+    }
+}
+
 #[test]
 fn every_lock_of_one_wheel() {
     for set in 0..1 << 10 {
@@ -120,6 +134,9 @@ fn eight_wheels() {
         .map(|target| table.moves(code(target)).unwrap());
     assert_eq!(answers, [None, Some(4), Some(5), Some(24), Some(38)]);
     assert!(table.deadends().eq(plain.lock().deadends()));
+    assert_eq!(table.verify(), Ok(()));
+    let summary = table.summary().unwrap();
+    assert_eq!((summary.max_moves, summary.cut_off), (Some(38), 1));
 }
 
 #[test]

@@ -91,6 +91,13 @@ impl Plain {
         neighbours
     }
 
+    /// The moves for `code` if there were no deadends.
+    pub fn open_moves(&self, code: u32) -> u32 {
+        let strides = (0..self.wheels).map(|wheel| 10_u32.pow(wheel as u32));
+        let apart = strides.map(|stride| (code / stride % 10).abs_diff(self.start / stride % 10));
+        apart.map(|apart| apart.min(10 - apart)).sum()
+    }
+
     /// The moves for every code, in order.
     pub fn solve(&self) -> Vec<Option<u32>> {
         let mut moves = vec![None; self.count() as usize];

@@ -1,6 +1,6 @@
 #![no_std]
 
-use locktable::{Table, TableError};
+use locktable::{OwnedTable, Table, TableError};
 
 static BYTES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/lock.lkt"));
 
@@ -17,7 +17,13 @@ fn answers_are_right() -> Result<bool, TableError> {
     damaged.copy_from_slice(BYTES);
     damaged[1000] ^= 1;
 
+    let mut moves = [0; 2];
+    table.moves_many(&[202, 201], &mut moves)?;
+    table.verify()?;
+
     Ok(table.moves(target)? == Some(6)
+        && moves == [6, -1]
+        && OwnedTable::new(BYTES)?.table().as_bytes() == BYTES
         && table.route(target)?.map(Iterator::count) == Some(7)
         && table.deadends().count() == 5
         && matches!(
