@@ -1,8 +1,15 @@
+#[path = "tables.rs"]
+pub mod tables;
+
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use locktable::cli::command;
+use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, TableFile};
 use locktable::{Code, Summary};
+use serde::Serializer;
+use serde_json::json;
 
 /// One for each number of moves on eight wheels with no detours, and it fits a screen.
 const MAX_BARS: usize = 45;
@@ -11,26 +18,40 @@ const BAR_WIDTH: u64 = 50;
 /// Say what a table holds: counts, the hardest codes, and a histogram of moves
 #[derive(clap::Args)]
 #[command(after_help = "\
+Given several tables or a folder, it prints a line for each table.
+
 Examples:
   locktable info lock.lkt
-  locktable info lock.lkt --json | jq .farthest")]
+  locktable info lock.lkt --json | jq .farthest
+  locktable info tables")]
 pub struct Args {
-    /// The table, or - for standard input
-    table: PathBuf,
+    /// Tables, folders of .lkt files, or - for standard input
+    #[arg(required = true, value_name = "TABLE")]
+    tables: Vec<PathBuf>,
 
-    /// Print one JSON object
+    /// Print a JSON object for each table
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let file = TableFile::open(&args.table)?;
-    let summary = file
-        .table()?
-        .summary()
-        .with_context(|| file.name().to_owned())?;
+    command::share_stdin(args.tables.iter().map(PathBuf::as_path))?;
+    let summarise = |file: &TableFile| {
+        let _progress = Progress::new("counting", None);
+        tables::examine(file, |table| table.summary())
+    };
+    let Some(path) = tables::only(&args.tables) else {
+        return tables::report(&args.tables, summarise, |summaries| match args.json {
+            true => summaries
+                .iter()
+                .map(|(path, summary)| json(Some(path), summary))
+                .collect(),
+            false => Ok(lines(summaries)),
+        });
+    };
+    let summary = summarise(&TableFile::open(path)?)?;
     let text = match args.json {
-        true => format!("{}\n", json(&summary)),
+        true => json(None, &summary)?,
         false => facts(&summary) + &histogram(&summary.histogram),
     };
     files::print(text.as_bytes())
@@ -40,22 +61,60 @@ fn texts(codes: &[Code]) -> Vec<String> {
     codes.iter().map(Code::to_string).collect()
 }
 
-fn json(summary: &Summary) -> serde_json::Value {
-    serde_json::json!({
-        "format_version": summary.format_version,
-        "bytes": summary.bytes,
-        "entry_bits": summary.entry_bits,
-        "wheels": summary.wheels,
-        "start": summary.start.to_string(),
-        "deadends": summary.deadends,
-        "reachable": summary.reachable,
-        "cut_off": summary.cut_off,
-        "max_moves": summary.max_moves,
-        "max_detour": summary.max_detour,
-        "farthest": texts(&summary.farthest),
-        "most_detoured": texts(&summary.most_detoured),
-        "histogram": summary.histogram,
-    })
+/// One object on a line.
+fn json(path: Option<&str>, summary: &Summary) -> Result<String> {
+    // `serde_json::Map` would sort the keys.
+    let fields = [
+        ("format_version", json!(summary.format_version)),
+        ("bytes", json!(summary.bytes)),
+        ("entry_bits", json!(summary.entry_bits)),
+        ("wheels", json!(summary.wheels)),
+        ("start", json!(summary.start.to_string())),
+        ("deadends", json!(summary.deadends)),
+        ("reachable", json!(summary.reachable)),
+        ("cut_off", json!(summary.cut_off)),
+        ("max_moves", json!(summary.max_moves)),
+        ("max_detour", json!(summary.max_detour)),
+        ("farthest", json!(texts(&summary.farthest))),
+        ("most_detoured", json!(texts(&summary.most_detoured))),
+        ("histogram", json!(summary.histogram)),
+    ];
+    let path = path.map(|path| ("path", json!(path)));
+    let mut line = Vec::new();
+    serde_json::Serializer::new(&mut line).collect_map(path.into_iter().chain(fields))?;
+    Ok(String::from_utf8(line)? + "\n")
+}
+
+/// A line for each table, with the numbers in columns.
+fn lines(summaries: &[(String, Summary)]) -> String {
+    let cells = |(path, summary): &(String, Summary)| {
+        let most = summary
+            .max_moves
+            .map_or("-".into(), |most| most.to_string());
+        [
+            console::escape(path) + ":",
+            summary.start.to_string(),
+            summary.deadends.to_string(),
+            summary.reachable.to_string(),
+            summary.cut_off.to_string(),
+            most,
+        ]
+    };
+    let rows: Vec<[String; 6]> = summaries.iter().map(cells).collect();
+    let widths: [usize; 6] = std::array::from_fn(|column| {
+        let widths = rows.iter().map(|row| row[column].chars().count());
+        widths.max().unwrap_or(0)
+    });
+    let labels = ["start", "deadends", "reachable", "cut off", "most moves"];
+    let mut text = String::new();
+    for [path, values @ ..] in &rows {
+        text += &format!("{path:<0$}", widths[0]);
+        for ((label, value), width) in labels.iter().zip(values).zip(&widths[1..]) {
+            text += &format!("  {label} {value:>width$}");
+        }
+        text += "\n";
+    }
+    text
 }
 
 fn facts(summary: &Summary) -> String {

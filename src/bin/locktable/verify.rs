@@ -1,23 +1,28 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use locktable::Lock;
 use locktable::cli::command::{self, Refusal};
-use locktable::cli::console;
+use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, TableFile};
 use locktable::cli::lock_args::LockArgs;
+
+use crate::info::tables;
 
 /// Prove every entry of a table from its neighbours, without the search that built it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Exits with 1 if the table is damaged or wrong, and with 3 if it is for another lock.
+Given several tables or a folder, it checks them all, and exits with 1 if any fails.
 
 Examples:
   locktable verify lock.lkt
-  locktable verify lock.lkt --deadends-file deadends.txt")]
+  locktable verify lock.lkt --deadends-file deadends.txt
+  locktable verify tables")]
 pub struct Args {
-    /// The table, or - for standard input
-    table: PathBuf,
+    /// Tables, folders of .lkt files, or - for standard input
+    #[arg(required = true, value_name = "TABLE")]
+    tables: Vec<PathBuf>,
 
     /// The deadends that the table should have; '' for none
     #[arg(short, long, value_name = "LIST")]
@@ -32,24 +37,46 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let deadends_file = args.deadends_file.as_deref();
-    command::share_stdin(deadends_file.into_iter().chain([args.table.as_path()]))?;
-    let file = TableFile::open(&args.table)?;
-    let table = file.table()?;
-    table.verify().with_context(|| file.name().to_owned())?;
+    let inputs = args.tables.iter().chain(&args.deadends_file);
+    command::share_stdin(inputs.map(PathBuf::as_path))?;
+    let verdict = |name: &str| format!("{}: every entry is right\n", console::escape(name));
+    if let Some(path) = tables::only(&args.tables) {
+        let file = TableFile::open(path)?;
+        verify(args, &file)?;
+        return files::print(verdict(file.name()).as_bytes());
+    }
+    let has_deadends = args.deadends.is_some() || args.deadends_file.is_some();
+    if has_deadends || args.lock.start.is_some() || args.lock.wheels.is_some() {
+        bail!(Refusal::Usage(
+            "deadends, --start and --wheels are compared with one table, not with many".into()
+        ));
+    }
+    tables::report(
+        &args.tables,
+        |file| verify(args, file),
+        |right| Ok(right.iter().map(|(name, ())| verdict(name)).collect()),
+    )
+}
 
+fn verify(args: &Args, file: &TableFile) -> Result<()> {
+    let progress = Progress::new("verifying", None);
+    let table = tables::examine(file, |table| table.verify().map(|()| table))?;
+    drop(progress);
+
+    let deadends_file = args.deadends_file.as_deref();
     let start = args.lock.start(Some(table.start()))?;
     let given = args
         .lock
         .read_lock(args.deadends.as_deref(), deadends_file, start, false)?;
-    file.ensure_unchanged()?;
     // A lock with another start differs whatever its deadends are.
     let given = given.or_else(|| (start != table.start()).then(|| Lock::new(start)));
-    if let Some(difference) = given.and_then(|lock| lock.difference(&table)) {
+    let difference = given.and_then(|lock| lock.difference(&table));
+    file.ensure_unchanged()?;
+    if let Some(difference) = difference {
         bail!(Refusal::OtherLock(format!(
             "{} is for another lock: {difference}",
             file.name()
         )));
     }
-    files::print(format!("{}: every entry is right\n", console::escape(file.name())).as_bytes())
+    Ok(())
 }
