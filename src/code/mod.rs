@@ -274,7 +274,7 @@ mod tests {
             let [from, to] = [(); 2].map(|()| Code::at(random.u32(..100_000_000), 8));
             let apart = (0..8).map(|place| from.digit(place).abs_diff(to.digit(place)));
             let expected: u8 = apart.map(|apart| apart.min(10 - apart)).sum();
-            assert_eq!(from.open_moves(to), expected.into(), "{from} to {to}");
+            assert_eq!(from.open_moves(to), u32::from(expected), "{from} to {to}");
         }
     }
 }

@@ -189,7 +189,9 @@ impl Lock {
 
     #[inline]
     fn jam(&mut self, index: u32) {
-        self.deadend_count += u32::from(!self.deadends.replace(index as usize, true));
+        let byte = &mut self.deadends.as_raw_mut_slice()[index as usize / 8];
+        self.deadend_count += u32::from(!*byte >> (index % 8) & 1);
+        *byte |= 1 << (index % 8);
     }
 }
 

@@ -84,7 +84,7 @@ impl Table<'_> {
             start: self.start(),
             deadends: self.deadend_count(),
             reachable,
-            cut_off: free - reachable,
+            cut_off: free.saturating_sub(reachable),
             max_moves,
             max_detour: max_moves.and(Some(max_detour)),
             farthest: farthest.collect(),
@@ -137,7 +137,7 @@ fn tally(table: &Table<'_>, free: u32) -> Result<Tally, TableError> {
             }
             let has_route = word.other_than(DEADEND) & word.other_than(cut_off);
             for index in word.indices(has_route & word.other_than(DIRECT)) {
-                let detour = (table.entry(index) - DIRECT).saturating_mul(2);
+                let detour = table.entry(index).wrapping_sub(DIRECT).saturating_mul(2);
                 // A forged entry must not size the histogram.
                 if detour >= free.saturating_sub(open(index)) {
                     return Err(TableError::WrongEntry { code: code(index) });

@@ -57,7 +57,7 @@ impl Plain {
             histogram[moves as usize] += 1;
         }
         assert_eq!(summary.histogram, histogram);
-        assert_eq!(summary.reachable, histogram.iter().sum());
+        assert_eq!(summary.reachable, histogram.iter().sum::<u32>());
         assert_eq!(
             summary.deadends + summary.reachable + summary.cut_off,
             self.count()
