@@ -3,12 +3,15 @@
 use std::fs;
 use std::path::Path;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, has};
+
+/// The page whose transcripts run programs in other languages.
+const EMBEDDING: &str = "docs/embedding.md";
 
 /// Runs the `$` lines of a page's `console` blocks in one folder, and returns how many there are.
 /// Each must print what the page shows, and must fail exactly if it reports an error.
-fn assert_transcripts(page: &Path) -> usize {
-    let (sandbox, text) = (Sandbox::new(), fs::read_to_string(page).unwrap());
+fn assert_transcripts(page: &Path, sandbox: &Sandbox) -> usize {
+    let text = fs::read_to_string(page).unwrap();
     let blocks = text
         .split("```console")
         .skip(1)
@@ -37,12 +40,49 @@ fn assert_transcripts(page: &Path) -> usize {
 
 #[test]
 fn the_transcripts_are_true() {
-    assert!(assert_transcripts(Path::new("README.md")) > 0);
+    assert!(assert_transcripts(Path::new("README.md"), &Sandbox::new()) > 0);
     let files = fs::read_dir("docs")
         .unwrap()
         .map(|file| file.unwrap().path());
-    let pages = files.filter(|file| file.extension() == Some("md".as_ref()));
-    assert!(pages.map(|page| assert_transcripts(&page)).sum::<usize>() > 0);
+    let pages = files
+        .filter(|file| file.extension() == Some("md".as_ref()) && file != Path::new(EMBEDDING));
+    assert!(
+        pages
+            .map(|page| assert_transcripts(&page, &Sandbox::new()))
+            .sum::<usize>()
+            > 0
+    );
+}
+
+/// A block that begins with a file's name, in a comment, is saved under that name.
+#[test]
+fn the_embedding_programs_run() {
+    if !has("cc --version; node --version; npm --version; python3 --version") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox
+        .out("mkdir src examples .cargo; ln -s \"$PROJECT\" locktable; cp locktable/Cargo.lock .");
+    let target = concat!(env!("CARGO_TARGET_TMPDIR"), "/embedding");
+    sandbox.write(
+        ".cargo/config.toml",
+        format!("net.offline = true\nbuild.target-dir = {target:?}"),
+    );
+    sandbox.write(".npmrc", "offline = true");
+    sandbox.write("package.json", "{}");
+
+    for block in fs::read_to_string(EMBEDDING)
+        .unwrap()
+        .split("```")
+        .skip(1)
+        .step_by(2)
+    {
+        let (_language, code) = block.split_once('\n').unwrap();
+        if let Some(("//" | "#", name)) = code.lines().next().unwrap().split_once(' ') {
+            sandbox.write(name, code);
+        }
+    }
+    assert!(assert_transcripts(Path::new(EMBEDDING), &sandbox) > 0);
 }
 
 #[test]
@@ -56,6 +96,6 @@ fn the_generated_files_are_current() {
         "{build} --start 0202 | cmp - \"$PROJECT\"/examples/to-0202.lkt"
     ));
     sandbox.out(
-        "cd \"$PROJECT\"/examples; locktable export to-0202.lkt --format js | cmp - web/lock.js",
+        "levels=\"$PROJECT\"/examples/web/levels; \"$levels\"/build; diff -x build . \"$levels\"",
     );
 }

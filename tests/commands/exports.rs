@@ -3,6 +3,8 @@
 use crate::reference::Plain;
 use crate::sandbox::{Sandbox, answers, has};
 
+pub const STRICT_C: &str = "-Wall -Wextra -Wconversion -Wshadow -Werror -pedantic";
+
 /// Entries of 2, 4, 8 and 16 bits, other starts, and other numbers of wheels.
 fn locks() -> [Plain; 6] {
     let narrow = Plain {
@@ -21,7 +23,7 @@ fn locks() -> [Plain; 6] {
 }
 
 /// A lock that needs such entries would make a slow test, so they are written from the format.
-fn with_32_bit_entries(table: &[u8], plain: &Plain) -> Vec<u8> {
+pub fn with_32_bit_entries(table: &[u8], plain: &Plain) -> Vec<u8> {
     let open = plain.solve_open();
     let entry = |(moves, open): (Option<u32>, Option<u32>)| Some(1 + (moves? - open?) / 2);
     let mut entries: Vec<u32> = plain
@@ -41,20 +43,23 @@ fn with_32_bit_entries(table: &[u8], plain: &Plain) -> Vec<u8> {
     bytes
 }
 
+/// Nine lines that are nearly codes.
+pub fn malformed(plain: &Plain) -> String {
+    let short = &plain.text(0)[1..];
+    let beginnings = ["", "00", "x", "-", "+", " ", "/", ":", "٣"];
+    beginnings.map(|odd| format!("{odd}{short}\n")).concat()
+}
+
 /// `line` must answer every code, and then give -2 for each malformed one.
 fn assert_answers(export: &str, line: &str) {
     for plain in locks() {
-        let (sandbox, zeros) = (Sandbox::with(&plain), plain.text(0));
+        let sandbox = Sandbox::with(&plain);
         if plain.wheels == 5 {
             sandbox.write("t.lkt", with_32_bit_entries(&sandbox.read("t.lkt"), &plain));
         }
-        let short = &zeros[1..];
-        let malformed = [short.to_owned(), zeros.clone() + "0"].into_iter();
-        let malformed =
-            malformed.chain(["x", "-", "+", " ", "/", ":", "٣"].map(|odd| odd.to_owned() + short));
         sandbox.write(
             "codes.txt",
-            plain.lines(0..plain.count()) + &malformed.map(|text| text + "\n").collect::<String>(),
+            plain.lines(0..plain.count()) + &malformed(&plain),
         );
         sandbox.out(&format!(
             "cp \"$PROJECT\"/tests/commands/users/* .; locktable export t.lkt {export}"
@@ -83,13 +88,59 @@ fn c_and_cpp() {
     let export = "--format c -o lock.h; locktable export t.lkt --format c --name other -o other.h";
     for (compiler, dialect) in [("cc", "-std=c99"), ("c++", "-x c++")] {
         if has(&format!("{compiler} --version")) {
-            let strict = "-Wall -Wextra -Wconversion -Werror -pedantic";
             assert_answers(
                 export,
-                &format!("{compiler} {dialect} {strict} user.c -o user; ./user"),
+                &format!("{compiler} {dialect} {STRICT_C} user.c -o user; ./user"),
             );
         }
     }
+}
+
+#[test]
+fn a_c_export_keeps_its_names_whatever_it_is_called() {
+    if has("cc --version") {
+        let sandbox = Sandbox::with(&Plain::example());
+        for name in ["lock", "lkt", "lkt_towards", "LKT", "locktable", "DIGEST"] {
+            let program = r#"
+                #include <stdio.h>
+                #include "lock.h"
+                #ifdef @_MOVES_H
+                static const char copy[@_wheels * @_entry_bits] = "";
+                int main(void) {
+                    printf("%s %zu %zu %zu ", @_start, sizeof @_start, sizeof @_entries, sizeof copy);
+                    printf("%d %d %d", @_entries[0], (int)@_moves("0202"), @_table()->wheels);
+                }
+                #endif"#;
+            sandbox.write("user.c", program.replace('@', name));
+            let line = format!(
+                "locktable export t.lkt --format c --name {name} -o lock.h; cc {STRICT_C} user.c; ./a.out"
+            );
+            assert_eq!(sandbox.out(&line), "0000 5 2500 8 85 6 4");
+        }
+    }
+}
+
+#[test]
+fn two_tables_under_one_name_do_not_compile() {
+    if has("cc --version") {
+        let line = "for set in 1 2; do locktable build -d 000$set -o - | locktable export - --format c; done > both.c";
+        Sandbox::new().says(&format!("{line}; cc -c both.c"), 1, "another --name");
+    }
+}
+
+#[test]
+fn the_rust_export_needs_no_usize_wider_than_16_bits() {
+    let (plain, narrow) = (
+        Plain::built_in("long-maze"),
+        r"s/usize/u16/g; s/ENTRIES\[(.*)\]/ENTRIES[(\1) as usize]/",
+    );
+    let sandbox = Sandbox::with(&plain);
+    sandbox.write("codes.txt", plain.lines(0..plain.count()));
+    let found = sandbox.out(&format!(
+        "locktable export t.lkt --format rust | sed -E '{narrow}' > lock.rs
+         cp \"$PROJECT\"/tests/commands/users/user.rs .; rustc --edition 2024 user.rs; ./user < codes.txt"
+    ));
+    assert!(found == answers(plain.solve()));
 }
 
 #[test]

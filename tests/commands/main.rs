@@ -10,6 +10,7 @@ mod inputs;
 mod looking;
 mod named;
 mod queries;
+mod readers;
 #[allow(dead_code)]
 #[path = "../support/reference.rs"]
 mod reference;

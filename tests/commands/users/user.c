@@ -12,5 +12,5 @@ int main(void) {
         line[strcspn(line, "\n")] = '\0';
         printf("%ld\n", (long)lock_moves(line));
     }
-    return other_moves(NULL) != -2;
+    return other_moves(NULL) != -2 || lkt_moves(other_table(), lock_start) != 0;
 }

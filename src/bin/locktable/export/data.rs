@@ -2,21 +2,23 @@
 
 use std::io::{self, Write};
 
-use locktable::Code;
 use locktable::Table;
 use locktable::cli::console::Progress;
 use locktable::cli::print;
 
-/// How many codes are written between two reports of progress.
-const BATCH: u64 = 1 << 16;
+/// How many codes are looked up and written at a time.
+const BATCH: usize = 1 << 14;
 
 pub fn csv(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
     out.write_all(b"code,moves\n")?;
-    write_each(table.codes(), out, progress, |text, code| {
-        print::code(text, code);
-        text.push(b',');
-        print::moves(text, table.moves(code).ok().flatten());
-        text.push(b'\n');
+    let mut codes = table.codes();
+    write_moves(table, out, progress, |text, batch| {
+        for (&moves, code) in batch.iter().zip(&mut codes) {
+            print::code(text, code);
+            text.push(b',');
+            print::moves(text, moves.try_into().ok());
+            text.push(b'\n');
+        }
     })
 }
 
@@ -33,39 +35,44 @@ pub fn npy(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::R
         "{description:width$}",
         width = usize::from(DESCRIPTION_LEN) - 1
     )?;
-    write_each(table.codes(), out, progress, |bytes, code| {
-        bytes.extend(
-            table
-                .moves(code)
-                .ok()
-                .flatten()
-                .map_or(-1, u32::cast_signed)
-                .to_le_bytes(),
-        );
+    write_moves(table, out, progress, |bytes, batch| {
+        bytes.extend(batch.iter().flat_map(|moves| moves.to_le_bytes()));
     })
 }
 
 pub fn deadends(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
-    write_each(table.deadends(), out, progress, |text, code| {
-        print::code(text, code);
-        text.push(b'\n');
-    })
+    let (mut deadends, mut text) = (table.deadends().peekable(), Vec::new());
+    while deadends.peek().is_some() {
+        text.clear();
+        for code in deadends.by_ref().take(BATCH) {
+            print::code(&mut text, code);
+            text.push(b'\n');
+        }
+        out.write_all(&text)?;
+        progress.advance(BATCH as u64);
+    }
+    Ok(())
 }
 
-fn write_each(
-    codes: impl Iterator<Item = Code>,
+/// Writes what `spell` makes of the moves for every code, in order.
+fn write_moves(
+    table: &Table<'_>,
     out: &mut dyn Write,
     progress: &Progress,
-    add: impl Fn(&mut Vec<u8>, Code),
+    mut spell: impl FnMut(&mut Vec<u8>, &[i32]),
 ) -> io::Result<()> {
-    let mut bytes = Vec::new();
-    for (count, code) in (1..).zip(codes) {
-        add(&mut bytes, code);
-        if count % BATCH == 0 {
-            out.write_all(&bytes)?;
-            bytes.clear();
-            progress.advance(BATCH);
-        }
+    let count = 10_u32.pow(table.wheels() as u32);
+    let (mut moves, mut bytes) = (Vec::new(), Vec::new());
+    for first in (0..count).step_by(BATCH) {
+        let indices: Vec<u32> = (first..count).take(BATCH).collect();
+        moves.resize(indices.len(), 0);
+        table
+            .moves_many(&indices, &mut moves)
+            .map_err(io::Error::other)?;
+        bytes.clear();
+        spell(&mut bytes, &moves);
+        out.write_all(&bytes)?;
+        progress.advance(indices.len() as u64);
     }
-    out.write_all(&bytes)
+    Ok(())
 }

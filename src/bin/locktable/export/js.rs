@@ -1,18 +1,17 @@
-use super::source::{self, Name};
+//! The JavaScript reader, and a table's bytes for it to open.
+
 use locktable::Table;
 
+use super::source::{self, Name};
+
+const READER: &str = include_str!("../../../../bindings/js/locktable.js");
+
 pub fn module(table: &Table<'_>, name: &Name) -> String {
-    let entries = source::hex_lines(table);
-    let constants = format!(
-        "const START = \"{}\";\n\
-         const ENTRY_BITS = {};\n\
-         const ENTRIES = `\n{entries}`.replace(/\\s/g, \"\");\n",
-        table.start(),
-        source::entry_bits(table),
-    );
+    let bytes = source::hex_lines(table.as_bytes());
+    let constants = format!("const HEX = `\n{bytes}`.replace(/\\s/g, \"\");\n");
+    let banner = source::banner(table, name, "//");
     source::fill(
         include_str!("templates/lock.js"),
-        source::banner(table, name, "//"),
-        constants,
+        [&banner, READER, &constants],
     )
 }

@@ -13,10 +13,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-pub use self::source::Name;
 use locktable::Table;
 use locktable::cli::console::Progress;
 use locktable::cli::files::{self, Destination};
+
+use self::source::Name;
 
 /// Compilers slow to a crawl on much more.
 const MAX_SOURCE_ENTRY_BYTES: usize = 4 << 20;

@@ -1,8 +1,11 @@
-use super::source::{self, Name};
+//! A Python module that answers from the entries.
+
 use locktable::Table;
 
+use super::source::{self, Name};
+
 pub fn module(table: &Table<'_>, name: &Name) -> String {
-    let entries = source::hex_lines(table);
+    let entries = source::hex_lines(source::entries(table));
     let constants = format!(
         "_START: Final = \"{}\"\n\
          _ENTRY_BITS: Final = {}\n\
@@ -10,9 +13,6 @@ pub fn module(table: &Table<'_>, name: &Name) -> String {
         table.start(),
         source::entry_bits(table),
     );
-    source::fill(
-        include_str!("templates/lock.py"),
-        source::banner(table, name, "#"),
-        constants,
-    )
+    let banner = source::banner(table, name, "#");
+    source::fill(include_str!("templates/lock.py"), [&banner, &constants])
 }

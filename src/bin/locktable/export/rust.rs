@@ -1,9 +1,12 @@
-use super::source::{self, Name};
+//! A `no_std` module that answers from the entries.
+
 use locktable::Table;
 
+use super::source::{self, Name};
+
 pub fn module(table: &Table<'_>, name: &Name) -> String {
-    let entries = source::entry_lines(
-        table,
+    let entries = source::lines(
+        source::entries(table),
         23,
         |byte| format!("\\x{byte:02x}"),
         |line| format!("    {line}\\\n"),
@@ -15,9 +18,6 @@ pub fn module(table: &Table<'_>, name: &Name) -> String {
         table.start(),
         source::entry_bits(table),
     );
-    source::fill(
-        include_str!("templates/lock.rs"),
-        source::banner(table, name, "//"),
-        constants,
-    )
+    let banner = source::banner(table, name, "//");
+    source::fill(include_str!("templates/lock.rs"), [&banner, &constants])
 }

@@ -28,17 +28,18 @@ pub const fn moves(code: &str) -> Result<Option<u32>, BadCode> {
         if !code[wheel].is_ascii_digit() {
             return Err(BadCode);
         }
-        index = index * 10 + (code[wheel] - b'0') as usize;
+        index = index * 10 + (code[wheel] - b'0') as u32;
         let apart = code[wheel].abs_diff(START[wheel]) as u32;
         moves += if apart <= 5 { apart } else { 10 - apart };
         wheel += 1;
     }
 
-    let bit = index * ENTRY_BITS;
+    // In u32, since a usize of 16 bits can count the bytes of a table but not its bits.
+    let bit = index * CUT_OFF.count_ones();
     let (mut bytes, mut entry) = (ENTRY_BITS.div_ceil(8), 0);
     while bytes > 0 {
         bytes -= 1;
-        entry = (entry << 8) | ENTRIES[bit / 8 + bytes] as u32;
+        entry = (entry << 8) | ENTRIES[(bit / 8) as usize + bytes] as u32;
     }
     Ok(match (entry >> (bit % 8)) & CUT_OFF {
         0 | CUT_OFF => None,

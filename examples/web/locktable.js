@@ -1,0 +1,1 @@
+../../bindings/js/locktable.js
