@@ -18,21 +18,8 @@ use library::{code, lock, search, table};
 fn main() {
     println!("cargo::rerun-if-changed=data");
     #[cfg(feature = "cli")]
-    {
-        if let Err(error) = builtins::write() {
-            println!("cargo::error={error}");
-        }
-        link_unwinder_statically();
-    }
-}
-
-/// Loading libgcc_s takes a tenth of the time of a single query.
-#[cfg(feature = "cli")]
-fn link_unwinder_statically() {
-    let var = |name| std::env::var(name).unwrap_or_default();
-    let is_native_gnu = var("HOST") == var("TARGET") && var("TARGET").ends_with("-linux-gnu");
-    if is_native_gnu && !var("CARGO_CFG_TARGET_FEATURE").contains("crt-static") {
-        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
+    if let Err(error) = builtins::write() {
+        println!("cargo::error={error}");
     }
 }
 
@@ -40,7 +27,7 @@ fn link_unwinder_statically() {
 mod builtins {
     use std::error::Error;
     use std::path::{Path, PathBuf};
-    use std::{env, fs};
+    use std::{env, fs, io};
 
     use crate::code::Code;
     use crate::lock::Lock;
@@ -49,7 +36,7 @@ mod builtins {
     pub fn write() -> Result<(), Box<dyn Error>> {
         let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
         let entries = fs::read_dir("data")?.map(|entry| Ok(entry?.path()));
-        let mut lists = entries.collect::<std::io::Result<Vec<PathBuf>>>()?;
+        let mut lists = entries.collect::<io::Result<Vec<PathBuf>>>()?;
         lists.retain(|path| path.extension().is_some_and(|extension| extension == "txt"));
         lists.sort();
 
