@@ -1,9 +1,11 @@
 //! The offline step: builds tables, and looks inside them.
 
 mod build;
+mod cases;
 mod export;
 mod info;
 mod map;
+mod maze;
 mod verify;
 
 use std::process::ExitCode;
@@ -45,6 +47,8 @@ enum Command {
     Verify(verify::Args),
     Export(export::Args),
     Map(map::Args),
+    Maze(maze::Args),
+    Cases(cases::Args),
 }
 
 fn main() -> ExitCode {
@@ -64,8 +68,10 @@ fn run(args: Args) -> Result<()> {
         (_, Some(Command::Verify(args))) => verify::run(&args),
         (_, Some(Command::Export(args))) => export::run(&args),
         (_, Some(Command::Map(args))) => map::run(&args),
+        (_, Some(Command::Maze(args))) => maze::run(&args),
+        (_, Some(Command::Cases(args))) => cases::run(&args),
         (_, None) => bail!(Refusal::Usage(
-            "choose build, info, verify, export or map".into()
+            "choose build, info, verify, export, map, maze or cases".into()
         )),
     }
 }
