@@ -90,6 +90,17 @@ pub fn eight_wheels() {
             runner("plain queue", 1, || peers::plain_queue::<8>(&dead)),
         ],
     );
+
+    let bytes = lock.build_table();
+    let table = Table::from_bytes(&bytes).unwrap();
+    race(
+        "A pass over that table",
+        [
+            runner("Lock::build_table", 1, || lock.build_table()),
+            runner("Table::verify", 1, || table.verify()),
+            runner("Table::summary", 1, || table.summary()),
+        ],
+    );
 }
 
 pub fn wheels() {
@@ -122,6 +133,8 @@ pub fn look_ups() {
     let targets: Vec<Code> = (0..20_000)
         .map(|_| Code::from_index(random.u32(..10_000), 4).unwrap())
         .collect();
+    let indices: Vec<u32> = targets.iter().map(|code| code.index()).collect();
+    let mut moves = vec![0; indices.len()];
 
     fn total(targets: &[Code], moves: impl Fn(Code) -> Option<u32>) -> u32 {
         black_box(targets)
@@ -134,6 +147,9 @@ pub fn look_ups() {
         [
             runner("Table::moves", targets.len(), || {
                 total(&targets, |code| table.moves(code).unwrap())
+            }),
+            runner("Table::moves_many", targets.len(), || {
+                table.moves_many(black_box(&indices), black_box(&mut moves))
             }),
             runner("HashMap", targets.len(), || {
                 total(&targets, |code| map[&code.index()])

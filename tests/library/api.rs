@@ -104,6 +104,27 @@ fn order_and_repeats_do_not_matter() {
 }
 
 #[test]
+fn a_lock_follows_a_set_through_additions_and_removals() {
+    let (mut random, mut plain) = (fastrand::Rng::with_seed(0), Plain::random(2, 0, 0));
+    let mut lock = plain.lock();
+    for _ in 0..1000 {
+        let index = random.u32(..100);
+        let code = plain.code(index);
+        assert_eq!(lock.is_deadend(code), Ok(plain.deadends.contains(&index)));
+        plain.deadends.retain(|&deadend| deadend != index);
+        if random.bool() {
+            plain.deadends.push(index);
+            lock.add_deadend(code).unwrap();
+        } else {
+            lock.remove_deadend(code).unwrap();
+        }
+        assert_eq!(lock.deadend_count() as usize, plain.deadends.len());
+        assert_eq!(lock, plain.lock());
+    }
+    assert!(lock.is_deadend(code("001")).is_err() && lock.remove_deadend(code("1")).is_err());
+}
+
+#[test]
 fn any_alignment_will_do() {
     let plain = Plain::built_in("long-maze");
     for shift in 0..8 {
