@@ -1,0 +1,101 @@
+//! One Python object as a code, or the exception that says why it is none.
+
+use locktable::{Code, CodeError};
+use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyByteArray, PyBytes, PyMemoryView, PyString};
+
+/// How many characters of a bad value a message shows.
+const SHOWN: usize = 40;
+
+/// Why an object is not a code of the lock at hand.
+pub enum Fault {
+    Malformed(CodeError),
+    OutOfRange { wheels: usize },
+    Missing,
+    OtherType,
+}
+
+/// How many codes a lock has.
+pub fn count(wheels: usize) -> usize {
+    10_usize.pow(wheels as u32)
+}
+
+/// The code that `object` stands for. An exception calls it a `role`, such as "target".
+pub fn extract(object: &Bound<'_, PyAny>, wheels: usize, role: &str) -> PyResult<Code> {
+    parse(object, wheels).map_err(|fault| fault.raise(object, role, ""))
+}
+
+pub fn parse(object: &Bound<'_, PyAny>, wheels: usize) -> Result<Code, Fault> {
+    if let Ok(text) = object.cast::<PyString>() {
+        return parse_text(&text.to_string_lossy(), wheels).map_err(Fault::Malformed);
+    }
+    if object.is_instance_of::<PyBool>() {
+        return Err(Fault::OtherType);
+    }
+    let out_of_range = Fault::OutOfRange { wheels };
+    match object.extract::<u32>() {
+        // Before NumPy 2.3, its booleans pass for the integers 0 and 1.
+        Ok(0 | 1) if has_type(object, &["bool", "bool_"]) => Err(Fault::OtherType),
+        Ok(index) => Code::from_index(index, wheels).or(Err(out_of_range)),
+        Err(error) if error.is_instance_of::<PyOverflowError>(object.py()) => Err(out_of_range),
+        Err(_) if is_missing(object) => Err(Fault::Missing),
+        Err(_) => Err(Fault::OtherType),
+    }
+}
+
+fn parse_text(text: &str, expected: usize) -> Result<Code, CodeError> {
+    match text.parse::<Code>() {
+        Ok(code) if code.wheels() == expected => Ok(code),
+        Err(error @ CodeError::NotADigit { .. }) => Err(error),
+        _ => Err(CodeError::OtherWheels {
+            expected,
+            found: text.len(),
+        }),
+    }
+}
+
+/// Whether `object` is how Python, NumPy or pandas writes a gap.
+fn is_missing(object: &Bound<'_, PyAny>) -> bool {
+    has_type(object, &["NoneType", "NAType", "MaskedConstant"])
+        || object.extract().is_ok_and(f64::is_nan)
+}
+
+/// By name, so that no package has to be imported.
+fn has_type(object: &Bound<'_, PyAny>, names: &[&str]) -> bool {
+    let found = object.get_type().name();
+    found.is_ok_and(|found| names.iter().any(|&name| found == name))
+}
+
+pub fn is_bytes(object: &Bound<'_, PyAny>) -> bool {
+    object.is_instance_of::<PyBytes>()
+        || object.is_instance_of::<PyByteArray>()
+        || object.is_instance_of::<PyMemoryView>()
+}
+
+impl Fault {
+    /// The exception for `object`, which stands at `place` in an array.
+    pub fn raise(self, object: &Bound<'_, PyAny>, role: &str, place: &str) -> PyErr {
+        let message = |reason: &str| format!("bad {role} {}{place}: {reason}", show(object));
+        match self {
+            Fault::Malformed(error) => PyValueError::new_err(message(&error.to_string())),
+            Fault::OutOfRange { wheels } => {
+                let highest = count(wheels) - 1;
+                PyValueError::new_err(message(&format!("it is not from 0 to {highest}")))
+            }
+            Fault::Missing => PyValueError::new_err(message("the code is missing")),
+            Fault::OtherType => PyTypeError::new_err(message("a code is a str or an int")),
+        }
+    }
+}
+
+/// The beginning of `repr(object)`.
+pub fn show(object: &Bound<'_, PyAny>) -> String {
+    let Ok(text) = object.repr().map(|text| text.to_string()) else {
+        return "(unprintable)".into();
+    };
+    match text.char_indices().nth(SHOWN) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
+}

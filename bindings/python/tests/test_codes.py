@@ -1,0 +1,147 @@
+"""What counts as a code, and what is said about anything else."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from reference import EXAMPLE
+
+import locktable
+
+TEXTS, NUMBERS, MOVES = ["0202", "0009", "0201"], [202, 9, 201], [6, 1, -1]
+INTEGERS = ["u1", "i2", "u2", "i4", "u4", "i8", "u8", ">i4", ">u8", "O"]
+
+
+@pytest.mark.parametrize("code", ["0202", 202, np.uint8(202), np.str_("0202")])
+def test_one_code_gives_an_int(table, code):
+    moves = table.moves(code)
+    assert (type(moves), moves) == (int, 6)
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [
+        TEXTS,
+        tuple(NUMBERS),
+        ["0202", 9, np.int64(201)],
+        *(np.array(NUMBERS, dtype) for dtype in INTEGERS),
+        *(np.array(TEXTS, dtype) for dtype in ["U4", "U9", ">U4", "O"]),
+        np.frombuffer(b"\0" + np.array(NUMBERS).tobytes(), int, offset=1),
+        np.array(NUMBERS[::-1])[::-1],
+        np.ma.array(NUMBERS),
+        *(pd.Series(TEXTS, dtype=dtype) for dtype in ["str", "string", "category"]),
+        *(pd.Series(NUMBERS, [7, 3, 5], dtype) for dtype in ["int64", "Int32"]),
+        pd.Index(TEXTS),
+        *(pl.Series(TEXTS, dtype=dtype) for dtype in [pl.String, pl.Categorical]),
+        pl.Series(NUMBERS, dtype=pl.UInt16),
+    ],
+)
+def test_many_codes_give_an_array(table, codes):
+    moves = table.moves(codes)
+    assert (moves.dtype, moves.tolist()) == (np.int32, MOVES)
+    assert locktable.build(codes).deadends() == sorted(TEXTS)
+
+
+def test_any_iterable_holds_deadends(table):
+    for deadends in (set(EXAMPLE), iter(EXAMPLE), map(int, EXAMPLE * 2)):
+        assert locktable.build(deadends) == table
+
+
+def test_the_shape_is_kept(table):
+    grid = np.arange(24).reshape(2, 3, 4)
+    for codes in (grid, grid.T, grid[:, ::2], grid[:0], np.array(7), grid.tolist()):
+        expected = table.to_numpy().ravel()[np.array(codes)]
+        assert np.array_equal(table.moves(codes), expected)
+    for nothing in ([], np.array([]), np.array([], str), pd.Series([]), pl.Series([])):
+        assert table.moves(nothing).shape == (0,)
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("202", "has 3 digits, but the lock has 4 wheels"),
+        ("020202020", "has 9 digits"),
+        ("", "has 0 digits"),
+        ("02x2", "'x' is not a digit"),
+        ("02:2", "':' is not a digit"),
+        ("-202", "'-' is not a digit"),
+        ("0202 ", "' ' is not a digit"),
+        ("020\N{ARABIC-INDIC DIGIT TWO}", "is not a digit"),
+        ("020\ud800", "is not a digit"),
+        *((code, "0 to 9999") for code in (-1, 10_000, 2**32 + 202, 2**70)),
+        (None, "missing"),
+    ],
+)
+def test_a_bad_code_is_named_with_its_position(table, code, reason):
+    for call in (table.moves, table.route, table.is_deadend):
+        with pytest.raises(ValueError, match=reason):
+            call(code)
+    codes = ["0202" if isinstance(code, str) else 202] * 3000
+    codes[1500] = codes[2900] = code
+    for given in (codes, np.array(codes)):
+        for call in (table.moves, locktable.build):
+            with pytest.raises(ValueError, match=reason) as raised:
+                call(given)
+            assert f"{code!r} at position 1500: " in str(raised.value)
+
+
+def test_the_first_bad_code_of_a_long_array_is_named(table):
+    codes = np.zeros((4, 500_000), "int16")
+    codes[1, 400_000], codes[2, 100_000:] = -7, 10_000
+    with pytest.raises(ValueError, match=r"-7 at position \[1, 400000\]"):
+        table.moves(codes)
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [
+        np.ma.array([202, 9], mask=[False, True]),
+        *(pd.Series([202, None], dtype=dtype) for dtype in [None, "Int64"]),
+        *(pd.Series(["0202", None], dtype=dtype) for dtype in ["str", "string"]),
+        pl.Series([202, None]),
+        pl.Series(["0202", None]),
+    ],
+)
+def test_a_gap_is_a_missing_code(table, codes):
+    with pytest.raises(ValueError, match="at position 1: the code is missing"):
+        table.moves(codes)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [202.0, True, np.float32(2), np.True_, b"0202", 2j, np.timedelta64(2, "ns"), len],
+)
+def test_other_types_are_refused(table, value):
+    for codes in (value, [202, value], np.array([value])):
+        with pytest.raises(TypeError):
+            table.moves(codes)
+
+
+@pytest.mark.parametrize(
+    "deadends", ["0201", b"\1", 1, None, pd.DataFrame({"id": [1]}), [[1], [1, 2]]]
+)
+def test_deadends_are_a_collection_of_codes(deadends):
+    with pytest.raises(TypeError):
+        locktable.build(deadends, wheels=1)
+
+
+def test_a_bad_lock_is_named():
+    for wheels in (-1, 0, 9):
+        with pytest.raises(ValueError, match=f"1 to 8 wheels, not {wheels}"):
+            locktable.build([], wheels)
+    with pytest.raises(ValueError, match="bad start '500'"):
+        locktable.build([], start="500")
+    with pytest.raises(ValueError, match="bad target 10000"):
+        locktable.solve([], 10_000)
+
+
+def test_a_long_value_is_shortened(table):
+    for code in ("x" * 10_000, 10**10_000):
+        with pytest.raises(ValueError) as raised:
+            table.moves(code)
+        assert len(str(raised.value)) < 100
+
+
+def test_an_error_of_the_iterable_passes_through():
+    with pytest.raises(ZeroDivisionError):
+        locktable.build(1 // number for number in (1, 0))
