@@ -11,10 +11,7 @@ use locktable::Table;
 static TABLE: &[u8] = include_bytes!("to-0202.lkt");
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let position = std::env::args()
-        .nth(1)
-        .unwrap_or("0000".to_owned())
-        .parse()?;
+    let position = std::env::args().nth(1).unwrap_or("0000".to_owned()).parse()?;
     let table = Table::from_bytes(TABLE)?;
     match table.route(position)? {
         Some(route) => route.for_each(|code| println!("{code}")),

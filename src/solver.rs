@@ -72,18 +72,12 @@ impl<'a> Solver<'a> {
             ..=SMALL_LOCK_WHEELS => 0,
             wheels => code_count(wheels) / BOTH_ENDS_COST,
         };
-        Solver {
-            method: Method::BothEnds { lock, budget },
-            difference,
-        }
+        Solver { method: Method::BothEnds { lock, budget }, difference }
     }
 
     /// A solver for the lock that `table` was built for.
     pub fn from_table(table: Table<'a>) -> Solver<'a> {
-        Solver {
-            method: Method::Given(table),
-            difference: None,
-        }
+        Solver { method: Method::Given(table), difference: None }
     }
 
     /// Whether the answers come from the given table or from a live search.
@@ -150,10 +144,7 @@ impl<'a> Solver<'a> {
                 Err(OverBudget) => self.method = Method::Searched(generate::build(lock)),
             }
         }
-        Ok(Lead::Table(
-            self.table()
-                .expect("the search from both ends has given way"),
-        ))
+        Ok(Lead::Table(self.table().expect("the search from both ends has given way")))
     }
 }
 

@@ -18,9 +18,7 @@ impl Folder {
         let folder = Folder(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
         folder.write(
             "deadends.txt",
-            lock.deadends()
-                .map(|code| format!("{code}\n"))
-                .collect::<String>(),
+            lock.deadends().map(|code| format!("{code}\n")).collect::<String>(),
         );
         folder.write("t.lkt", lock.build_table());
         folder
@@ -38,22 +36,12 @@ impl Folder {
             other => other,
         });
         // Cargo's library path would slow down the start of every process.
-        command
-            .args(words)
-            .current_dir(self.0.path())
-            .env_remove("LD_LIBRARY_PATH");
+        command.args(words).current_dir(self.0.path()).env_remove("LD_LIBRARY_PATH");
         command
     }
 
     fn run(&self, line: &str) {
-        assert!(
-            self.command(line)
-                .stdout(Stdio::null())
-                .status()
-                .unwrap()
-                .success(),
-            "{line}"
-        );
+        assert!(self.command(line).stdout(Stdio::null()).status().unwrap().success(), "{line}");
     }
 
     fn runner<'a>(&'a self, name: &str, line: &'a str) -> Runner<'a> {
@@ -61,10 +49,7 @@ impl Folder {
     }
 
     fn has(&self, probe: &str) -> bool {
-        let found = self
-            .command(probe)
-            .output()
-            .is_ok_and(|output| output.status.success());
+        let found = self.command(probe).output().is_ok_and(|output| output.status.success());
         if !found {
             println!("\nSkipped a benchmark, as `{probe}` fails");
         }
@@ -79,29 +64,16 @@ pub fn targets() {
     let moves = |code| table.moves(code).unwrap().map_or(-1, i64::from);
     folder.write(
         "moves.txt",
-        table
-            .codes()
-            .map(|code| format!("{code} {}\n", moves(code)))
-            .collect::<String>(),
+        table.codes().map(|code| format!("{code} {}\n", moves(code))).collect::<String>(),
     );
-    folder.write(
-        "look-up.awk",
-        "NR == FNR { moves[$1] = $2; next } { print moves[$1] }",
-    );
+    folder.write("look-up.awk", "NR == FNR { moves[$1] = $2; next } { print moves[$1] }");
     let mut random = fastrand::Rng::with_seed(0);
-    let text: String = (0..10_000_000)
-        .map(|_| format!("{:04}\n", random.u32(..10_000)))
-        .collect();
-    folder.write(
-        "windows.txt",
-        format!("target\n{text}").replace('\n', "\r\n"),
-    );
+    let text: String = (0..10_000_000).map(|_| format!("{:04}\n", random.u32(..10_000))).collect();
+    folder.write("windows.txt", format!("target\n{text}").replace('\n', "\r\n"));
     folder.write("targets.txt", text);
 
-    let (ours, awk) = (
-        "lockquery -t t.lkt --targets targets.txt",
-        "awk -f look-up.awk moves.txt targets.txt",
-    );
+    let (ours, awk) =
+        ("lockquery -t t.lkt --targets targets.txt", "awk -f look-up.awk moves.txt targets.txt");
     assert!(
         folder.command(ours).output().unwrap().stdout
             == folder.command(awk).output().unwrap().stdout
@@ -114,10 +86,8 @@ pub fn targets() {
                 "lockquery, by live search",
                 "lockquery --deadends-file deadends.txt --targets targets.txt",
             ),
-            folder.runner(
-                "lockquery, CRLF and a header",
-                "lockquery -t t.lkt --targets windows.txt",
-            ),
+            folder
+                .runner("lockquery, CRLF and a header", "lockquery -t t.lkt --targets windows.txt"),
             folder.runner(
                 "lockquery --format csv",
                 "lockquery -t t.lkt --targets targets.txt --format csv",
@@ -131,10 +101,8 @@ pub fn targets() {
         [
             folder.runner("an empty process", "/usr/bin/true"),
             folder.runner("lockquery, from a table", "lockquery -t t.lkt 0202"),
-            folder.runner(
-                "lockquery, by live search",
-                "lockquery --deadends-file deadends.txt 0202",
-            ),
+            folder
+                .runner("lockquery, by live search", "lockquery --deadends-file deadends.txt 0202"),
         ],
     );
 }
@@ -142,10 +110,8 @@ pub fn targets() {
 /// 10,000 sets of 500 deadends as Python writes JSON, each between `before` and `after`.
 fn sets(before: &str, after: &str) -> String {
     let line = |seed| {
-        let deadends: Vec<String> = scattered(4, 500, seed)
-            .deadends()
-            .map(|code| code.to_string())
-            .collect();
+        let deadends: Vec<String> =
+            scattered(4, 500, seed).deadends().map(|code| code.to_string()).collect();
         format!("{before}{deadends:?}{after}\n")
     };
     (0..10_000).map(line).collect()
@@ -153,14 +119,8 @@ fn sets(before: &str, after: &str) -> String {
 
 pub fn cases() {
     let folder = Folder::new(&scattered(4, 0, 0));
-    folder.write(
-        "cases.jsonl",
-        sets("{\"deadends\": ", ", \"target\": \"0202\"}"),
-    );
-    folder.write(
-        "parse.py",
-        "import json\nfor line in open('cases.jsonl'): json.loads(line)",
-    );
+    folder.write("cases.jsonl", sets("{\"deadends\": ", ", \"target\": \"0202\"}"));
+    folder.write("parse.py", "import json\nfor line in open('cases.jsonl'): json.loads(line)");
     if folder.has("python3 --version") {
         race(
             "10,000 cases of 500 deadends",
@@ -202,20 +162,13 @@ pub fn scipy() {
         if !folder.has("python3 probe.py") {
             return;
         }
-        let output = folder
-            .command(&format!("python3 peer.py {wheels} deadends.txt"))
-            .output()
-            .unwrap();
+        let output =
+            folder.command(&format!("python3 peer.py {wheels} deadends.txt")).output().unwrap();
         let printed = String::from_utf8(output.stdout).unwrap();
-        let figures: Vec<f64> = printed
-            .split_whitespace()
-            .map(|figure| figure.parse().unwrap())
-            .collect();
+        let figures: Vec<f64> =
+            printed.split_whitespace().map(|figure| figure.parse().unwrap()).collect();
         let table = Table::from_bytes(&bytes).unwrap();
-        let total: u32 = table
-            .codes()
-            .filter_map(|code| table.moves(code).unwrap())
-            .sum();
+        let total: u32 = table.codes().filter_map(|code| table.moves(code).unwrap()).sum();
         assert_eq!(figures[2], f64::from(total));
 
         let [ours] = best_times(&mut [runner("", 1, || lock.build_table())]);

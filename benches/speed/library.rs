@@ -37,35 +37,21 @@ fn four_wheels(title: &str, locks: &[Lock]) {
     let mut queue = TunedQueue::new();
     let expected = answers(&locks[0]);
     assert!(
-        queue
-            .search(&flags[0])
-            .iter()
-            .map(|&moves| moves.try_into().ok())
-            .eq(expected.clone())
+        queue.search(&flags[0]).iter().map(|&moves| moves.try_into().ok()).eq(expected.clone())
     );
-    assert_eq!(
-        peers::pathfinding(&flags[0]),
-        expected.iter().flatten().count()
-    );
+    assert_eq!(peers::pathfinding(&flags[0]), expected.iter().flatten().count());
 
     race(
         title,
         [
             runner("Lock::build_table", locks.len(), || {
-                locks
-                    .iter()
-                    .for_each(|lock| drop(black_box(lock.build_table())));
+                locks.iter().for_each(|lock| drop(black_box(lock.build_table())));
             }),
             runner("tuned queue", locks.len(), || {
-                flags
-                    .iter()
-                    .for_each(|dead| _ = black_box(queue.search(dead)));
+                flags.iter().for_each(|dead| _ = black_box(queue.search(dead)));
             }),
             runner("pathfinding::bfs_reach", locks.len(), || {
-                flags
-                    .iter()
-                    .map(|dead| peers::pathfinding(dead))
-                    .sum::<usize>()
+                flags.iter().map(|dead| peers::pathfinding(dead)).sum::<usize>()
             }),
         ],
     );
@@ -75,10 +61,7 @@ pub fn eight_wheels() {
     let small = scattered(5, 500, 0);
     let plain = peers::plain_queue::<5>(&peers::flags(&small));
     assert!(
-        plain
-            .iter()
-            .map(|&moves| (moves < u8::MAX).then_some(moves.into()))
-            .eq(answers(&small))
+        plain.iter().map(|&moves| (moves < u8::MAX).then_some(moves.into())).eq(answers(&small))
     );
 
     let lock = scattered(8, 500, 0);
@@ -116,9 +99,7 @@ pub fn corridors() {
 fn for_each_code(kind: &str, locks: &[Lock; 4]) {
     let runners = locks.each_ref().map(|lock| {
         let codes = 10_usize.pow(lock.wheels() as u32);
-        runner(&format!("{} wheels", lock.wheels()), codes, || {
-            lock.build_table()
-        })
+        runner(&format!("{} wheels", lock.wheels()), codes, || lock.build_table())
     });
     race(&format!("Lock::build_table for each code, {kind}"), runners);
 }
@@ -130,17 +111,13 @@ pub fn look_ups() {
     let array = answers(&lock);
     let map: HashMap<u32, Option<u32>> = (0..).zip(array.iter().copied()).collect();
     let mut random = fastrand::Rng::with_seed(0);
-    let targets: Vec<Code> = (0..20_000)
-        .map(|_| Code::from_index(random.u32(..10_000), 4).unwrap())
-        .collect();
+    let targets: Vec<Code> =
+        (0..20_000).map(|_| Code::from_index(random.u32(..10_000), 4).unwrap()).collect();
     let indices: Vec<u32> = targets.iter().map(|code| code.index()).collect();
     let mut moves = vec![0; indices.len()];
 
     fn total(targets: &[Code], moves: impl Fn(Code) -> Option<u32>) -> u32 {
-        black_box(targets)
-            .iter()
-            .map(|&code| moves(code).unwrap_or(0))
-            .sum()
+        black_box(targets).iter().map(|&code| moves(code).unwrap_or(0)).sum()
     }
     race(
         "One look-up of a random code",
@@ -151,12 +128,8 @@ pub fn look_ups() {
             runner("Table::moves_many", targets.len(), || {
                 table.moves_many(black_box(&indices), black_box(&mut moves))
             }),
-            runner("HashMap", targets.len(), || {
-                total(&targets, |code| map[&code.index()])
-            }),
-            runner("array", targets.len(), || {
-                total(&targets, |code| array[code.index() as usize])
-            }),
+            runner("HashMap", targets.len(), || total(&targets, |code| map[&code.index()])),
+            runner("array", targets.len(), || total(&targets, |code| array[code.index() as usize])),
         ],
     );
 }
@@ -170,9 +143,7 @@ pub fn table_or_search() {
         let far: Code = "5".repeat(wheels).parse().unwrap();
         let search = |target| {
             let mut fresh = Lock::new(lock.start());
-            deadends
-                .iter()
-                .for_each(|&code| fresh.add_deadend(code).unwrap());
+            deadends.iter().for_each(|&code| fresh.add_deadend(code).unwrap());
             Solver::new(fresh, None).moves(target)
         };
         race(
@@ -191,8 +162,5 @@ pub fn table_or_search() {
 fn answers(lock: &Lock) -> Vec<Option<u32>> {
     let bytes = lock.build_table();
     let table = Table::from_bytes(&bytes).unwrap();
-    table
-        .codes()
-        .map(|code| table.moves(code).unwrap())
-        .collect()
+    table.codes().map(|code| table.moves(code).unwrap()).collect()
 }

@@ -30,18 +30,14 @@ const BENCHMARKS: &[(&str, fn())] = &[
 ];
 
 fn main() {
-    let (flags, names): (Vec<String>, Vec<String>) = std::env::args()
-        .skip(1)
-        .partition(|argument| argument.starts_with('-'));
+    let (flags, names): (Vec<String>, Vec<String>) =
+        std::env::args().skip(1).partition(|argument| argument.starts_with('-'));
     // `cargo test --all-targets` runs this too, unoptimised and without the flag.
     if !flags.iter().any(|flag| flag == "--bench") {
         return;
     }
     let known: Vec<&str> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
-    assert!(
-        names.iter().all(|name| known.contains(&name.as_str())),
-        "choose from {known:?}"
-    );
+    assert!(names.iter().all(|name| known.contains(&name.as_str())), "choose from {known:?}");
     for (name, benchmark) in BENCHMARKS {
         if names.is_empty() || names.iter().any(|wanted| wanted == name) {
             benchmark();
@@ -55,8 +51,7 @@ fn scattered(wheels: usize, count: usize, seed: usize) -> Lock {
     let mut lock = Lock::new(Code::from_index(0, wheels).unwrap());
     while (lock.deadend_count() as usize) < count {
         let index = random.u32(1..10_u32.pow(wheels as u32));
-        lock.add_deadend(Code::from_index(index, wheels).unwrap())
-            .unwrap();
+        lock.add_deadend(Code::from_index(index, wheels).unwrap()).unwrap();
     }
     lock
 }

@@ -7,8 +7,7 @@ use locktable::Lock;
 /// One byte for each code: whether it is a deadend.
 pub fn flags(lock: &Lock) -> Vec<bool> {
     let mut dead = vec![false; 10_usize.pow(lock.wheels() as u32)];
-    lock.deadends()
-        .for_each(|code| dead[code.index() as usize] = true);
+    lock.deadends().for_each(|code| dead[code.index() as usize] = true);
     dead
 }
 
@@ -16,16 +15,8 @@ fn turns<const WHEELS: usize>(code: u32) -> impl Iterator<Item = u32> {
     (0..WHEELS).flat_map(move |wheel| {
         let stride = 10_u32.pow(wheel as u32);
         let digit = code / stride % 10;
-        let up = if digit == 9 {
-            code - 9 * stride
-        } else {
-            code + stride
-        };
-        let down = if digit == 0 {
-            code + 9 * stride
-        } else {
-            code - stride
-        };
+        let up = if digit == 9 { code - 9 * stride } else { code + stride };
+        let down = if digit == 0 { code + 9 * stride } else { code - stride };
         [up, down]
     })
 }
@@ -46,27 +37,14 @@ impl TunedQueue {
     pub fn new() -> TunedQueue {
         let mut neighbours = Box::new([[0; 8]; SLOTS]);
         for (code, slots) in (0..10_000).zip(neighbours.iter_mut()) {
-            slots
-                .iter_mut()
-                .zip(turns::<4>(code))
-                .for_each(|(slot, near)| *slot = near as u16);
+            slots.iter_mut().zip(turns::<4>(code)).for_each(|(slot, near)| *slot = near as u16);
         }
         let (seen, queue, moves) = ([false; SLOTS].into(), [0; SLOTS].into(), [0; SLOTS].into());
-        TunedQueue {
-            neighbours,
-            seen,
-            queue,
-            moves,
-        }
+        TunedQueue { neighbours, seen, queue, moves }
     }
 
     pub fn search(&mut self, dead: &[bool]) -> &[i16] {
-        let TunedQueue {
-            neighbours,
-            seen,
-            queue,
-            moves,
-        } = self;
+        let TunedQueue { neighbours, seen, queue, moves } = self;
         seen[..10_000].copy_from_slice(dead);
         moves[..10_000].fill(-1);
         let (mut head, mut tail, mut level) = (0, usize::from(!dead[0]), 0);
@@ -79,10 +57,8 @@ impl TunedQueue {
                 moves[code] = level;
                 for near in neighbours[code] {
                     queue[tail % SLOTS] = near;
-                    tail += usize::from(!std::mem::replace(
-                        &mut seen[usize::from(near) % SLOTS],
-                        true,
-                    ));
+                    tail +=
+                        usize::from(!std::mem::replace(&mut seen[usize::from(near) % SLOTS], true));
                 }
             }
             level += 1;

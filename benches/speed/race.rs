@@ -16,20 +16,13 @@ pub struct Runner<'a> {
 }
 
 pub fn runner<'a, T>(name: &str, repeats: usize, mut run: impl FnMut() -> T + 'a) -> Runner<'a> {
-    Runner {
-        name: name.to_owned(),
-        repeats,
-        run: Box::new(move || drop(black_box(run()))),
-    }
+    Runner { name: name.to_owned(), repeats, run: Box::new(move || drop(black_box(run()))) }
 }
 
 /// Prints the least time of each runner, and its ratio to that of the first.
 pub fn race<const N: usize>(title: &str, mut runners: [Runner<'_>; N]) {
     let times = best_times(&mut runners);
-    report(
-        title,
-        runners.iter().map(|runner| runner.name.as_str()).zip(times),
-    );
+    report(title, runners.iter().map(|runner| runner.name.as_str()).zip(times));
 }
 
 pub fn best_times<const N: usize>(runners: &mut [Runner<'_>; N]) -> [f64; N] {

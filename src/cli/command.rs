@@ -54,9 +54,7 @@ pub fn main<A: Parser>(run: impl FnOnce(A) -> Result<()>) -> ExitCode {
 }
 
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }
 
 pub fn print_completions<A: Parser>(shell: Shell) -> Result<()> {
@@ -84,15 +82,8 @@ fn with_hints(command: Command) -> Command {
 
 /// Refuses a run in which two inputs would both be standard input.
 pub fn share_stdin<'a>(inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    if inputs
-        .into_iter()
-        .filter(|path| files::is_standard(path))
-        .count()
-        > 1
-    {
-        bail!(Refusal::Usage(
-            "only one input can come from standard input".into()
-        ));
+    if inputs.into_iter().filter(|path| files::is_standard(path)).count() > 1 {
+        bail!(Refusal::Usage("only one input can come from standard input".into()));
     }
     Ok(())
 }

@@ -1,17 +1,15 @@
 //! The flags that describe a lock and its codes, and the lock that they come to.
 
-use std::cell::Cell;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::console::Progress;
+use super::console::{self, Progress};
 use super::files;
-use super::text::{self, Column, Input, Origin, Role, Rules};
-use crate::code::Code;
-use crate::lock::Lock;
+use super::input::{self, Batch, List, Origin, Role, Rules, Stream};
+use crate::{Code, Lock};
 
 #[derive(Args)]
 #[command(next_help_heading = "The lock and its codes")]
@@ -28,75 +26,111 @@ pub struct LockArgs {
     #[arg(long)]
     pub pad: bool,
 
-    /// Take the codes from this column of a CSV or TSV file
+    /// Take the codes from this column of a CSV or TSV file, or this key or label
     #[arg(long, value_name = "NAME")]
     pub column: Option<String>,
+}
 
-    #[arg(skip)]
-    column_was_found: Cell<bool>,
+/// Where a list of deadends comes from.
+#[derive(Clone, Copy)]
+pub enum Deadends<'a> {
+    /// The text of a flag.
+    Argument {
+        flag: &'static str,
+        text: &'a str,
+    },
+    File(&'a Path),
+}
+
+impl<'a> Deadends<'a> {
+    /// Those of `--deadends`, or else of a file.
+    pub fn given(text: Option<&'a str>, file: Option<&'a Path>) -> Option<Deadends<'a>> {
+        let flag = "--deadends";
+        text.map(|text| Deadends::Argument { flag, text }).or(file.map(Deadends::File))
+    }
 }
 
 impl LockArgs {
     /// The start that the flags ask for, where a table with `table_start` fills in what they omit.
     pub fn start(&self, table_start: Option<Code>) -> Result<Code> {
-        let wheels = self
-            .wheels
-            .map(usize::from)
-            .or(table_start.map(Code::wheels))
-            .unwrap_or(4);
+        let wheels = self.wheels.map(usize::from).or(table_start.map(Code::wheels)).unwrap_or(4);
         match (&self.start, table_start) {
-            (Some(text), _) => self
-                .rules(Role::Code, Origin::Argument, wheels)
-                .argument("--start", text),
+            (Some(text), _) => Ok(Rules::bare(wheels, self.pad).argument("--start", text)?),
             (None, Some(start)) if start.wheels() == wheels => Ok(start),
             (None, _) => Ok(Code::from_index(0, wheels)?),
         }
     }
 
     pub fn rules(&self, role: Role, origin: Origin, wheels: usize) -> Rules<'_> {
-        let name = self
-            .column
-            .as_deref()
-            .filter(|_| origin != Origin::Argument);
-        let column = name.map(|name| Column {
-            name,
-            required: !self.column_was_found.get(),
-        });
-        Rules {
-            role,
-            origin,
-            wheels,
-            pad: self.pad,
-            column,
-        }
+        let column = self.column.as_deref().filter(|_| origin != Origin::Argument);
+        Rules { role, origin, column, ..Rules::bare(wheels, self.pad) }
     }
 
-    /// The lock with the deadends of a list or else a file, or `None` if neither is given.
-    ///
-    /// With `targets_follow`, `--column` may be meant for the targets alone. If it turns out to be
-    /// meant for the deadends, the targets need not have it.
-    pub fn read_lock(
+    /// Whether nothing but the default has set the number of wheels.
+    pub fn leaves_wheels_open(&self) -> bool {
+        self.wheels.is_none() && self.start.is_none()
+    }
+
+    /// The lock with these deadends, in a run that reads no other file.
+    pub fn read_lock(&self, deadends: Deadends<'_>, start: Code) -> Result<Lock> {
+        let list = self.open(deadends, start)?;
+        list.expect_column()?;
+        self.read_list(list, deadends, start)
+    }
+
+    /// The same for a run in which `--column` may be meant for the targets instead. It also tells
+    /// whether that name was found here.
+    pub fn read_lock_before_targets(
         &self,
-        list: Option<&str>,
-        file: Option<&Path>,
+        deadends: Deadends<'_>,
         start: Code,
-        targets_follow: bool,
-    ) -> Result<Option<Lock>> {
-        let (mut input, origin) = match (list, file) {
-            (Some(list), _) => (Input::argument("--deadends", list), Origin::Argument),
-            (None, Some(path)) => (files::open_text(path)?.0, Origin::File),
-            (None, None) => return Ok(None),
+    ) -> Result<(Lock, bool)> {
+        let list = self.open(deadends, start)?;
+        let has_column = list.has_column();
+        Ok((self.read_list(list, deadends, start)?, has_column))
+    }
+
+    fn open(&self, deadends: Deadends<'_>, start: Code) -> Result<List<'_>> {
+        let (stream, origin) = match deadends {
+            Deadends::Argument { flag, text } => (Stream::argument(flag, text), Origin::Argument),
+            Deadends::File(path) => (files::open_text(path)?.0, Origin::File),
+        };
+        Ok(List::new(stream, self.rules(Role::Deadends, origin, start.wheels()))?)
+    }
+
+    fn read_list(&self, mut list: List<'_>, deadends: Deadends<'_>, start: Code) -> Result<Lock> {
+        let file = match deadends {
+            Deadends::File(path) => Some(path),
+            Deadends::Argument { .. } => None,
         };
         // No spinner over what the user is typing.
         let is_typed =
             file.is_none_or(|path| files::is_standard(path) && io::stdin().is_terminal());
         let _reading = (!is_typed).then(|| Progress::new("reading", None));
-        let mut rules = self.rules(Role::Deadend, origin, start.wheels());
-        if let Some(column) = &mut rules.column {
-            column.required = !targets_follow;
+
+        let (mut lock, mut batch) = (Lock::new(start), Batch::default());
+        while list.read(&mut batch)? {
+            if lock.deadend_count() == 0
+                && self.leaves_wheels_open()
+                && batch.other_wheels().is_some()
+            {
+                // A last line without a line end comes in a batch of its own.
+                let mut next = Batch::default();
+                if is_typed || !list.read(&mut next)? || next.other_wheels() == batch.other_wheels()
+                {
+                    batch.suggest_wheels();
+                }
+            }
+            if let Some(bad) = batch.bad.drain(..).next() {
+                return Err(bad.error.into());
+            }
+            input::add_deadends(&mut lock, &batch.indices);
         }
-        let (lock, used_column) = text::read_deadends(&mut input, rules, start)?;
-        self.column_was_found.set(used_column && targets_follow);
-        Ok(Some(lock))
+        list.take_notes().iter().for_each(console::note);
+        if let Some(path) = file.filter(|_| lock.deadend_count() == 0 && !list.has_brackets()) {
+            let name = files::input_name(path);
+            console::note(format_args!("{name} holds no codes, so there are no deadends"));
+        }
+        Ok(lock)
     }
 }

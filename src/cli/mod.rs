@@ -5,7 +5,7 @@ pub mod console;
 
 pub mod print;
 
-pub mod text;
+pub mod input;
 
 pub mod files;
 

@@ -99,12 +99,8 @@ impl Code {
             let notches = NOTCHES[usize::from(self.digit(place))][turn % 2];
             Code {
                 wheels: self.wheels,
-                index: self
-                    .index
-                    .wrapping_add_signed(notches * code_count(place) as i32),
-                digits: self
-                    .digits
-                    .wrapping_add_signed(i64::from(notches) << (8 * place)),
+                index: self.index.wrapping_add_signed(notches * code_count(place) as i32),
+                digits: self.digits.wrapping_add_signed(i64::from(notches) << (8 * place)),
             }
         })
     }
@@ -130,11 +126,7 @@ impl Code {
         let hundreds = (fours * 10_486) >> 20 & 0x0000_007f_0000_007f;
         let pairs = hundreds << 16 | (fours - hundreds * 100);
         let tens = (pairs * 103) >> 10 & 0x000f_000f_000f_000f;
-        Code {
-            wheels: wheels as u8,
-            index,
-            digits: tens << 8 | (pairs - tens * 10),
-        }
+        Code { wheels: wheels as u8, index, digits: tens << 8 | (pairs - tens * 10) }
     }
 
     /// The digit that is worth 10 to the power of `place`.
@@ -195,25 +187,14 @@ pub(crate) const NOTCHES: [[i32; 2]; 10] = {
 /// The number that up to nine ASCII digits spell.
 #[inline]
 pub(crate) fn decimal(digits: &[u8]) -> u32 {
-    digits
-        .iter()
-        .fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))
+    digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))
 }
 
 /// How many codes a lock of `wheels` wheels has.
 #[inline]
 pub(crate) fn code_count(wheels: usize) -> u32 {
-    const COUNTS: &[u32; Code::MAX_WHEELS + 1] = &[
-        1,
-        10,
-        100,
-        1_000,
-        10_000,
-        100_000,
-        1_000_000,
-        10_000_000,
-        100_000_000,
-    ];
+    const COUNTS: &[u32; Code::MAX_WHEELS + 1] =
+        &[1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
     COUNTS[wheels]
 }
 
@@ -224,10 +205,7 @@ impl FromStr for Code {
         if let Some(found) = text.chars().find(|character| !character.is_ascii_digit()) {
             return Err(CodeError::NotADigit { found });
         }
-        let digits = text
-            .as_bytes()
-            .get(..Code::MAX_WHEELS)
-            .unwrap_or(text.as_bytes());
+        let digits = text.as_bytes().get(..Code::MAX_WHEELS).unwrap_or(text.as_bytes());
         Code::from_index(decimal(digits), text.len())
     }
 }
@@ -251,12 +229,7 @@ mod tests {
     #[test]
     fn both_halves_of_an_index_split_into_their_digits() {
         for four in 0..10_000 {
-            for index in [
-                four,
-                four * 10_000,
-                four * 10_000 + 9_999,
-                99_990_000 + four,
-            ] {
+            for index in [four, four * 10_000, four * 10_000 + 9_999, 99_990_000 + four] {
                 let code = Code::at(index, 8);
                 for place in 0..8 {
                     assert_eq!(u32::from(code.digit(place)), index / code_count(place) % 10);

@@ -29,11 +29,7 @@ impl Draft {
         };
         // Inverted, the deadend bits are entries of one bit: DEADEND or DIRECT.
         let bytes = widened::<1>(&header, lock.deadend_bytes(), u32::MAX);
-        Draft {
-            header,
-            bytes,
-            entry: DIRECT,
-        }
+        Draft { header, bytes, entry: DIRECT }
     }
 
     #[inline(always)]

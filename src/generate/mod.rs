@@ -50,9 +50,7 @@ fn complete_portably(lock: &Lock, begun: Option<ScopedJoinHandle<'_, Draft>>) ->
         lock,
         #[inline(always)]
         || match begun {
-            Some(thread) => thread
-                .join()
-                .unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            Some(thread) => thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
             None => Draft::new(lock),
         },
     )

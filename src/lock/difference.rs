@@ -42,15 +42,9 @@ impl Lock {
     /// The sets of deadends are compared exactly, with one look-up for each deadend.
     pub fn difference(&self, table: &Table<'_>) -> Option<Difference> {
         if self.wheels() != table.wheels() {
-            Some(Difference::Wheels {
-                lock: self.wheels(),
-                table: table.wheels(),
-            })
+            Some(Difference::Wheels { lock: self.wheels(), table: table.wheels() })
         } else if self.start() != table.start() {
-            Some(Difference::Start {
-                lock: self.start(),
-                table: table.start(),
-            })
+            Some(Difference::Start { lock: self.start(), table: table.start() })
         } else if self.deadend_count() != table.deadend_count() {
             let (lock, table) = (self.deadend_count(), table.deadend_count());
             Some(Difference::DeadendCount { lock, table })
@@ -66,22 +60,13 @@ impl fmt::Display for Difference {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Wheels { lock, table } => {
-                write!(
-                    out,
-                    "the number of wheels differs ({table} in the table, {lock} given)"
-                )
+                write!(out, "the number of wheels differs ({table} in the table, {lock} given)")
             }
             Self::Start { lock, table } => {
-                write!(
-                    out,
-                    "the start differs ({table} in the table, {lock} given)"
-                )
+                write!(out, "the start differs ({table} in the table, {lock} given)")
             }
             Self::DeadendCount { lock, table } => {
-                write!(
-                    out,
-                    "the deadends differ ({table} in the table, {lock} given)"
-                )
+                write!(out, "the deadends differ ({table} in the table, {lock} given)")
             }
             Self::Deadend(code) => write!(out, "the deadends differ (the table lacks {code})"),
         }

@@ -53,11 +53,7 @@ impl Lock {
         // Zeroed pages cost nothing until they are touched, which `BitVec::repeat` would do.
         let mut deadends = BitVec::from_vec(vec![0; codes.div_ceil(8)]);
         deadends.truncate(codes);
-        Lock {
-            start,
-            deadends,
-            deadend_count: 0,
-        }
+        Lock { start, deadends, deadend_count: 0 }
     }
 
     /// The usual lock, of four wheels that start at `0000`, with these deadends.
@@ -73,10 +69,7 @@ impl Lock {
             let text = text.as_ref();
             text.parse()
                 .and_then(|code| lock.add_deadend(code))
-                .map_err(|reason| DeadendError {
-                    text: text.chars().take(40).collect(),
-                    reason,
-                })?;
+                .map_err(|reason| DeadendError { text: text.chars().take(40).collect(), reason })?;
         }
         Ok(lock)
     }
@@ -165,8 +158,7 @@ impl Lock {
 
     /// The deadends, in order.
     pub fn deadends(&self) -> impl Iterator<Item = Code> {
-        self.deadend_indices()
-            .map(|index| Code::at(index, self.wheels()))
+        self.deadend_indices().map(|index| Code::at(index, self.wheels()))
     }
 
     #[inline]

@@ -15,11 +15,7 @@ pub struct Agenda {
 impl Agenda {
     #[inline(always)]
     pub fn new(rows: usize) -> Agenda {
-        Agenda {
-            first: [NONE; DEPTHS],
-            next: vec![0; rows],
-            occupied: 0,
-        }
+        Agenda { first: [NONE; DEPTHS], next: vec![0; rows], occupied: 0 }
     }
 
     #[inline(always)]

@@ -87,17 +87,11 @@ impl Search {
     #[inline(always)]
     fn new(lock: &Lock, wheels: usize) -> Search {
         let (grid, full) = (Grid::new(lock.start(), wheels), Row::full(lock));
-        let state = |row| RowState {
-            unvisited: full & !Row::deadends(lock, row),
-            touched: Row::default(),
-        };
+        let state =
+            |row| RowState { unvisited: full & !Row::deadends(lock, row), touched: Row::default() };
         let mut rows: Vec<RowState> = (0..grid.row_count()).map(state).collect();
         rows[grid.start_row()].touched = Row::only(lock.start());
-        Search {
-            grid,
-            rows,
-            outward: Row::outward(lock.start()),
-        }
+        Search { grid, rows, outward: Row::outward(lock.start()) }
     }
 
     /// Finds the codes with no detour, and returns the rows that have others.

@@ -57,10 +57,7 @@ struct Side {
 
 impl Side {
     fn new(origin: Code) -> Side {
-        Side {
-            came_from: [(origin.index(), origin.index())].into(),
-            frontier: vec![origin],
-        }
+        Side { came_from: [(origin.index(), origin.index())].into(), frontier: vec![origin] }
     }
 
     /// Goes one move further, or as far as the first code that `other` has visited. The sides had

@@ -36,11 +36,7 @@ impl Grid {
                 });
             }
         }
-        Grid {
-            start,
-            wheels,
-            turns,
-        }
+        Grid { start, wheels, turns }
     }
 
     #[inline(always)]
@@ -55,8 +51,7 @@ impl Grid {
     /// The turns from the start's row to this one, were there no deadends.
     pub fn depth(&self, row: usize) -> u32 {
         let beside_start = row * ROW_CODES + self.start.index() as usize % ROW_CODES;
-        self.start
-            .open_moves(Code::at(beside_start as u32, self.start.wheels()))
+        self.start.open_moves(Code::at(beside_start as u32, self.start.wheels()))
     }
 
     /// Every row, each after its shallower neighbours, and in runs that stay close in memory.
@@ -69,9 +64,7 @@ impl Grid {
                 .map(|notches| u32::from(self.start.digit(ROW_WHEELS + wheel) + notches) % 10);
             let (first, rest) = rows.split_at_mut(stride as usize);
             for (run, digit) in rest.chunks_mut(stride as usize).zip(&digits[1..]) {
-                run.iter_mut()
-                    .zip(&*first)
-                    .for_each(|(row, low)| *row = low + digit * stride);
+                run.iter_mut().zip(&*first).for_each(|(row, low)| *row = low + digit * stride);
             }
             first.iter_mut().for_each(|row| *row += digits[0] * stride);
         }
@@ -97,9 +90,7 @@ mod tests {
 
     fn grids() -> impl Iterator<Item = Grid> {
         let starts = ["7", "42", "905", "0000", "38561"].map(|text| text.parse::<Code>().unwrap());
-        starts
-            .into_iter()
-            .map(|start| Grid::new(start, start.wheels()))
+        starts.into_iter().map(|start| Grid::new(start, start.wheels()))
     }
 
     #[test]

@@ -52,10 +52,7 @@ impl Row {
     #[inline(always)]
     pub fn indices(self, row: usize) -> [impl Iterator<Item = u32>; 2] {
         let half = |bits, first: usize| ones(bits).map(move |bit| first as u32 + bit);
-        [
-            half(self.0[0], row * ROW_CODES),
-            half(self.0[1], row * ROW_CODES + HALF),
-        ]
+        [half(self.0[0], row * ROW_CODES), half(self.0[1], row * ROW_CODES + HALF)]
     }
 
     /// Where the codes land when the last wheel turns up, and down, and then the wheel before it.
@@ -79,19 +76,11 @@ impl Row {
         let beyond = |place, notches: [u8; 5]| notches.map(|by| (start.digit(place) + by) % 10);
         let units = |digits: [u8; 5]| Row([digits.iter().map(|digit| UNITS_0 << digit).sum(); 2]);
         let tens = |digits: [u8; 5]| {
-            let bits: u128 = digits
-                .iter()
-                .map(|digit| u128::from(TENS_0) << (10 * digit))
-                .sum();
+            let bits: u128 = digits.iter().map(|digit| u128::from(TENS_0) << (10 * digit)).sum();
             Row([bits as u64, (bits >> HALF) as u64])
         };
         let (up, down) = ([1, 2, 3, 4, 5], [9, 8, 7, 6, 5]);
-        [
-            units(beyond(0, up)),
-            units(beyond(0, down)),
-            tens(beyond(1, up)),
-            tens(beyond(1, down)),
-        ]
+        [units(beyond(0, up)), units(beyond(0, down)), tens(beyond(1, up)), tens(beyond(1, down))]
     }
 
     #[inline(always)]
@@ -149,10 +138,7 @@ mod tests {
 
     #[test]
     fn a_row_turns_as_its_codes_do() {
-        assert_eq!(
-            Row::only(Code::at(49, 2)).turns().map(codes),
-            [[40], [48], [59], [39]]
-        );
+        assert_eq!(Row::only(Code::at(49, 2)).turns().map(codes), [[40], [48], [59], [39]]);
         for code in every_code() {
             let expected = code.turns().map(|near| vec![near.index()]);
             assert!(expected.eq(Row::only(code).turns().map(codes)), "{code}");

@@ -39,10 +39,7 @@ impl Table<'_> {
     }
 }
 
-#[cfg_attr(
-    feature = "build",
-    multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))
-)]
+#[cfg_attr(feature = "build", multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2")))]
 fn look_up(table: &Table<'_>, indices: &[u32], moves: &mut [i32]) -> Result<(), CodeError> {
     let (wheels, start, body) = (table.wheels(), table.start(), table.body());
     let log_bits = table.header.entry_bits.ilog2();

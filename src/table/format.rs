@@ -34,62 +34,30 @@ pub(crate) struct Header {
 }
 
 pub(crate) fn encoding() -> impl Config {
-    config::standard()
-        .with_little_endian()
-        .with_fixed_int_encoding()
+    config::standard().with_little_endian().with_fixed_int_encoding()
 }
 
 impl Header {
     /// Reads the header that `bytes` begin with, and checks the range of each field.
     pub fn decode(bytes: &[u8]) -> Result<Header, TableError> {
-        if bytes
-            .iter()
-            .zip(&SIGNATURE)
-            .any(|(found, expected)| found != expected)
-        {
+        if bytes.iter().zip(&SIGNATURE).any(|(found, expected)| found != expected) {
             return Err(TableError::NotATable);
         }
         let (header, _): (Header, _) = bincode::decode_from_slice(bytes, encoding())
             .map_err(|_| TableError::NoHeader { found: bytes.len() })?;
         if header.version > VERSION {
-            return Err(TableError::NewerVersion {
-                found: header.version,
-                supported: VERSION,
-            });
+            return Err(TableError::NewerVersion { found: header.version, supported: VERSION });
         }
 
         let check = |holds: bool, field, found| {
-            if holds {
-                Ok(())
-            } else {
-                Err(TableError::BadHeader { field, found })
-            }
+            if holds { Ok(()) } else { Err(TableError::BadHeader { field, found }) }
         };
-        let Header {
-            version,
-            wheels,
-            entry_bits,
-            start,
-            deadends,
-            ..
-        } = header;
+        let Header { version, wheels, entry_bits, start, deadends, .. } = header;
         check(version == VERSION, "format version", version.into())?;
-        check(
-            (1..=Code::MAX_WHEELS).contains(&wheels.into()),
-            "number of wheels",
-            wheels.into(),
-        )?;
-        check(
-            matches!(entry_bits, 2 | 4 | 8 | 16 | 32),
-            "entry width",
-            entry_bits.into(),
-        )?;
+        check((1..=Code::MAX_WHEELS).contains(&wheels.into()), "number of wheels", wheels.into())?;
+        check(matches!(entry_bits, 2 | 4 | 8 | 16 | 32), "entry width", entry_bits.into())?;
         check(start < code_count(wheels.into()), "start", start)?;
-        check(
-            deadends <= code_count(wheels.into()),
-            "number of deadends",
-            deadends,
-        )?;
+        check(deadends <= code_count(wheels.into()), "number of deadends", deadends)?;
         Ok(header)
     }
 

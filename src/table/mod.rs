@@ -55,10 +55,7 @@ impl<'a> Table<'a> {
         let header = Header::decode(bytes)?;
         let expected = header.table_len();
         if bytes.len() < expected {
-            return Err(TableError::TooShort {
-                expected,
-                found: bytes.len(),
-            });
+            return Err(TableError::TooShort { expected, found: bytes.len() });
         }
         if bytes.len() > expected {
             return Err(TableError::TooLong { expected });
@@ -76,11 +73,7 @@ impl<'a> Table<'a> {
     fn trusted(header: Header, bytes: &'a [u8]) -> Table<'a> {
         debug_assert_eq!(bytes.len(), header.table_len());
         let start = Code::at(header.start, header.wheels.into());
-        Table {
-            header,
-            start,
-            bytes,
-        }
+        Table { header, start, bytes }
     }
 
     /// The bytes that the table was opened from: the content of its `.lkt` file.
@@ -151,8 +144,7 @@ impl<'a> Table<'a> {
     /// The deadends, in order.
     pub fn deadends(&self) -> impl Iterator<Item = Code> + use<'a> {
         let wheels = self.wheels();
-        self.deadend_indices()
-            .map(move |index| Code::at(index, wheels))
+        self.deadend_indices().map(move |index| Code::at(index, wheels))
     }
 
     #[inline]

@@ -50,10 +50,7 @@ impl Table<'_> {
     }
 }
 
-#[cfg_attr(
-    feature = "build",
-    multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))
-)]
+#[cfg_attr(feature = "build", multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt")))]
 fn count_deadends(table: &Table<'_>) -> u32 {
     let mut count = 0;
     for run in table.eventful_runs() {
@@ -64,10 +61,7 @@ fn count_deadends(table: &Table<'_>) -> u32 {
     count
 }
 
-#[cfg_attr(
-    feature = "build",
-    multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))
-)]
+#[cfg_attr(feature = "build", multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2")))]
 fn first_wrong(table: &Table<'_>) -> Option<Code> {
     let proof = Proof::new(table);
     for run in table.runs() {
@@ -160,18 +154,12 @@ impl<'a> Proof<'a> {
         let mut best = u64::MAX;
         for place in 0..self.table.wheels() {
             for turn in self.turns(code, place) {
-                let near = self
-                    .table
-                    .entry(code.index().wrapping_add_signed(turn.step));
+                let near = self.table.entry(code.index().wrapping_add_signed(turn.step));
                 let has_route = near != DEADEND && near != cut_off;
                 let offer = u64::from(near) + u64::from(turn.outward);
                 best = best.min(core::hint::select_unpredictable(has_route, offer, u64::MAX));
             }
         }
-        best == if entry == cut_off {
-            u64::MAX
-        } else {
-            entry.into()
-        }
+        best == if entry == cut_off { u64::MAX } else { entry.into() }
     }
 }

@@ -51,11 +51,7 @@ impl<'a> Table<'a> {
         while let Some(nearer) = self.towards_start(code)? {
             (code, len) = (nearer, len + 1);
         }
-        Ok(Some(Route {
-            table: *self,
-            next: Some(target),
-            len,
-        }))
+        Ok(Some(Route { table: *self, next: Some(target), len }))
     }
 }
 

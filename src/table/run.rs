@@ -50,10 +50,7 @@ impl<'a> Table<'a> {
     #[inline(always)]
     pub(super) fn runs(&self) -> impl Iterator<Item = Run> + use<> {
         let len = code_count(self.run_wheels());
-        (0..code_count(self.wheels()) / len).map(move |run| Run {
-            first: run * len,
-            len,
-        })
+        (0..code_count(self.wheels()) / len).map(move |run| Run { first: run * len, len })
     }
 
     /// Whether every code of `run` is known to have a route with no detour.

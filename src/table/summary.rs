@@ -63,18 +63,10 @@ impl Table<'_> {
     pub fn summary(&self) -> Result<Summary, TableError> {
         self.verify_deadend_count()?;
         let free = code_count(self.wheels()) - self.deadend_count();
-        let Tally {
-            histogram,
-            max_detour,
-            most_detoured,
-        } = tally(self, free)?;
+        let Tally { histogram, max_detour, most_detoured } = tally(self, free)?;
         let max_moves = (histogram.len() as u32).checked_sub(1);
-        let named = histogram
-            .last()
-            .map_or(0, |&codes| NAMED.min(codes as usize));
-        let farthest = self
-            .codes_at(max_moves.unwrap_or(0), max_detour)
-            .take(named);
+        let named = histogram.last().map_or(0, |&codes| NAMED.min(codes as usize));
+        let farthest = self.codes_at(max_moves.unwrap_or(0), max_detour).take(named);
         let reachable = histogram.iter().sum();
         Ok(Summary {
             format_version: self.header.version,
@@ -120,9 +112,8 @@ fn tally(table: &Table<'_>, free: u32) -> Result<Tally, TableError> {
     let cut_off = format::cut_off(table.header.entry_bits);
     // The open moves from the nearest code of any run to each of its codes.
     let run_len = code_count(table.run_wheels());
-    let within: Vec<u32> = (0..run_len)
-        .map(|index| code(start.index() % run_len).open_moves(code(index)))
-        .collect();
+    let within: Vec<u32> =
+        (0..run_len).map(|index| code(start.index() % run_len).open_moves(code(index))).collect();
     let mut tally = Tally {
         histogram: open_histogram(table.wheels()),
         max_detour: 0,

@@ -46,11 +46,7 @@ impl<'a> Table<'a> {
     pub(super) fn word_beside(&self, word: Word, step: i32) -> Word {
         let first = word.first.wrapping_add_signed(step);
         debug_assert!((first * word.entry_bits).is_multiple_of(8));
-        Word {
-            first,
-            entries: load(self.body(), (first * word.entry_bits / 8) as usize),
-            ..word
-        }
+        Word { first, entries: load(self.body(), (first * word.entry_bits / 8) as usize), ..word }
     }
 }
 
@@ -89,14 +85,7 @@ impl Word {
 /// A word with the lowest bit of every entry set: for 4 bits, `0xffff… / 0xf` is `0x1111…`.
 #[inline(always)]
 pub(super) fn lowest_bits(entry_bits: u8) -> u64 {
-    const BY_WIDTH: [u64; 6] = [
-        !0,
-        !0 / 3,
-        !0 / 0xf,
-        !0 / 0xff,
-        !0 / 0xffff,
-        !0 / 0xffff_ffff,
-    ];
+    const BY_WIDTH: [u64; 6] = [!0, !0 / 3, !0 / 0xf, !0 / 0xff, !0 / 0xffff, !0 / 0xffff_ffff];
     BY_WIDTH[entry_bits.ilog2() as usize]
 }
 
@@ -106,9 +95,7 @@ pub(crate) fn load(bytes: &[u8], at: usize) -> u64 {
     let bytes = bytes.get(at..).unwrap_or_default();
     match bytes.first_chunk() {
         Some(&word) => u64::from_le_bytes(word),
-        None => bytes
-            .iter()
-            .rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+        None => bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
     }
 }
 
@@ -156,10 +143,7 @@ mod tests {
     fn a_load_is_filled_with_zeros() {
         let bytes = [1, 2, 3, 4, 5, 6, 7, 8, 9];
         let loads = [0, 1, 7, 9, 10].map(|at| load(&bytes, at));
-        assert_eq!(
-            loads,
-            [0x0807_0605_0403_0201, 0x0908_0706_0504_0302, 0x0908, 0, 0]
-        );
+        assert_eq!(loads, [0x0807_0605_0403_0201, 0x0908_0706_0504_0302, 0x0908, 0, 0]);
     }
 
     #[test]

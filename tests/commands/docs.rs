@@ -12,20 +12,12 @@ const EMBEDDING: &str = "docs/embedding.md";
 /// Each must print what the page shows, and must fail exactly if it reports an error.
 fn assert_transcripts(page: &Path, sandbox: &Sandbox) -> usize {
     let text = fs::read_to_string(page).unwrap();
-    let blocks = text
-        .split("```console")
-        .skip(1)
-        .map(|rest| rest.split("```").next().unwrap());
-    let steps: Vec<&str> = blocks
-        .flat_map(|block| block.split("\n$ ").skip(1))
-        .collect();
+    let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let steps: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
     for step in &steps {
         let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
         let line = line.replace("cargo run --release --", "lockquery");
-        let output = sandbox
-            .shell(&format!("exec 2>&1; {line}"))
-            .output()
-            .unwrap();
+        let output = sandbox.shell(&format!("exec 2>&1; {line}")).output().unwrap();
         let is_failure = expected.contains("error") && !line.starts_with("cat ");
         let printed = String::from_utf8_lossy(&output.stdout);
         assert_eq!(
@@ -41,17 +33,10 @@ fn assert_transcripts(page: &Path, sandbox: &Sandbox) -> usize {
 #[test]
 fn the_transcripts_are_true() {
     assert!(assert_transcripts(Path::new("README.md"), &Sandbox::new()) > 0);
-    let files = fs::read_dir("docs")
-        .unwrap()
-        .map(|file| file.unwrap().path());
+    let files = fs::read_dir("docs").unwrap().map(|file| file.unwrap().path());
     let pages = files
         .filter(|file| file.extension() == Some("md".as_ref()) && file != Path::new(EMBEDDING));
-    assert!(
-        pages
-            .map(|page| assert_transcripts(&page, &Sandbox::new()))
-            .sum::<usize>()
-            > 0
-    );
+    assert!(pages.map(|page| assert_transcripts(&page, &Sandbox::new())).sum::<usize>() > 0);
 }
 
 /// A block that begins with a file's name, in a comment, is saved under that name.
@@ -64,19 +49,12 @@ fn the_embedding_programs_run() {
     sandbox
         .out("mkdir src examples .cargo; ln -s \"$PROJECT\" locktable; cp locktable/Cargo.lock .");
     let target = concat!(env!("CARGO_TARGET_TMPDIR"), "/embedding");
-    sandbox.write(
-        ".cargo/config.toml",
-        format!("net.offline = true\nbuild.target-dir = {target:?}"),
-    );
+    sandbox
+        .write(".cargo/config.toml", format!("net.offline = true\nbuild.target-dir = {target:?}"));
     sandbox.write(".npmrc", "offline = true");
     sandbox.write("package.json", "{}");
 
-    for block in fs::read_to_string(EMBEDDING)
-        .unwrap()
-        .split("```")
-        .skip(1)
-        .step_by(2)
-    {
+    for block in fs::read_to_string(EMBEDDING).unwrap().split("```").skip(1).step_by(2) {
         let (_language, code) = block.split_once('\n').unwrap();
         if let Some(("//" | "#", name)) = code.lines().next().unwrap().split_once(' ') {
             sandbox.write(name, code);
@@ -92,9 +70,7 @@ fn the_generated_files_are_current() {
     sandbox.out(&format!(
         "{build} | locktable map - --route 7382 -o - | cmp - \"$PROJECT\"/docs/map.svg"
     ));
-    sandbox.out(&format!(
-        "{build} --start 0202 | cmp - \"$PROJECT\"/examples/to-0202.lkt"
-    ));
+    sandbox.out(&format!("{build} --start 0202 | cmp - \"$PROJECT\"/examples/to-0202.lkt"));
     sandbox.out(
         "levels=\"$PROJECT\"/examples/web/levels; \"$levels\"/build; diff -x build . \"$levels\"",
     );

@@ -7,11 +7,7 @@ pub const STRICT_C: &str = "-Wall -Wextra -Wconversion -Wshadow -Werror -pedanti
 
 /// Entries of 2, 4, 8 and 16 bits, other starts, and other numbers of wheels.
 fn locks() -> [Plain; 6] {
-    let narrow = Plain {
-        wheels: 2,
-        start: 0,
-        deadends: vec![1, 9, 10, 91, 92, 98, 99],
-    };
+    let narrow = Plain { wheels: 2, start: 0, deadends: vec![1, 9, 10, 91, 92, 98, 99] };
     [
         Plain::example(),
         narrow,
@@ -26,16 +22,9 @@ fn locks() -> [Plain; 6] {
 pub fn with_32_bit_entries(table: &[u8], plain: &Plain) -> Vec<u8> {
     let open = plain.solve_open();
     let entry = |(moves, open): (Option<u32>, Option<u32>)| Some(1 + (moves? - open?) / 2);
-    let mut entries: Vec<u32> = plain
-        .solve()
-        .into_iter()
-        .zip(open)
-        .map(|both| entry(both).unwrap_or(u32::MAX))
-        .collect();
-    plain
-        .deadends
-        .iter()
-        .for_each(|&code| entries[code as usize] = 0);
+    let mut entries: Vec<u32> =
+        plain.solve().into_iter().zip(open).map(|both| entry(both).unwrap_or(u32::MAX)).collect();
+    plain.deadends.iter().for_each(|&code| entries[code as usize] = 0);
 
     let mut bytes = [&table[..11], &[32], &table[12..20]].concat();
     bytes.extend(entries.into_iter().flat_map(u32::to_le_bytes));
@@ -57,10 +46,7 @@ fn assert_answers(export: &str, line: &str) {
         if plain.wheels == 5 {
             sandbox.write("t.lkt", with_32_bit_entries(&sandbox.read("t.lkt"), &plain));
         }
-        sandbox.write(
-            "codes.txt",
-            plain.lines(0..plain.count()) + &malformed(&plain),
-        );
+        sandbox.write("codes.txt", plain.lines(0..plain.count()) + &malformed(&plain));
         sandbox.out(&format!(
             "cp \"$PROJECT\"/tests/commands/users/* .; locktable export t.lkt {export}"
         ));
@@ -74,11 +60,7 @@ fn assert_answers(export: &str, line: &str) {
 }
 
 fn assert_lint_free(export: &str, linter: &str) {
-    for plain in [
-        Plain::example(),
-        Plain::random(1, 20, 1),
-        Plain::built_in("long-maze"),
-    ] {
+    for plain in [Plain::example(), Plain::random(1, 20, 1), Plain::built_in("long-maze")] {
         Sandbox::with(&plain).out(&format!("locktable export t.lkt {export}; {linter}"));
     }
 }
@@ -130,10 +112,8 @@ fn two_tables_under_one_name_do_not_compile() {
 
 #[test]
 fn the_rust_export_needs_no_usize_wider_than_16_bits() {
-    let (plain, narrow) = (
-        Plain::built_in("long-maze"),
-        r"s/usize/u16/g; s/ENTRIES\[(.*)\]/ENTRIES[(\1) as usize]/",
-    );
+    let (plain, narrow) =
+        (Plain::built_in("long-maze"), r"s/usize/u16/g; s/ENTRIES\[(.*)\]/ENTRIES[(\1) as usize]/");
     let sandbox = Sandbox::with(&plain);
     sandbox.write("codes.txt", plain.lines(0..plain.count()));
     let found = sandbox.out(&format!(
@@ -195,12 +175,7 @@ fn npy() {
                 "locktable export t.lkt --format npy -o t.npy; python3 -c \"{load}\""
             ));
             assert!(
-                found
-                    == format!(
-                        "<i4{}\n{}",
-                        " 10".repeat(plain.wheels),
-                        answers(plain.solve())
-                    )
+                found == format!("<i4{}\n{}", " 10".repeat(plain.wheels), answers(plain.solve()))
             );
         }
     }
@@ -253,8 +228,5 @@ fn a_name_must_be_an_identifier() {
 #[test]
 fn source_too_large_to_compile_is_refused() {
     let line = "locktable build -d '' --wheels 8 -o - | locktable export - --format c";
-    assert_eq!(
-        Sandbox::new().says(line, 1, "the limit for source code is 4 MiB"),
-        ""
-    );
+    assert_eq!(Sandbox::new().says(line, 1, "the limit for source code is 4 MiB"), "");
 }

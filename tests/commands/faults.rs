@@ -45,16 +45,9 @@ fn a_failed_write_leaves_the_old_file_and_no_other() {
     let sandbox = Sandbox::with(&Plain::example());
     sandbox.write("out", "old");
     for writer in WRITERS {
-        sandbox.says(
-            &format!("ulimit -f 1; {writer} out"),
-            1,
-            "can't write out: File too large",
-        );
+        sandbox.says(&format!("ulimit -f 1; {writer} out"), 1, "can't write out: File too large");
         sandbox.says(&format!("{writer} /dev/full"), 1, "No space left");
-        assert_eq!(
-            sandbox.out("cat out; echo; ls -A"),
-            "old\ndeadends.txt\nout\nt.lkt\n"
-        );
+        assert_eq!(sandbox.out("cat out; echo; ls -A"), "old\ndeadends.txt\nout\nt.lkt\n");
     }
 }
 
@@ -67,18 +60,10 @@ fn any_interruption_leaves_the_old_file_or_the_new() {
     let sandbox = Sandbox::with(&Plain::example());
     for writer in WRITERS {
         sandbox.out(&format!("{writer} new"));
-        for (call, nth) in [
-            ("write", 1),
-            ("fsync", 1),
-            ("fsync", 2),
-            ("/^rename", 1),
-            ("fsync", 3),
-        ] {
-            for (fault, status) in [
-                ("error=ENOSPC", 1),
-                ("signal=TERM", 143),
-                ("signal=KILL", 137),
-            ] {
+        for (call, nth) in [("write", 1), ("fsync", 1), ("fsync", 2), ("/^rename", 1), ("fsync", 3)]
+        {
+            for (fault, status) in [("error=ENOSPC", 1), ("signal=TERM", 143), ("signal=KILL", 137)]
+            {
                 sandbox.write("out", "old");
                 let traced = format!(
                     "{} {writer} out || exit $?",
@@ -112,10 +97,7 @@ fn a_signal_leaves_only_whole_tables_in_a_store() {
         // A test that runs in the background or under nohup inherits ignored signals.
         sandbox.write("build", build(signal));
         sandbox.run("env --default-signal bash build").code(status);
-        assert_eq!(
-            sandbox.out("find s -type f ! '(' -name '*.lkt' -size 2524c ')'"),
-            ""
-        );
+        assert_eq!(sandbox.out("find s -type f ! '(' -name '*.lkt' -size 2524c ')'"), "");
     }
     let under_nohup = format!("trap '' HUP; {}", build("HUP"));
     assert_eq!(sandbox.out(&under_nohup).lines().count(), 1000);
@@ -125,18 +107,13 @@ fn a_signal_leaves_only_whole_tables_in_a_store() {
 fn a_write_needs_no_chmod_no_sync_and_no_room_in_the_name() {
     let sandbox = Sandbox::with(&Plain::example());
     let build = "locktable build deadends.txt -o";
-    sandbox.out(&format!(
-        "{build} {0}; cmp t.lkt {0}; rm {0}",
-        "x".repeat(255)
-    ));
+    sandbox.out(&format!("{build} {0}; cmp t.lkt {0}; rm {0}", "x".repeat(255)));
     if !has(STRACE) {
         return;
     }
-    for refusal in [
-        "fchmod,fchown:error=EPERM",
-        "fsync,fdatasync:error=EINVAL",
-        "fdatasync:error=EOPNOTSUPP",
-    ] {
+    for refusal in
+        ["fchmod,fchown:error=EPERM", "fsync,fdatasync:error=EINVAL", "fdatasync:error=EOPNOTSUPP"]
+    {
         sandbox.write("out", "old");
         let line = format!("{} {build} out; cmp t.lkt out; ls -A", inject(refusal));
         assert_eq!(sandbox.out(&line), "deadends.txt\nout\nt.lkt\n");
@@ -147,10 +124,7 @@ fn a_write_needs_no_chmod_no_sync_and_no_room_in_the_name() {
 fn modes_links_and_pipes_survive() {
     for writer in WRITERS {
         let sandbox = Sandbox::with(&Plain::example());
-        assert_eq!(
-            sandbox.out(&format!("umask 027; {writer} new; stat -c %a new")),
-            "640\n"
-        );
+        assert_eq!(sandbox.out(&format!("umask 027; {writer} new; stat -c %a new")), "640\n");
         let through_link = format!(
             "mkdir sub; echo > sub/real; chmod 604 sub/real; ln -s real sub/link; {writer} sub/link"
         );
@@ -160,20 +134,14 @@ fn modes_links_and_pipes_survive() {
             )),
             "604\nreal\n"
         );
-        sandbox.out(&format!(
-            "ln -s later dangling; {writer} dangling; cmp new later"
-        ));
+        sandbox.out(&format!("ln -s later dangling; {writer} dangling; cmp new later"));
         sandbox.out(&format!(
             "mkfifo pipe; cat pipe > got & {writer} pipe; wait; cmp new got; test -p pipe"
         ));
         sandbox.out(&format!(
             "echo first > log; {writer} /dev/stdout >> log; {{ echo first; cat new; }} | cmp - log"
         ));
-        sandbox.says(
-            &format!("ln -s loop loop; {writer} loop"),
-            1,
-            "can't write loop",
-        );
+        sandbox.says(&format!("ln -s loop loop; {writer} loop"), 1, "can't write loop");
         sandbox.says(&format!("{writer} sub"), 1, "directory");
     }
 }
@@ -269,26 +237,15 @@ fn a_store_that_cannot_be_read_is_not_called_empty() {
 #[test]
 fn a_lost_answer_is_an_error_and_a_closed_pipe_is_not() {
     let sandbox = Sandbox::with(&Plain::example());
-    sandbox.says(
-        "lockquery -t t.lkt 0202 > /dev/full",
-        1,
-        "can't write to standard output",
-    );
+    sandbox.says("lockquery -t t.lkt 0202 > /dev/full", 1, "can't write to standard output");
     sandbox.write("many.txt", "0202\n".repeat(1_000_000));
-    sandbox.says(
-        "ulimit -f 1; lockquery -t t.lkt --targets many.txt > out",
-        1,
-        "File too large",
-    );
+    sandbox.says("ulimit -f 1; lockquery -t t.lkt --targets many.txt > out", 1, "File too large");
     for line in [
         "lockquery -t t.lkt --targets many.txt",
         "locktable map t.lkt -o -",
         "locktable export t.lkt --format csv",
     ] {
-        sandbox
-            .run(&format!("{line} | head -c 1"))
-            .success()
-            .stderr("");
+        sandbox.run(&format!("{line} | head -c 1")).success().stderr("");
     }
 }
 
@@ -311,9 +268,7 @@ fn endless_input_meets_a_limit() {
             "yes '#' | tr -d '\\n'",
         ] {
             let output = sandbox
-                .run(&format!(
-                    "ulimit -d 262144; RAYON_NUM_THREADS=2 {reader} < <({source})"
-                ))
+                .run(&format!("ulimit -d 262144; RAYON_NUM_THREADS=2 {reader} < <({source})"))
                 .code(1);
             let message = String::from_utf8_lossy(&output.get_output().stderr);
             let causes = ["limit", "binary", "not a lock table", "\"words\" is not"];
@@ -356,10 +311,7 @@ fn memory_stays_within_its_bounds() {
     );
     sandbox.out("ulimit -d 262144; locktable build -d 00000001 --wheels 8 -o t.lkt");
     for lock in ["-t t.lkt", "-t t.lkt -d 00000001", "--wheels 8 -d 00000001"] {
-        assert_eq!(
-            sandbox.out(&format!("ulimit -d 32768; lockquery {lock} 00000002")),
-            "4\n"
-        );
+        assert_eq!(sandbox.out(&format!("ulimit -d 32768; lockquery {lock} 00000002")), "4\n");
     }
 }
 
@@ -384,10 +336,7 @@ fn no_table_is_written_to_a_terminal() {
         let sandbox = Sandbox::with(&Plain::example());
         for line in ["build deadends.txt -o -", "export t.lkt --format npy"] {
             let shown = sandbox.says(&format!("script -qec 'locktable {line}' /dev/null"), 2, "");
-            assert!(
-                shown.starts_with("locktable: error: this output is binary"),
-                "{shown}"
-            );
+            assert!(shown.starts_with("locktable: error: this output is binary"), "{shown}");
         }
     }
 }
@@ -405,10 +354,7 @@ fn progress_shows_only_on_a_terminal() {
         );
         assert!(
             !sandbox
-                .out(&format!(
-                    "TERM=xterm script -qec '{}' /dev/null",
-                    slow("-q")
-                ))
+                .out(&format!("TERM=xterm script -qec '{}' /dev/null", slow("-q")))
                 .contains("building")
         );
         sandbox.run(&slow("")).success().stderr("");

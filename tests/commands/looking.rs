@@ -25,24 +25,16 @@ fn info_agrees_with_a_plain_search_and_fits_a_screen() {
     ] {
         let (sandbox, moves) = (Sandbox::with(&plain), plain.solve());
         let open = plain.solve_open();
-        let detours: Vec<Option<u32>> = moves
-            .iter()
-            .zip(open)
-            .map(|(moves, open)| Some((*moves)? - open?))
-            .collect();
+        let detours: Vec<Option<u32>> =
+            moves.iter().zip(open).map(|(moves, open)| Some((*moves)? - open?)).collect();
         let (max_moves, max_detour) =
             (*moves.iter().max().unwrap(), *detours.iter().max().unwrap());
         let first_with = |values: &[Option<u32>], wanted: Option<u32>| -> Vec<String> {
-            let codes = (0..)
-                .zip(values)
-                .filter(|(_, value)| value.is_some() && **value == wanted);
+            let codes = (0..).zip(values).filter(|(_, value)| value.is_some() && **value == wanted);
             codes.take(10).map(|(code, _)| plain.text(code)).collect()
         };
         let mut histogram = vec![0; max_moves.map_or(0, |most| most as usize + 1)];
-        moves
-            .iter()
-            .flatten()
-            .for_each(|&moves| histogram[moves as usize] += 1);
+        moves.iter().flatten().for_each(|&moves| histogram[moves as usize] += 1);
         let reachable = moves.iter().flatten().count();
 
         let info: Value = sandbox.out("locktable info t.lkt --json").parse().unwrap();
@@ -66,11 +58,7 @@ fn verify_compares_the_lock() {
         "t.lkt: every entry is right\n"
     );
     sandbox.says("locktable verify t.lkt -d 0201", 3, "the deadends differ");
-    sandbox.says(
-        "locktable verify t.lkt --start 0001",
-        3,
-        "the start differs",
-    );
+    sandbox.says("locktable verify t.lkt --start 0001", 3, "the start differs");
 }
 
 #[test]
@@ -78,10 +66,7 @@ fn nothing_is_made_of_a_forged_table() {
     for (wheels, at) in [(4, 2000), (6, 200_000)] {
         let sandbox = Sandbox::with(&Plain::random(wheels, 0, 1));
         forge(&sandbox, "t.lkt", at, 0b1010_1010);
-        for line in [
-            "locktable verify t.lkt",
-            "locktable export t.lkt --format c",
-        ] {
+        for line in ["locktable verify t.lkt", "locktable export t.lkt --format c"] {
             assert_eq!(sandbox.says(line, 1, "t.lkt: the table is wrong"), "");
         }
     }
@@ -151,11 +136,9 @@ fn every_bad_table_is_named_and_the_others_are_still_read() {
     assert_eq!(sandbox.out("locktable verify d t.lkt").lines().count(), 4);
     sandbox.write("d/a.lkt", "");
     forge(&sandbox, "d/open.lkt", 2000, 0);
-    for cause in [
-        "d/a.lkt: the table is cut short",
-        "d/open.lkt: the table is wrong",
-        "can't read missing",
-    ] {
+    for cause in
+        ["d/a.lkt: the table is cut short", "d/open.lkt: the table is wrong", "can't read missing"]
+    {
         assert_eq!(
             sandbox.says("locktable verify d missing t.lkt", 1, cause),
             "d/jammed.lkt: every entry is right\nt.lkt: every entry is right\n"
@@ -196,18 +179,12 @@ fn a_map_has_a_mark_for_every_code_and_shows_the_route() {
     ] {
         let (sandbox, moves) = (Sandbox::with(&plain), plain.solve());
         let (most, target) = moves.iter().copied().zip(0..).max().unwrap();
-        let map = sandbox.out(&format!(
-            "locktable map t.lkt --route {} -o -",
-            plain.text(target)
-        ));
+        let map = sandbox.out(&format!("locktable map t.lkt --route {} -o -", plain.text(target)));
         let side = if plain.wheels > 2 { 10 } else { 60 };
         let free = moves.len() - plain.deadends.len();
         assert_eq!(map.matches(&format!("h{side}v{side}h")).count(), free);
         assert_eq!(map.matches("m0 -").count(), plain.deadends.len() + 1);
-        assert!(map.contains(&format!(
-            "cut off ({})",
-            free - moves.iter().flatten().count()
-        )));
+        assert!(map.contains(&format!("cut off ({})", free - moves.iter().flatten().count())));
         assert!(map.contains(&format!("Moves: {}.", most.unwrap())));
     }
     assert!(

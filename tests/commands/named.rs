@@ -1,1 +1,85 @@
-//! Tables by name: `build --dir`, and `info` and `verify` on many tables.
+//! Tables by name.
+
+use crate::reference::Plain;
+use crate::sandbox::{Sandbox, answers};
+
+#[test]
+fn files_json_and_rows_give_the_same_tables() {
+    let sandbox = Sandbox::new();
+    sandbox.write("front, door.txt", "0001\n0009\n");
+    sandbox.write("v1.2.csv", "id,deadend\n7,0002\n");
+    sandbox.write("sets.jsonl", "{\"name\":\"front, door\",\"deadends\":[\"0001\",\"0009\"]}\n{\"name\":\"v1.2\",\"deadends\":[\"0002\"]}");
+    sandbox.write("sets.csv", "Audit\r\n\r\nDeadend;Set;x\r\n0001;\"front, door\"\r\n0002; v1.2;\r\n0009;front, door;\r\n");
+    sandbox.write("all", Plain::example().lines(0..10_000));
+    for source in ["'front, door.txt' v1.2.csv", "--sets sets.jsonl", "--sets - < sets.csv"] {
+        for threads in ["", "RUST_MIN_STACK=1000000000000000"] {
+            let paths =
+                sandbox.out(&format!("rm -rf a; {threads} locktable build {source} --dir a/b"));
+            assert_eq!(paths, "a/b/front, door.lkt\na/b/v1.2.lkt\n");
+            for (path, deadends) in paths.lines().zip([&[1, 9][..], &[2]]) {
+                let found = sandbox.out(&format!("lockquery -t '{path}' < all"));
+                assert!(
+                    found == answers(Plain::usual(deadends.iter().copied()).solve()),
+                    "{source}"
+                );
+            }
+        }
+    }
+    assert_eq!(sandbox.out("locktable build --sets sets.csv --store s").lines().count(), 2);
+    sandbox.says("locktable build sets.csv -o t.lkt", 0, "--sets");
+}
+
+#[test]
+fn a_bad_name_is_refused_with_its_line_and_the_tables_before_it_stay() {
+    let long = format!("\"{}\"", "x".repeat(201));
+    for (name, cause) in [
+        (r#""../out""#, "no plain file name"),
+        (r#""/tmp/out""#, "no plain file name"),
+        (r#""a\\b""#, "no plain file name"),
+        (r#""a\nb""#, "no plain file name"),
+        (r#""..""#, "no plain file name"),
+        (r#""""#, "has no name"),
+        ("null", "has no name"),
+        (&long, "limit of 200 bytes"),
+        (r#""Door""#, "already, at sets:1"),
+    ] {
+        let sandbox = Sandbox::new();
+        let door = r#"{"name":"door","deadends":["0001"]}"#;
+        sandbox.write("sets", format!("{door}\n{door}\n{{\"name\":{name},\"deadends\":[]}}"));
+        for message in ["sets:3: ", cause] {
+            assert_eq!(
+                sandbox.says("locktable build --sets sets --dir d", 1, message),
+                "d/door.lkt\nd/door.lkt\n"
+            );
+        }
+        assert_eq!(
+            sandbox.out("find . -type f | sort; lockquery -t d/door.lkt 0002"),
+            "./d/door.lkt\n./sets\n4\n"
+        );
+    }
+}
+
+#[test]
+fn a_bad_row_is_named() {
+    let sandbox = Sandbox::new();
+    for (rows, message) in [
+        ("a,0001\\nb,00x1", ":3: \"00x1\""),
+        ("a,0001\\na,0002\\n,0001", ":4: this set has no name"),
+        ("a,0001\\nA,0002", ":3: another lock"),
+    ] {
+        sandbox.says(
+            &format!("printf 'set,deadend\\n{rows}' | locktable build --sets - --dir d"),
+            1,
+            message,
+        );
+    }
+    sandbox.says("locktable build -d 0001 --dir d", 1, "--deadends: this set has no name");
+}
+
+#[test]
+fn nothing_outside_the_folder_and_no_input_is_written() {
+    let sandbox = Sandbox::new();
+    sandbox.out("echo 0001 | tee a.txt > b.lkt; mkdir d; ln -s ../b.lkt d/a.lkt; locktable build a.txt --dir d");
+    sandbox.says("locktable build b.lkt --dir .", 1, "is also an input");
+    assert_eq!(sandbox.out("cat b.lkt; lockquery -t d/a.lkt 0002"), "0001\n4\n");
+}

@@ -9,10 +9,7 @@ use crate::sandbox::{Sandbox, answers};
 fn every_code_from_a_table_and_by_live_search() {
     let others = [(1, 20), (2, 30), (3, 50), (4, 70), (5, 5)]
         .map(|(wheels, percent)| Plain::random(wheels, percent, 1));
-    for plain in [Plain::example(), Plain::built_in("long-maze")]
-        .into_iter()
-        .chain(others)
-    {
+    for plain in [Plain::example(), Plain::built_in("long-maze")].into_iter().chain(others) {
         let (sandbox, moves) = (Sandbox::with(&plain), plain.solve());
         // Long enough for every fast path to take over.
         let targets = || (0..plain.count()).cycle().take(150_000);
@@ -27,12 +24,7 @@ fn every_code_from_a_table_and_by_live_search() {
             assert!(sandbox.out("lockquery -t t.lkt --targets targets.txt") == expected);
             assert!(sandbox.out(&format!("cat targets.txt | lockquery {live}")) == expected);
         }
-        sandbox.write(
-            "short.txt",
-            targets()
-                .map(|code| format!("{code}\n"))
-                .collect::<String>(),
-        );
+        sandbox.write("short.txt", targets().map(|code| format!("{code}\n")).collect::<String>());
         assert!(sandbox.out("lockquery -t t.lkt --pad < short.txt") == expected);
         assert!(
             sandbox.out("lockquery -t t.lkt --format csv < targets.txt | tail -n +2 | cut -d, -f2")
@@ -49,11 +41,7 @@ fn every_list_in_data_is_built_in() {
         let found = sandbox.out(&format!("lockquery --builtin {name} < all.txt"));
         assert!(found == answers(Plain::built_in(name).solve()), "{name}");
     }
-    sandbox.says(
-        "lockquery --builtin nothing 0202",
-        2,
-        "example, long-maze, maze, open",
-    );
+    sandbox.says("lockquery --builtin nothing 0202", 2, "example, long-maze, maze, open");
 }
 
 #[test]
@@ -63,15 +51,10 @@ fn each_format_with_and_without_routes() {
         ("", "1\n-1\n0\n"),
         ("--route", "1\t0000 0009\n-1\n0\t0000\n"),
         ("--format csv", "target,moves\n0009,1\n0201,-1\n0000,0\n"),
-        (
-            "--format csv --route",
-            "target,moves,route\n0009,1,0000 0009\n0201,-1,\n0000,0,0000\n",
-        ),
+        ("--format csv --route", "target,moves,route\n0009,1,0000 0009\n0201,-1,\n0000,0,0000\n"),
     ] {
         assert_eq!(
-            sandbox.out(&format!(
-                "lockquery --builtin example {flags} 0009 0201 0000"
-            )),
+            sandbox.out(&format!("lockquery --builtin example {flags} 0009 0201 0000")),
             expected
         );
     }
@@ -81,10 +64,7 @@ fn each_format_with_and_without_routes() {
     );
     let lines = sandbox.out("lockquery -d 0201 --format jsonl --route 0009 0201");
     assert_eq!(
-        lines
-            .lines()
-            .map(|line| line.parse().unwrap())
-            .collect::<Vec<Value>>(),
+        lines.lines().map(|line| line.parse().unwrap()).collect::<Vec<Value>>(),
         [
             json!({"target": "0009", "moves": 1, "source": "search", "route": ["0000", "0009"]}),
             json!({"target": "0201", "moves": -1, "source": "search", "route": null}),
@@ -101,37 +81,17 @@ fn a_live_search_stands_in_only_when_the_lock_differs() {
         .stderr("");
     sandbox.run("lockquery -d '' 0202").stdout("4\n").stderr("");
     for (other, what, answer) in [
-        (
-            "-d '' 0202",
-            "the deadends differ (5 in the table, 0 given)",
-            "4\n",
-        ),
-        (
-            "-d 0201,0101,0103,1212,2002 0202",
-            "the table lacks 0103",
-            "4\n",
-        ),
+        ("-d '' 0202", "the deadends differ (5 in the table, 0 given)", "4\n"),
+        ("-d 0201,0101,0103,1212,2002 0202", "the table lacks 0103", "4\n"),
         ("--start 0100 0102", "the start differs", "-1\n"),
-        (
-            "--wheels 3 -d 001 002",
-            "the number of wheels differs",
-            "4\n",
-        ),
+        ("--wheels 3 -d 001 002", "the number of wheels differs", "4\n"),
     ] {
+        assert_eq!(sandbox.says(&format!("lockquery -t t.lkt {other}"), 0, what), answer);
         assert_eq!(
-            sandbox.says(&format!("lockquery -t t.lkt {other}"), 0, what),
-            answer
-        );
-        assert_eq!(
-            sandbox.out(&format!(
-                "lockquery -t t.lkt {other} 2>&1 | grep -c 'live search'"
-            )),
+            sandbox.out(&format!("lockquery -t t.lkt {other} 2>&1 | grep -c 'live search'")),
             "1\n"
         );
-        sandbox
-            .run(&format!("lockquery -q -t t.lkt {other}"))
-            .stdout(answer)
-            .stderr("");
+        sandbox.run(&format!("lockquery -q -t t.lkt {other}")).stdout(answer).stderr("");
         assert_eq!(
             sandbox.says(
                 &format!("lockquery -t t.lkt --no-fallback --format csv {other}"),
@@ -153,18 +113,10 @@ fn wrong_usage_exits_with_2_and_bad_input_with_1() {
         ("lockquery -t - < t.lkt", 2, "standard input"),
         ("lockquery -t t.lkt --builtin open 0202", 2, "--builtin"),
         ("locktable build -d '' --wheels 9 -o x.lkt", 2, "--wheels"),
-        (
-            "locktable build deadends.txt deadends.txt -o x.lkt",
-            2,
-            "--store",
-        ),
+        ("locktable build deadends.txt deadends.txt -o x.lkt", 2, "--store"),
         ("locktable build -o x.lkt", 2, "--deadends"),
         ("lockquery -t missing.lkt 0202", 1, "missing.lkt"),
-        (
-            "lockquery -t deadends.txt 0202",
-            1,
-            "deadends.txt: not a lock table",
-        ),
+        ("lockquery -t deadends.txt 0202", 1, "deadends.txt: not a lock table"),
         ("lockquery -t t.lkt --targets missing.txt", 1, "missing.txt"),
         ("lockquery -t t.lkt -001", 1, "\"-001\" is not a code"),
         ("lockquery -t t.lkt 0202 ''", 1, "empty"),
@@ -177,10 +129,7 @@ fn wrong_usage_exits_with_2_and_bad_input_with_1() {
 #[test]
 fn a_bad_target_stops_the_run_after_the_answers_before_it() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "targets.txt",
-        "0202\r\n".repeat(100_000) + "12:4\r\n0009\r\n",
-    );
+    sandbox.write("targets.txt", "0202\r\n".repeat(100_000) + "12:4\r\n0009\r\n");
     let found = sandbox.says(
         "lockquery --builtin example --targets targets.txt",
         1,
@@ -201,19 +150,10 @@ fn keep_going_keeps_places_and_keeps_text_as_text() {
         )
     };
     assert_eq!(run("plain"), "error\n1\nerror\n");
+    assert_eq!(run("csv"), "target,moves\noops,error\n0009,1\n\"'=1+\"\"2\\u{1b}\",error\n");
+    let records: Vec<Value> = run("jsonl").lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!(
-        run("csv"),
-        "target,moves\noops,error\n0009,1\n\"'=1+\"\"2\\u{1b}\",error\n"
-    );
-    let records: Vec<Value> = run("jsonl")
-        .lines()
-        .map(|line| line.parse().unwrap())
-        .collect();
-    assert_eq!(
-        records
-            .iter()
-            .map(|record| record["error"].is_string())
-            .collect::<Vec<_>>(),
+        records.iter().map(|record| record["error"].is_string()).collect::<Vec<_>>(),
         [true, false, true]
     );
 }
@@ -222,14 +162,8 @@ fn keep_going_keeps_places_and_keeps_text_as_text() {
 fn a_script_can_ask_line_by_line() {
     let sandbox = Sandbox::new();
     for (line, questions) in [
-        (
-            "lockquery --builtin example --keep-going",
-            [("oops", "error"), ("0202", "6")],
-        ),
-        (
-            "lockquery --builtin example",
-            [("target,note\n0202,a", "6"), ("0009,b", "1")],
-        ),
+        ("lockquery --builtin example --keep-going", [("oops", "error"), ("0202", "6")]),
+        ("lockquery --builtin example", [("target,note\n0202,a", "6"), ("0009,b", "1")]),
         ("lockquery -d 1 --wheels 1", [("2", "8"), ("9", "1")]),
     ] {
         let mut talk = sandbox.talk(line);
@@ -252,14 +186,7 @@ fn both_commands_describe_themselves() {
         "locktable map",
     ] {
         let help = sandbox.out(&format!("{command} --help"));
-        assert!(
-            help.trim_end()
-                .rsplit("\n\n")
-                .next()
-                .unwrap()
-                .starts_with("Examples:"),
-            "{help}"
-        );
+        assert!(help.trim_end().rsplit("\n\n").next().unwrap().starts_with("Examples:"), "{help}");
     }
     for command in ["lockquery", "locktable"] {
         assert_eq!(
@@ -268,9 +195,7 @@ fn both_commands_describe_themselves() {
         );
         assert!(
             sandbox
-                .out(&format!(
-                    "source <({command} --completions bash); complete -p {command}"
-                ))
+                .out(&format!("source <({command} --completions bash); complete -p {command}"))
                 .contains("-F")
         );
     }

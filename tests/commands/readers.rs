@@ -8,11 +8,8 @@ use crate::sandbox::{Sandbox, has};
 
 /// The tables of format version 1, as its first release wrote them, and one with the widest entries.
 fn fixtures() -> Vec<(Plain, Vec<u8>)> {
-    let lock = |wheels, start, deadends: &[u32]| Plain {
-        wheels,
-        start,
-        deadends: deadends.to_vec(),
-    };
+    let lock =
+        |wheels, start, deadends: &[u32]| Plain { wheels, start, deadends: deadends.to_vec() };
     let locks = [
         ("example", Plain::example()),
         ("start-0202", lock(4, 202, &Plain::example().deadends)),
@@ -42,9 +39,7 @@ fn sealed(mut content: Vec<u8>) -> Vec<u8> {
 /// Runs `reader`, which `prepare` makes ready, on every kind of table.
 fn assert_reads(prepare: &str, reader: &str) {
     let sandbox = Sandbox::new();
-    sandbox.out(&format!(
-        "cp \"$PROJECT\"/tests/commands/users/reader.* .; {prepare}"
-    ));
+    sandbox.out(&format!("cp \"$PROJECT\"/tests/commands/users/reader.* .; {prepare}"));
     let read = |tables: &[Vec<u8>], codes: String| {
         let names: Vec<String> = (0..tables.len()).map(|at| format!("{at}.lkt")).collect();
         for (name, table) in names.iter().zip(tables) {
@@ -92,16 +87,7 @@ fn refuses_damage(read: impl Fn(&[Vec<u8>], String) -> String) {
         (with(30, !table[30]), "checksum"),
         ([&table[..], &[0]].concat(), "damaged"),
     ];
-    let fields = [
-        (8, 0),
-        (10, 0),
-        (10, 9),
-        (11, 1),
-        (11, 3),
-        (11, 64),
-        (12, 100),
-        (16, 101),
-    ];
+    let fields = [(8, 0), (10, 0), (10, 9), (11, 1), (11, 3), (11, 64), (12, 100), (16, 101)];
     damaged.extend(fields.map(|(at, byte)| (header_with(at, byte), "its header")));
     for (at, byte) in table.iter().enumerate() {
         damaged.push((table[..at].to_vec(), "the table is"));
@@ -112,10 +98,7 @@ fn refuses_damage(read: impl Fn(&[Vec<u8>], String) -> String) {
     let printed = read(&tables, String::new());
     assert_eq!(printed.lines().count(), causes.len());
     for (line, cause) in printed.lines().zip(causes) {
-        assert!(
-            line.starts_with("refused") && line.contains(cause),
-            "{line}"
-        );
+        assert!(line.starts_with("refused") && line.contains(cause), "{line}");
     }
 }
 
@@ -128,10 +111,7 @@ fn survives_forgery(read: impl Fn(&[Vec<u8>], String) -> String) {
         sealed(header.into_iter().chain(entries).collect())
     });
     let printed = read(&forged, Plain::example().lines(0..10_000));
-    let lines: Vec<Vec<&str>> = printed
-        .lines()
-        .map(|line| line.split(' ').collect())
-        .collect();
+    let lines: Vec<Vec<&str>> = printed.lines().map(|line| line.split(' ').collect()).collect();
     assert_eq!(lines.len(), forged.len() * 10_001);
     for lines in lines.chunks(10_001).map(|lines| &lines[1..]) {
         let moves = |line: &[&str]| line[0].parse::<i64>().unwrap();
@@ -148,9 +128,7 @@ fn survives_forgery(read: impl Fn(&[Vec<u8>], String) -> String) {
 fn c_and_cpp() {
     let sanitizers = "-fsanitize=address,undefined -fno-sanitize-recover";
     for compiler in ["cc -std=c99", "c++ -x c++"] {
-        if has(&format!(
-            "echo 'int main(void) {{}}' > a.c; {compiler} {sanitizers} a.c; ./a.out"
-        )) {
+        if has(&format!("echo 'int main(void) {{}}' > a.c; {compiler} {sanitizers} a.c; ./a.out")) {
             let compile =
                 format!("{compiler} {STRICT_C} {sanitizers} -I \"$PROJECT\"/bindings/c reader.c");
             assert_reads(&compile, "./a.out");
@@ -161,9 +139,6 @@ fn c_and_cpp() {
 #[test]
 fn javascript() {
     if has("node --version") {
-        assert_reads(
-            "cp \"$PROJECT\"/bindings/js/locktable.js locktable.mjs",
-            "node reader.mjs",
-        );
+        assert_reads("cp \"$PROJECT\"/bindings/js/locktable.js locktable.mjs", "node reader.mjs");
     }
 }

@@ -48,19 +48,14 @@ impl Sandbox {
         shell
             .args(["-e", "-o", "pipefail", "-c", line])
             .current_dir(self.0.path())
-            .env(
-                "PATH",
-                format!("{}:{}", commands.display(), env::var("PATH").unwrap()),
-            )
+            .env("PATH", format!("{}:{}", commands.display(), env::var("PATH").unwrap()))
             .env("PROJECT", env!("CARGO_MANIFEST_DIR"))
             .env_remove("RUST_BACKTRACE");
         shell
     }
 
     pub fn run(&self, line: &str) -> Assert {
-        assert_cmd::Command::from_std(self.shell(line))
-            .timeout(Duration::from_secs(120))
-            .assert()
+        assert_cmd::Command::from_std(self.shell(line)).timeout(Duration::from_secs(120)).assert()
     }
 
     /// The standard output of a line that must succeed.
@@ -80,16 +75,11 @@ impl Sandbox {
 
     pub fn talk(&self, line: &str) -> Conversation {
         let mut shell = self.shell(&format!("exec {line}"));
-        let piped = shell
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
+        let piped = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = piped.spawn().unwrap();
         let (stdout, (sender, lines)) = (child.stdout.take().unwrap(), mpsc::channel());
         thread::spawn(move || {
-            BufReader::new(stdout)
-                .lines()
-                .try_for_each(|line| sender.send(line.unwrap()))
+            BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap()))
         });
         Conversation { child, lines }
     }
@@ -120,24 +110,13 @@ impl Drop for Conversation {
 
 /// The plain output for these answers.
 pub fn answers(moves: impl IntoIterator<Item = Option<u32>>) -> String {
-    moves
-        .into_iter()
-        .map(|moves| format!("{}\n", moves.map_or(-1, i64::from)))
-        .collect()
+    moves.into_iter().map(|moves| format!("{}\n", moves.map_or(-1, i64::from))).collect()
 }
 
 /// Whether `probe` succeeds. A missing tool skips the test, except under CI, where it fails.
 pub fn has(probe: &str) -> bool {
-    let found = Sandbox::new()
-        .shell(probe)
-        .output()
-        .unwrap()
-        .status
-        .success();
-    assert!(
-        found || env::var_os("CI").is_none(),
-        "CI must provide for `{probe}`"
-    );
+    let found = Sandbox::new().shell(probe).output().unwrap().status.success();
+    assert!(found || env::var_os("CI").is_none(), "CI must provide for `{probe}`");
     if !found {
         // Not `eprintln!`, which the harness hides for a test that passes.
         let _ = writeln!(std::io::stderr(), "skipped, as `{probe}` fails");

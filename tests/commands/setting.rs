@@ -33,9 +33,7 @@ fn cases(flags: &str) -> Vec<Case> {
         moves: i64,
     }
     let text = Sandbox::new().out(&format!("locktable cases {flags}"));
-    let lines = text
-        .lines()
-        .map(|line| serde_json::from_str::<Line>(line).unwrap());
+    let lines = text.lines().map(|line| serde_json::from_str::<Line>(line).unwrap());
     lines
         .map(|line| Case {
             kind: line.kind,
@@ -92,15 +90,9 @@ fn cases_are_right_and_within_the_constraints() {
     for (seed, most) in [500, 499, 357, 100, 12, 8, 7, 2, 1].into_iter().enumerate() {
         let cases = cases(&format!("--seed {seed} --count 60 --max-deadends {most}"));
         assert_eq!(cases.len(), 60);
-        assert_eq!(
-            cases.iter().map(|case| case.deadends.len()).max(),
-            Some(most)
-        );
+        assert_eq!(cases.iter().map(|case| case.deadends.len()).max(), Some(most));
         for case in cases {
-            assert!(
-                !case.deadends.is_empty() && !case.deadends.contains(&case.target),
-                "{case:?}"
-            );
+            assert!(!case.deadends.is_empty() && !case.deadends.contains(&case.target), "{case:?}");
             let moves = Plain::usual(case.deadends.clone()).solve()[case.target as usize];
             assert_eq!(case.moves, moves.map_or(-1, i64::from), "{case:?}");
         }
@@ -113,9 +105,7 @@ fn every_wrong_solution_fails_and_the_right_ones_pass() {
     for seed in 0..4 {
         let cases = cases(&format!("--seed {seed}"));
         let passes = |solution: &dyn Fn(&[u32], u32) -> i64| {
-            cases
-                .iter()
-                .all(|case| solution(&case.deadends, case.target) == case.moves)
+            cases.iter().all(|case| solution(&case.deadends, case.target) == case.moves)
         };
         // The wrong ones are made of these, so it is their mistakes that fail.
         assert!(passes(&wrong::right));
@@ -135,10 +125,7 @@ fn every_deadend_of_a_maze_case_matters() {
         for at in 0..case.deadends.len() {
             let mut fewer = case.deadends.clone();
             fewer.remove(at);
-            assert!(
-                wrong::right(&fewer, case.target) < case.moves,
-                "{at} of {case:?}"
-            );
+            assert!(wrong::right(&fewer, case.target) < case.moves, "{at} of {case:?}");
         }
     }
 }
@@ -150,24 +137,16 @@ fn the_manual_lists_each_kind_with_its_share_of_a_suite() {
     assert_eq!(kinds.len(), page.matches("\n| `").count());
     for kind in kinds {
         let count = cases.iter().filter(|case| case.kind == kind).count();
-        assert!(
-            page.contains(&format!("\n| `{kind}` | {count} |")),
-            "{count} of {kind}"
-        );
+        assert!(page.contains(&format!("\n| `{kind}` | {count} |")), "{count} of {kind}");
     }
 }
 
 #[test]
 fn an_endless_suite_streams_and_lockquery_reads_it() {
     let sandbox = Sandbox::new();
-    sandbox.out(&format!(
-        "locktable cases --count {} | head -n 20 > suite.jsonl",
-        u64::MAX
-    ));
-    let moves: String = cases("--count 20")
-        .iter()
-        .map(|case| format!("{}\n", case.moves))
-        .collect();
+    sandbox.out(&format!("locktable cases --count {} | head -n 20 > suite.jsonl", u64::MAX));
+    let moves: String =
+        cases("--count 20").iter().map(|case| format!("{}\n", case.moves)).collect();
     assert_eq!(sandbox.out("lockquery --cases suite.jsonl"), moves);
     assert_eq!(sandbox.out("locktable cases --count 0"), "");
 }
@@ -176,10 +155,7 @@ fn an_endless_suite_streams_and_lockquery_reads_it() {
 #[test]
 fn a_seed_gives_the_same_output_everywhere() {
     let checksum = |line| crc32fast::hash(Sandbox::new().out(line).as_bytes());
-    assert_eq!(
-        checksum("locktable maze --seed 7 --max-deadends 60"),
-        0x13dacc59
-    );
+    assert_eq!(checksum("locktable maze --seed 7 --max-deadends 60"), 0x13dacc59);
     assert_eq!(checksum("locktable cases --seed 7"), 0x4e77bfdd);
     assert_ne!(checksum("locktable cases --seed 8"), 0x4e77bfdd);
 }
@@ -196,9 +172,6 @@ fn a_flag_out_of_range_is_named() {
         ("cases --max-deadends 501", "1..=500"),
         ("cases --seed x", "--seed"),
     ] {
-        assert_eq!(
-            Sandbox::new().says(&format!("locktable {arguments}"), 2, message),
-            ""
-        );
+        assert_eq!(Sandbox::new().says(&format!("locktable {arguments}"), 2, message), "");
     }
 }

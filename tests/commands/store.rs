@@ -26,10 +26,7 @@ fn paths_come_in_input_order_and_equal_locks_share_one() {
         assert!(table.deadends().map(|code| code.index()).eq([code, 9999]));
     }
     assert_eq!(sandbox.out("ls -A a/b | wc -l").trim(), "602");
-    assert_eq!(
-        sandbox.out("lockquery --store a/b --no-fallback -d '' --start 1111 0000"),
-        "4\n"
-    );
+    assert_eq!(sandbox.out("lockquery --store a/b --no-fallback -d '' --start 1111 0000"), "4\n");
     assert_eq!(
         sandbox.out("echo '[0001 9999] 0002' | lockquery --store a/b --no-fallback --cases -"),
         "4\n"
@@ -55,18 +52,10 @@ fn a_bad_entry_is_searched_around_and_then_repaired() {
         "lockquery --store s --deadends-file deadends.txt 0202",
     );
     let path = sandbox.out(build).trim().to_owned();
-    for spoil in [
-        "rm",
-        ": >",
-        "head -c 999 t.lkt >",
-        "locktable build -d '' -o",
-    ] {
+    for spoil in ["rm", ": >", "head -c 999 t.lkt >", "locktable build -d '' -o"] {
         sandbox.out(&format!("{spoil} {path}"));
         assert_eq!(sandbox.says(query, 0, "live search"), "6\n");
-        sandbox
-            .run(&format!("{query} --no-fallback"))
-            .code(3)
-            .stdout("");
+        sandbox.run(&format!("{query} --no-fallback")).code(3).stdout("");
         sandbox.out(build);
         sandbox.run(query).stdout("6\n").stderr("");
     }
@@ -77,15 +66,9 @@ fn a_bad_set_is_named_and_the_tables_before_it_stay() {
     let sandbox = Sandbox::new();
     write_sets(&sandbox, 40);
     sandbox.out("printf '[\"02x1\"]\\n[]\\n' >> sets.jsonl");
-    let paths = sandbox.says(
-        "locktable build --sets sets.jsonl --store s",
-        1,
-        "sets.jsonl:41: \"02x1\"",
-    );
-    assert_eq!(
-        (paths.lines().count(), sandbox.out("ls -A s | wc -l").trim()),
-        (40, "40")
-    );
+    let paths =
+        sandbox.says("locktable build --sets sets.jsonl --store s", 1, "sets.jsonl:41: \"02x1\"");
+    assert_eq!((paths.lines().count(), sandbox.out("ls -A s | wc -l").trim()), (40, "40"));
 }
 
 #[test]
@@ -102,20 +85,12 @@ fn builders_share_a_store_and_outlast_a_closed_pipe() {
     sandbox.out(&format!(
         "{build} shared > one & {build} shared > two; wait $!; cmp one two; {build} piped | true"
     ));
-    assert_eq!(
-        sandbox
-            .out("diff -r shared piped; ls -A shared | wc -l")
-            .trim(),
-        "2000"
-    );
+    assert_eq!(sandbox.out("diff -r shared piped; ls -A shared | wc -l").trim(), "2000");
 }
 
 #[test]
 fn sets_stream() {
     let sandbox = Sandbox::new();
-    let path = sandbox
-        .talk("locktable build --sets - --store s")
-        .say("[\"0001\"]")
-        .unwrap();
+    let path = sandbox.talk("locktable build --sets - --store s").say("[\"0001\"]").unwrap();
     assert_eq!(sandbox.out(&format!("lockquery -t {path} 0002")), "4\n");
 }

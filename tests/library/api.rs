@@ -9,26 +9,16 @@ use crate::reference::Plain;
 fn codes_keep_their_text_and_their_turns() {
     let mut random = fastrand::Rng::with_seed(0);
     for wheels in 1..=8 {
-        let plain = Plain {
-            wheels,
-            start: 0,
-            deadends: Vec::new(),
-        };
+        let plain = Plain { wheels, start: 0, deadends: Vec::new() };
         let sample = (0..20_000).map(|_| random.u32(..plain.count()));
-        for index in (0..plain.count().min(10_000))
-            .chain(sample)
-            .chain([plain.count() - 1])
-        {
+        for index in (0..plain.count().min(10_000)).chain(sample).chain([plain.count() - 1]) {
             let code = plain.code(index);
             assert_eq!(
                 (code.to_string(), Ok(code)),
                 (plain.text(index), plain.text(index).parse())
             );
-            let expected: Vec<Code> = plain
-                .neighbours(index)
-                .into_iter()
-                .map(|near| plain.code(near))
-                .collect();
+            let expected: Vec<Code> =
+                plain.neighbours(index).into_iter().map(|near| plain.code(near)).collect();
             assert_eq!(code.turns().collect::<Vec<_>>(), expected);
         }
     }
@@ -36,28 +26,15 @@ fn codes_keep_their_text_and_their_turns() {
 
 #[test]
 fn only_digits_are_codes() {
-    for (text, found) in [
-        ("-001", '-'),
-        ("+202", '+'),
-        ("02 2", ' '),
-        ("０２０２", '０'),
-        ("0202\n", '\n'),
-    ] {
+    for (text, found) in
+        [("-001", '-'), ("+202", '+'), ("02 2", ' '), ("０２０２", '０'), ("0202\n", '\n')]
+    {
         assert_eq!(text.parse::<Code>(), Err(CodeError::NotADigit { found }));
     }
     for (text, found) in [("", 0), ("999999999999", 12)] {
-        assert_eq!(
-            text.parse::<Code>(),
-            Err(CodeError::UnsupportedWheels { found })
-        );
+        assert_eq!(text.parse::<Code>(), Err(CodeError::UnsupportedWheels { found }));
     }
-    assert_eq!(
-        Code::from_index(100, 2),
-        Err(CodeError::IndexTooLarge {
-            index: 100,
-            wheels: 2
-        })
-    );
+    assert_eq!(Code::from_index(100, 2), Err(CodeError::IndexTooLarge { index: 100, wheels: 2 }));
 }
 
 #[test]
@@ -74,27 +51,14 @@ fn another_number_of_wheels_is_an_error_everywhere() {
     let mut lock = Plain::example().lock();
     let bytes = lock.build_table();
     let (table, short) = (Table::from_bytes(&bytes).unwrap(), code("202"));
-    let error = CodeError::OtherWheels {
-        expected: 4,
-        found: 3,
-    };
+    let error = CodeError::OtherWheels { expected: 4, found: 3 };
     assert_eq!(
-        (
-            table.moves(short),
-            table.is_deadend(short),
-            table.is_cut_off(short)
-        ),
+        (table.moves(short), table.is_deadend(short), table.is_cut_off(short)),
         (Err(error), Err(error), Err(error))
     );
-    assert_eq!(
-        (lock.add_deadend(short), lock.set_start(short)),
-        (Err(error), Err(error))
-    );
+    assert_eq!((lock.add_deadend(short), lock.set_start(short)), (Err(error), Err(error)));
     assert_eq!(table.route(short).err(), Some(TableError::Code(error)));
-    assert_eq!(
-        Solver::new(lock, None).moves(short),
-        Err(TableError::Code(error))
-    );
+    assert_eq!(Solver::new(lock, None).moves(short), Err(TableError::Code(error)));
 }
 
 #[test]
@@ -134,18 +98,9 @@ fn any_alignment_will_do() {
 
 #[test]
 fn deadends_and_cut_off_codes_are_told_apart() {
-    let bytes = Plain {
-        wheels: 1,
-        start: 0,
-        deadends: vec![3, 7],
-    }
-    .lock()
-    .build_table();
+    let bytes = Plain { wheels: 1, start: 0, deadends: vec![3, 7] }.lock().build_table();
     let table = Table::from_bytes(&bytes).unwrap();
-    let mark = |code| match (
-        table.is_deadend(code).unwrap(),
-        table.is_cut_off(code).unwrap(),
-    ) {
+    let mark = |code| match (table.is_deadend(code).unwrap(), table.is_cut_off(code).unwrap()) {
         (false, false) => '.',
         (true, false) => 'x',
         (false, true) => '-',
@@ -153,10 +108,7 @@ fn deadends_and_cut_off_codes_are_told_apart() {
     };
     assert_eq!(table.codes().map(mark).collect::<String>(), "...x---x..");
     let next = |text| table.towards_start(code(text)).unwrap();
-    assert_eq!(
-        [next("8"), next("0"), next("5")],
-        [Some(code("9")), None, None]
-    );
+    assert_eq!([next("8"), next("0"), next("5")], [Some(code("9")), None, None]);
 }
 
 #[test]
@@ -170,27 +122,12 @@ fn a_table_is_used_only_for_exactly_its_lock() {
     for (other, difference) in [
         (plain.clone(), None),
         (swapped, Some(Difference::Deadend(code("5555")))),
+        (Plain::usual(walls[1..].to_vec()), Some(Difference::DeadendCount { lock: 7, table: 8 })),
         (
-            Plain::usual(walls[1..].to_vec()),
-            Some(Difference::DeadendCount { lock: 7, table: 8 }),
+            Plain { start: 1, ..plain.clone() },
+            Some(Difference::Start { lock: code("0001"), table: code("0000") }),
         ),
-        (
-            Plain {
-                start: 1,
-                ..plain.clone()
-            },
-            Some(Difference::Start {
-                lock: code("0001"),
-                table: code("0000"),
-            }),
-        ),
-        (
-            Plain {
-                wheels: 5,
-                ..plain.clone()
-            },
-            Some(Difference::Wheels { lock: 5, table: 4 }),
-        ),
+        (Plain { wheels: 5, ..plain.clone() }, Some(Difference::Wheels { lock: 5, table: 4 })),
     ] {
         let mut solver = Solver::new(other.lock(), Some(table));
         assert_eq!(solver.difference(), difference);

@@ -9,11 +9,8 @@ use crate::reference::Plain;
 fn batches_of_any_length_on_any_wheels() {
     let mut random = fastrand::Rng::with_seed(0);
     for wheels in 1..=8 {
-        let plain = Plain {
-            wheels,
-            start: random.u32(..10_u32.pow(wheels as u32)),
-            deadends: Vec::new(),
-        };
+        let plain =
+            Plain { wheels, start: random.u32(..10_u32.pow(wheels as u32)), deadends: Vec::new() };
         let bytes = plain.lock().build_table();
         let table = Table::from_bytes(&bytes).unwrap();
         for length in (0..40).chain(250..260).chain([5000]) {

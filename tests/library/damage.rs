@@ -22,10 +22,7 @@ fn every_changed_byte_is_refused() {
     for at in 0..bytes.len() {
         for change in 1..=255 {
             bytes[at] ^= change;
-            assert!(
-                Table::from_bytes(&bytes).is_err(),
-                "byte {at}, changed by {change}"
-            );
+            assert!(Table::from_bytes(&bytes).is_err(), "byte {at}, changed by {change}");
             bytes[at] ^= change;
         }
     }
@@ -37,10 +34,7 @@ fn every_other_length_is_refused_as_such() {
     for found in 0..=bytes.len() {
         let expected = match found {
             ..20 => Some(TableError::NoHeader { found }),
-            20..2524 => Some(TableError::TooShort {
-                expected: 2524,
-                found,
-            }),
+            20..2524 => Some(TableError::TooShort { expected: 2524, found }),
             2524 => None,
             _ => Some(TableError::TooLong { expected: 2524 }),
         };
@@ -52,11 +46,7 @@ fn every_other_length_is_refused_as_such() {
 fn a_bad_header_is_named() {
     for (at, new, cause) in [
         (0, &b"0201"[..], "not a lock table"),
-        (
-            8,
-            &[2],
-            "format version 2, newer than version 1 that this release reads; upgrade",
-        ),
+        (8, &[2], "format version 2, newer than version 1 that this release reads; upgrade"),
         (8, &[0], "0 as the format version"),
         (10, &[9], "9 as the number of wheels"),
         (10, &[8], "2524 of 25000024 bytes"),
@@ -64,9 +54,7 @@ fn a_bad_header_is_named() {
         (12, &[0x10, 0x27], "10000 as the start"),
         (16, &[0x11, 0x27], "10001 as the number of deadends"),
     ] {
-        let error = Table::from_bytes(&forge(example(), at, new))
-            .unwrap_err()
-            .to_string();
+        let error = Table::from_bytes(&forge(example(), at, new)).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }
@@ -78,10 +66,7 @@ fn verify_rejects_every_single_wrong_entry() {
     for at in 20..bytes.len() - 4 {
         for bit in 0..8 {
             let forged = forge(bytes.clone(), at, &[bytes[at] ^ 1 << bit]);
-            assert!(
-                Table::from_bytes(&forged).unwrap().verify().is_err(),
-                "byte {at}, bit {bit}"
-            );
+            assert!(Table::from_bytes(&forged).unwrap().verify().is_err(), "byte {at}, bit {bit}");
         }
     }
 }
@@ -187,10 +172,7 @@ fn a_route_through_forged_entries_is_an_error() {
     // 0000 to 0003 all claim a detour, so nothing leads down from 0000.
     let forged = forge(example(), 20, &[0b1010_1010]);
     let table = Table::from_bytes(&forged).unwrap();
-    assert!(matches!(
-        table.route(code("0003")),
-        Err(TableError::WrongEntry { .. })
-    ));
+    assert!(matches!(table.route(code("0003")), Err(TableError::WrongEntry { .. })));
 }
 
 #[test]

@@ -38,19 +38,10 @@ impl Plain {
             let most = *values.iter().max().unwrap();
             let codes = values.iter().zip(0..);
             let codes = codes.filter(|(value, _)| **value == most && most >= Some(least));
-            (
-                most,
-                Vec::from_iter(codes.take(10).map(|(_, code)| self.code(code))),
-            )
+            (most, Vec::from_iter(codes.take(10).map(|(_, code)| self.code(code))))
         };
-        assert_eq!(
-            (summary.max_moves, summary.farthest.clone()),
-            record(moves, 0)
-        );
-        assert_eq!(
-            (summary.max_detour, summary.most_detoured.clone()),
-            record(&detours, 1)
-        );
+        assert_eq!((summary.max_moves, summary.farthest.clone()), record(moves, 0));
+        assert_eq!((summary.max_detour, summary.most_detoured.clone()), record(&detours, 1));
 
         let mut histogram = vec![0; summary.max_moves.map_or(0, |most| most as usize + 1)];
         for &moves in moves.iter().flatten() {
@@ -58,10 +49,7 @@ impl Plain {
         }
         assert_eq!(summary.histogram, histogram);
         assert_eq!(summary.reachable, histogram.iter().sum::<u32>());
-        assert_eq!(
-            summary.deadends + summary.reachable + summary.cut_off,
-            self.count()
-        );
+        assert_eq!(summary.deadends + summary.reachable + summary.cut_off, self.count());
     }
 }
 

@@ -8,10 +8,7 @@ use crate::reference::Plain;
 fn moves(plain: &Plain, target: &str) -> Option<u32> {
     let bytes = plain.lock().build_table();
     plain.assert_table(&bytes);
-    Table::from_bytes(&bytes)
-        .unwrap()
-        .moves(code(target))
-        .unwrap()
+    Table::from_bytes(&bytes).unwrap().moves(code(target)).unwrap()
 }
 
 #[test]
@@ -53,11 +50,7 @@ fn every_lock_of_one_wheel() {
     for set in 0..1 << 10 {
         for start in 0..10 {
             let deadends = (0..10).filter(|code| set >> code & 1 == 1).collect();
-            let plain = Plain {
-                wheels: 1,
-                start,
-                deadends,
-            };
+            let plain = Plain { wheels: 1, start, deadends };
             plain.assert_table(&plain.lock().build_table());
         }
     }
@@ -65,10 +58,7 @@ fn every_lock_of_one_wheel() {
 
 #[test]
 fn mazes_and_corridors() {
-    let mazes = [
-        (Plain::built_in("maze"), 200),
-        (Plain::built_in("long-maze"), 3380),
-    ];
+    let mazes = [(Plain::built_in("maze"), 200), (Plain::built_in("long-maze"), 3380)];
     for (plain, most) in mazes.into_iter().chain([(Plain::corridor(5), 6248)]) {
         assert_eq!(plain.solve().into_iter().max(), Some(Some(most)));
         plain.assert_table(&plain.lock().build_table());
@@ -87,17 +77,13 @@ fn entries_widen_exactly_when_a_detour_outgrows_them() {
     path.sort_unstable();
     let (open, mut most_detour) = (Plain::usual([]).solve(), 0);
     for step in path.windows(2).take(560) {
-        let [(moves, code), (_, wall)] = step else {
-            unreachable!()
-        };
+        let [(moves, code), (_, wall)] = step else { unreachable!() };
         most_detour = most_detour.max(moves - open[*code as usize].unwrap());
         let plain = Plain::usual(corridor.deadends.iter().copied().chain([*wall]));
         let bytes = plain.lock().build_table();
         plain.assert_table(&bytes);
-        let needed = [2, 4, 8, 16]
-            .into_iter()
-            .find(|bits| most_detour / 2 + 3 <= 1 << bits)
-            .unwrap();
+        let needed =
+            [2, 4, 8, 16].into_iter().find(|bits| most_detour / 2 + 3 <= 1 << bits).unwrap();
         assert_eq!(bytes.len(), 24 + 1250 * needed, "detour {most_detour}");
         widths.push(needed);
     }
@@ -116,17 +102,8 @@ fn entries_of_32_bits() {
 
 #[test]
 fn eight_wheels() {
-    let walls = Plain {
-        wheels: 8,
-        start: 0,
-        deadends: Vec::new(),
-    }
-    .neighbours(55_555_555);
-    let plain = Plain {
-        wheels: 8,
-        start: 0,
-        deadends: [walls, vec![10_000_000]].concat(),
-    };
+    let walls = Plain { wheels: 8, start: 0, deadends: Vec::new() }.neighbours(55_555_555);
+    let plain = Plain { wheels: 8, start: 0, deadends: [walls, vec![10_000_000]].concat() };
     let bytes = plain.lock().build_table();
     assert_eq!(bytes.len(), 25_000_024);
     let table = Table::from_bytes(&bytes).unwrap();
@@ -141,19 +118,12 @@ fn eight_wheels() {
 
 #[test]
 fn a_start_that_is_walled_in() {
-    assert_eq!(
-        moves(&Plain::usual(Plain::usual([]).neighbours(0)), "0202"),
-        None
-    );
+    assert_eq!(moves(&Plain::usual(Plain::usual([]).neighbours(0)), "0202"), None);
 }
 
 #[test]
 fn a_target_that_is_walled_in_two_moves_away() {
-    let from_target = Plain {
-        start: 5555,
-        ..Plain::usual([])
-    }
-    .solve();
+    let from_target = Plain { start: 5555, ..Plain::usual([]) }.solve();
     let plain = Plain::usual((0..10_000).filter(|&code| from_target[code as usize] == Some(2)));
     assert_eq!((plain.deadends.len(), moves(&plain, "5555")), (32, None));
 }
@@ -162,10 +132,7 @@ fn a_target_that_is_walled_in_two_moves_away() {
 fn the_example_with_its_side_roads_closed() {
     let more = (1..=9).flat_map(|first| [201, 101, 102].map(|rest| 1000 * first + rest));
     assert_eq!(
-        moves(
-            &Plain::usual(Plain::example().deadends.into_iter().chain(more)),
-            "0202"
-        ),
+        moves(&Plain::usual(Plain::example().deadends.into_iter().chain(more)), "0202"),
         Some(6)
     );
 }
@@ -178,11 +145,7 @@ fn a_start_that_is_a_deadend() {
 
 #[test]
 fn every_route_is_legal_and_shortest() {
-    for plain in [
-        Plain::example(),
-        Plain::random(3, 55, 1),
-        Plain::random(2, 30, 2),
-    ] {
+    for plain in [Plain::example(), Plain::random(3, 55, 1), Plain::random(2, 30, 2)] {
         let mut solver = Solver::new(plain.lock(), None);
         for (target, moves) in (0..).zip(plain.solve()) {
             let route = solver.route(plain.code(target)).unwrap();
@@ -201,9 +164,7 @@ fn a_near_target_of_a_large_lock_is_found_from_both_ends() {
     for percent in [0, 30, 60, 80, 90] {
         let plain = Plain::random(5, percent, percent.into());
         let (lock, open) = (plain.lock(), plain.solve_open());
-        let near = (0..)
-            .zip(plain.solve())
-            .filter(|&(code, _)| open[code as usize] <= Some(4));
+        let near = (0..).zip(plain.solve()).filter(|&(code, _)| open[code as usize] <= Some(4));
         for (target, moves) in near {
             let mut solver = Solver::new(lock.clone(), None);
             let route = solver.route(plain.code(target)).unwrap();

@@ -2,26 +2,27 @@
 
 use std::io::{self, Read};
 
-use locktable::cli::text::{self, Cases, Column, Input, List, Origin, Role, Rules};
+use locktable::cli::input::{
+    Batch, Case, CaseBatch, Cases, List, NamedSet, Note, Origin, Record, Role, Rules, Sets, Stream,
+};
 use locktable::{Code, Lock, Table};
 
 /// With its checksum repaired, nothing panics or loops, and `verify` passes only true answers.
-pub fn table(bytes: &[u8]) {
+/// It tells whether the bytes opened, as only then is there anything to check.
+pub fn table(bytes: &[u8]) -> bool {
     let mut bytes = bytes.to_vec();
     if let Some((content, checksum)) = bytes.split_last_chunk_mut() {
         *checksum = crc32fast::hash(content).to_le_bytes();
     }
     let Ok(table) = Table::from_bytes(&bytes) else {
-        return;
+        return false;
     };
 
     let lock = Lock::from_table(&table);
     let true_bytes = lock.build_table();
     let truth = Table::from_bytes(&true_bytes).unwrap();
     let is_true = table.deadend_count() == lock.deadend_count()
-        && table
-            .codes()
-            .all(|code| table.moves(code) == truth.moves(code));
+        && table.codes().all(|code| table.moves(code) == truth.moves(code));
     assert_eq!(table.verify().is_ok(), is_true);
 
     assert!(table.summary().is_ok() || !is_true);
@@ -31,109 +32,125 @@ pub fn table(bytes: &[u8]) {
             assert_eq!(route.last(), Some(table.start()));
         }
     }
+    true
 }
 
-/// A list reads the same with and without the fast lane, however it is cut into reads.
+/// A list reads the same however it is cut into reads. Read a byte at a time, it never has enough
+/// text ahead for a quick way, so that holds the quick ways to the plain parsers.
 pub fn list(text: &[u8]) {
     // Taken from the text, so that any sample is an input as it stands.
-    let settings = crc32fast::hash(text) as u8;
+    let settings = crc32fast::hash(text);
+    let pick = |shift: u32| (settings >> shift & 3) as usize;
+    let appended = ["moves".to_owned()];
     let rules = Rules {
-        role: [Role::Deadend, Role::Target][usize::from(settings & 1)],
-        origin: [Origin::File, Origin::File, Origin::Stream, Origin::Argument]
-            [usize::from(settings >> 1 & 3)],
-        wheels: [4, 4, 1, 8][usize::from(settings >> 3 & 3)],
-        pad: settings & 32 != 0,
-        column: (settings >> 6 == 3).then_some(Column {
-            name: "new",
-            required: false,
-        }),
+        role: [Role::Deadends, Role::Targets][pick(0) % 2],
+        origin: [Origin::File, Origin::File, Origin::Conversation, Origin::Argument][pick(2)],
+        wheels: [4, 4, 1, 8][pick(4)],
+        pad: pick(6) < 2,
+        column: (pick(8) == 3).then_some("new"),
+        appended: &appended[..pick(10) % 2],
     };
-    let general = read_list(text, rules, false);
-    assert_eq!(read_list(text, rules, true), general);
-    assert_eq!(read_list(Cut::new(text), rules, true), general);
-    for outcome in general {
+    let whole = read_list(text, rules);
+    assert_eq!(read_list(Cut::new(text, 10), rules), whole, "{rules:?}");
+    if text.len() <= 1000 {
+        assert_eq!(read_list(Cut::new(text, 1), rules), whole, "{rules:?}");
+    }
+    assert!(whole.records.is_empty() || whole.records.len() >= whole.codes.len() - 1);
+    for outcome in whole.codes {
         match outcome {
-            Ok(code) => assert_eq!(code.wheels(), rules.wheels),
+            Ok(index) => assert!(Code::from_index(index, rules.wheels).is_ok()),
             Err(message) => assert_fit_for_a_terminal(&message),
         }
     }
 }
 
-/// Each code or mistake, and last the error that ended the list, if one did.
-pub fn read_list(text: impl Read, rules: Rules<'_>, fast: bool) -> Vec<Result<Code, String>> {
-    let (mut input, mut outcomes) = (Input::new("list", text), Vec::new());
-    let read = List::new(&mut input, rules).and_then(|mut list| {
-        while let Some(code) = list.next_code()? {
-            outcomes.push(code.map_err(|mistake| mistake.to_string()));
-            if let Some(run) = fast.then(|| list.fast_lane()).flatten() {
-                outcomes.extend(run.codes().map(Ok));
+/// All that a list gives.
+#[derive(Debug, Default, PartialEq)]
+pub struct Reading {
+    /// Each code or error, and last the error that ended the list, if one did.
+    pub codes: Vec<Result<u32, String>>,
+    /// Each record's text, and the cells that it lacks.
+    pub records: Vec<(Vec<u8>, u32)>,
+    pub notes: Vec<String>,
+}
+
+pub fn read_list(text: impl Read + Send, rules: Rules<'_>) -> Reading {
+    let (mut reading, mut batch) = (Reading::default(), Batch::default());
+    let outcome = List::new(Stream::new("list", text), rules).and_then(|mut list| {
+        loop {
+            let more = list.read(&mut batch);
+            reading.notes.extend(list.take_notes().iter().map(Note::to_string));
+            if !more? {
+                return Ok(());
             }
+            let first = reading.codes.len();
+            reading.codes.extend(batch.indices.iter().copied().map(Ok));
+            for bad in &batch.bad {
+                reading.codes[first + bad.at] = Err(bad.error.to_string());
+            }
+            let record =
+                |record: &Record| (batch.text()[record.range()].to_vec(), record.missing_cells);
+            reading.records.extend(batch.records.iter().map(record));
         }
-        Ok(())
     });
-    outcomes.extend(read.err().map(|error| Err(error.to_string())));
-    outcomes
+    reading.codes.extend(outcome.err().map(|error| Err(error.to_string())));
+    reading
 }
 
 /// Cases and sets read the same however they are cut into reads.
 pub fn cases(text: &[u8]) {
     let pad = text.len() % 2 == 1;
-    let whole = read_cases(text, pad);
-    assert_eq!(read_cases(Cut::new(text), pad), whole);
-    let sets = read_sets(text, pad);
-    assert_eq!(read_sets(Cut::new(text), pad), sets);
-    let errors = whole
-        .into_iter()
-        .filter_map(Result::err)
-        .chain(sets.into_iter().filter_map(Result::err));
+    let (cases, sets) = (read_cases(text, pad), read_sets(text, pad));
+    assert_eq!(read_cases(Cut::new(text, 10), pad), cases);
+    assert_eq!(read_sets(Cut::new(text, 10), pad), sets);
+    let errors = cases.into_iter().filter_map(Result::err).chain(sets.err());
     errors.for_each(|message| assert_fit_for_a_terminal(&message));
 }
 
-fn read_cases(text: impl Read, pad: bool) -> Vec<Result<text::Case, String>> {
-    let mut outcomes = Vec::new();
-    let read = Cases::new(Input::new("cases", text), "0000".parse().unwrap(), pad).and_then(
-        |mut cases| {
-            while let Some(case) = cases.next_case()? {
-                outcomes.push(case.map_err(|mistake| mistake.to_string()));
+/// Each case or error, and last the error that ended the text, if one did.
+pub fn read_cases(text: impl Read + Send, pad: bool) -> Vec<Result<Case, String>> {
+    let (mut outcomes, mut batch) = (Vec::new(), CaseBatch::default());
+    let (start, rules) = ("0000".parse().unwrap(), Rules::bare(4, pad));
+    let outcome = Cases::new(Stream::new("cases", text), start, rules).and_then(|mut cases| {
+        while cases.read(&mut batch)? {
+            while let Some((case, _)) = batch.take(start, &rules) {
+                outcomes.push(case.map_err(|error| error.to_string()));
             }
-            Ok(())
-        },
-    );
-    outcomes.extend(read.err().map(|error| Err(error.to_string())));
+        }
+        Ok(())
+    });
+    outcomes.extend(outcome.err().map(|error| Err(error.to_string())));
     outcomes
 }
 
-fn read_sets(text: impl Read, pad: bool) -> Vec<Result<Lock, String>> {
-    let mut input = Input::new("sets", text);
-    let lines = std::iter::from_fn(|| input.next_line().unwrap());
-    let sets = lines.map(|mut line| text::read_set(&mut line, "0000".parse().unwrap(), pad));
-    sets.map(|set| set.map_err(|mistake| mistake.to_string()))
-        .collect()
+fn read_sets(text: impl Read + Send, pad: bool) -> Result<Vec<NamedSet>, String> {
+    let sets = Sets::new(Stream::new("sets", text), "0000".parse().unwrap(), Rules::bare(4, pad));
+    sets.and_then(Iterator::collect).map_err(|error| error.to_string())
 }
 
 fn assert_fit_for_a_terminal(message: &str) {
-    assert!(
-        message.len() < 700 && !message.contains(char::is_control),
-        "{message:?}"
-    );
+    assert!(message.len() < 700 && !message.contains(char::is_control), "{message:?}");
 }
 
 /// Hands out its bytes in reads of random lengths, mostly short.
-struct Cut<'a>(&'a [u8], fastrand::Rng);
+pub struct Cut<'a> {
+    bytes: &'a [u8],
+    /// A read is shorter than two to the power of this.
+    scale: u32,
+    random: fastrand::Rng,
+}
 
 impl Cut<'_> {
-    fn new(bytes: &[u8]) -> Cut<'_> {
-        Cut(
-            bytes,
-            fastrand::Rng::with_seed(crc32fast::hash(bytes).into()),
-        )
+    pub fn new(bytes: &[u8], scale: u32) -> Cut<'_> {
+        let random = fastrand::Rng::with_seed(crc32fast::hash(bytes).into());
+        Cut { bytes, scale, random }
     }
 }
 
 impl Read for Cut<'_> {
     fn read(&mut self, space: &mut [u8]) -> io::Result<usize> {
-        let most = 1 << self.1.u32(..10);
-        let len = self.1.usize(1..=most).min(space.len());
-        self.0.read(&mut space[..len])
+        let most = 1 << self.random.u32(..self.scale);
+        let len = self.random.usize(1..=most).min(space.len());
+        self.bytes.read(&mut space[..len])
     }
 }

@@ -1,290 +1,276 @@
 //! The rules for lists, case by case.
 
-use locktable::cli::text::{Column, Input, List, Origin, Role, Rules};
+use locktable::cli::input::{Origin, Role, Rules};
 
-use crate::invariants::read_list;
+use crate::invariants::{Cut, read_list};
 
-const DEADENDS: Rules<'_> = Rules {
-    role: Role::Deadend,
+pub const DEADENDS: Rules<'_> = Rules {
+    role: Role::Deadends,
     origin: Origin::File,
     wheels: 4,
     pad: false,
     column: None,
+    appended: &[],
 };
-const TARGETS: Rules<'_> = Rules {
-    role: Role::Target,
-    ..DEADENDS
-};
-const STREAM: Rules<'_> = Rules {
-    origin: Origin::Stream,
-    ..TARGETS
-};
-const PADDED: Rules<'_> = Rules {
-    pad: true,
-    ..DEADENDS
-};
-const NEW: Rules<'_> = Rules {
-    column: Some(Column {
-        name: "New",
-        required: true,
-    }),
-    ..DEADENDS
-};
+pub const TARGETS: Rules<'_> = Rules { role: Role::Targets, ..DEADENDS };
+const PIPE: Rules<'_> = Rules { origin: Origin::Conversation, ..TARGETS };
+const ARGUMENT: Rules<'_> = Rules { origin: Origin::Argument, ..DEADENDS };
+const PADDED: Rules<'_> = Rules { pad: true, ..DEADENDS };
+const NEW: Rules<'_> = Rules { column: Some("New"), ..DEADENDS };
 
-/// The codes with a space after each, and each error in angle brackets.
-fn read(text: &str, rules: Rules<'_>) -> String {
-    let outcomes = read_list(text.as_bytes(), rules, true).into_iter();
-    outcomes
-        .map(|outcome| outcome.map_or_else(|error| format!("<{error}>"), |code| format!("{code} ")))
-        .collect()
+/// The codes with a space after each and each error in angle brackets; and the notes.
+fn read(text: &str, rules: Rules<'_>) -> (String, String) {
+    let reading = read_list(text.as_bytes(), rules);
+    if text.len() < 1000 {
+        assert_eq!(read_list(Cut::new(text.as_bytes(), 1), rules), reading, "{text:?}");
+    }
+    let show = |code: Result<u32, String>| {
+        code.map_or_else(|error| format!("<{error}>"), |index| format!("{index:04} "))
+    };
+    (reading.codes.into_iter().map(show).collect(), reading.notes.join("\n"))
+}
+
+/// Fails with all the rows that don't hold, not only the first.
+fn assert_all<'a>(
+    rows: impl IntoIterator<Item = (Rules<'a>, &'a str, &'a str)>,
+    holds: impl Fn(&(String, String), &str) -> bool,
+) {
+    let faults: Vec<String> = rows
+        .into_iter()
+        .map(|(rules, text, expected)| (read(text, rules), text, expected))
+        .filter(|(found, _, expected)| !holds(found, expected))
+        .map(|(found, text, _)| format!("{text:?} gave {found:?}"))
+        .collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
-fn forms_that_give_the_codes() {
-    for (rules, text) in [
+#[rustfmt::skip]
+fn forms_that_give_the_codes_without_a_note() {
+    let rows = [
         (DEADENDS, "0201# note\n0101"),
-        (DEADENDS, "```text\n0201\n0101\n```"),
+        (DEADENDS, "0201 // was 0300\n0101"),
         (DEADENDS, "•0201\n– 0101"),
         (DEADENDS, "\u{feff}0201\n\u{feff}0101\n"),
         (DEADENDS, "0201\u{2028}0101"),
-        (DEADENDS, "Audit (2024)\n\n0201\n0101"),
-        (DEADENDS, "2024 Q3 audit\n\n0201\n0101"),
-        (DEADENDS, "Exported 2024-01-03 12:00\n\n0201\n0101"),
-        (DEADENDS, "Jammed codes\n\n0201 0101"),
-        (
-            DEADENDS,
-            "Audit 2024,,\n,,\nid,Dead ends,note\n1001,0201,\"two\nlines, 0300\"\n# 1,0400\n\n1002, 0101",
-        ),
-        (DEADENDS, "Deadends\n--------\n0201\n0101"),
-        (DEADENDS, "Deadends\n\nid,code\n1001,0201\n1002,0101"),
+        (DEADENDS, "#NUMBERS\n0201 #N\n#2024/01\n0101"),
+        (DEADENDS, "0201,,\n0101,,\n"),
+        (DEADENDS, "Deadends\n\n0201\n0101\n\n"),
+        (DEADENDS, "Deadends\n0201,0101"),
+        (PADDED, "201,101"),
+        (PADDED, "[201, \"101\"]"),
+        (ARGUMENT, "deadends: 0201 0101"),
+
         (DEADENDS, "#,code\n1001,0201\n1002,0101"),
         (DEADENDS, ",code\n0,0201\n1,=\"0101\""),
         (DEADENDS, "\tcode\n1001\t0201\n1002\t0101"),
         (DEADENDS, "target,deadend\n0202,0201\n,0101"),
+        (DEADENDS, "Deadends\n\nid,code\n1001,0201\n1002,0101\n,\n"),
+        (DEADENDS, "deadend,\"Ticket\nnumber\"\n0201,1001\n0101,1002\n"),
+        (DEADENDS, "\"Ticket\r\n1234\";deadend;x\r\n1001;0201;\r\n1002;0101;\r\n"),
+        (DEADENDS, "id,Note [2024],deadend\n1,see [1234],0201\n2,\"[\"\"0300\"\"]\",0101"),
+        (DEADENDS, "2023,2024,code,x,y\n1,2,0201\n3,4,0101"),
         (TARGETS, "deadend,target\n0202,0201\n0303,0101"),
         (NEW, "code;new\n0300;0201\n0400;0101"),
         (NEW, "old   new\n0300  0201\n0400  0101"),
+        (PIPE, "sep=;\nid;target\n1001;0201\n1002;0101"),
+        (PIPE, "\"Ticket\nnumber\",target\n1001,0201\n1002,0101"),
+
+        (DEADENDS, r#"[{"id": 3001, "code": "0201"}, {"id": 3002, "code": "0101"}]"#),
+        (DEADENDS, "{\"id\":1,\"Code\":\"0201\",\"years\":[2024]}\n{\"Code\":\"\\u0030101\"}"),
+        (NEW, "[\n {\n  \"new\": \"0201\",\n  \"code\": \"0300\"\n },\n {\n  \"n\\u0065w\": \"0101\"\n }\n]\n"),
+        (PIPE, "{\"id\":1001,\"target\":\"0201\"}\n{\"id\":1002,\"target\":\"0101\"}\n"),
+        (PADDED, "{\"deadend\": 201}\n{\"deadend\": 101}"),
+        (DEADENDS, r#"["\u0030201", "0101"]"#),
+        (DEADENDS, r#"{"name":"lock #3 of 2024 here","url":"https://x","tags":[],"deadends":["0201","0101"],"note":"at 0300 or so"}"#),
+        (DEADENDS, "{\n\"id\":1752,\n\"date\": \"2024-01-03 12:00:00\",\n\"deadends\":\n[\"0201\",\"0101\"]}"),
+        (PIPE, "{\n\"targets\": [\n\"0201\",\n\"0101\"]}"),
+
+        (DEADENDS, "deadends: 0201, 0101\n"),
+        (DEADENDS, "Dead ends = 0201\n\n0101\ntarget = 0202"),
+        (DEADENDS, "target: 0202\ndeadends2: \"0201\", \"0101\""),
+        (DEADENDS, "Jammed codes: 0201, 0101"),
+        (DEADENDS, "deadends:\n  - \"0201\"\n  - \"0101\"\ntargets:\n  - 0202\n  - 0009"),
+        (DEADENDS, "start: 0000\ndeadends:\n  - 0201\n  - 0101\n"),
+        (NEW, "new: 0201, 0101"),
         (DEADENDS, "deadends =\n[\"0201\",\n\"0101\"]"),
         (DEADENDS, "deadends = ('0201', '0101')"),
         (DEADENDS, "deadends=(0201 0101)"),
-        (DEADENDS, "id,code\n#N/A,0201\n#it's,\"odd\n\"#2\",0101\n#"),
-        (DEADENDS, "#NUMBERS\n0201 #N\n0101"),
-        (DEADENDS, "let d = [\"0201\".into(), \"0101\".to_owned()];"),
+        (DEADENDS, "deadends, n = [\"0201\", \"0101\"], \"two\""),
+        (DEADENDS, "let d = [\"0201\".into(), \"0101\".to_owned()].map(String::from);"),
+        (DEADENDS, "let deadends = Vec::from([\"0201\", \"0101\"]);"),
         (DEADENDS, "var deadends = List.of(\"0201\", \"0101\");"),
         (DEADENDS, "deadends := []string{\"0201\", \"0101\"}"),
+        (DEADENDS, "deadends := [2]string{\"0201\", \"0101\"}"),
         (DEADENDS, "string deadends[2] = {\"0201\", \"0101\"};"),
         (DEADENDS, "const D: [&str; 2] = [\"0201\", \"0101\"];"),
-        (
-            DEADENDS,
-            "Example 1:\nInput: deadends = [\"0201\",\"0101\"], target = \"0202\"\nOutput: -1",
-        ),
-        (
-            DEADENDS,
-            "target = \"0202\"\ndeadends = [\"0201\", # was 0300\n\"0101\"]",
-        ),
-        (
-            DEADENDS,
-            r#"{"name":"lock #3 of 2024 here","tags":[],"deadends":["0201","0101"],"note":"at 0300 or so"}"#,
-        ),
-        (
-            DEADENDS,
-            "{\n\"id\":1752,\n\"date\": \"2024-01-03 12:00:00\",\n\"deadends\":\n[\"0201\",\"0101\"]}",
-        ),
-        (STREAM, "{\n\"targets\": [\n\"0201\",\n\"0101\"]}"),
-        (STREAM, "sep=;\nid;target\n1001;0201\n1002;0101"),
-        (PADDED, "[201, \"101\"]"),
-    ] {
-        assert_eq!(read(text, rules), "0201 0101 ", "{text:?}");
-    }
+        (DEADENDS, "val REFUSED = listOf(\n    \"0201\", // seen in 2019\n    \"0101\"\n)\n"),
+        (DEADENDS, "// deadends = [\"0300\"]\ndeadends = [\"0201\", \"0101\"]"),
+        (DEADENDS, "Example 1:\nInput: deadends = [\"0201\",\"0101\"], target = \"0202\"\nOutput: -1"),
+        (DEADENDS, "| deadends = [\"0201\",\"0101\"] | target = \"0202\" |"),
+        (DEADENDS, "target = \"0202\"\ndeadends = [\"0201\", # was 0300\n\"0101\"]"),
+    ];
+    assert_all(rows.map(|(rules, text)| (rules, text, "")), |(codes, notes), _| codes == "0201 0101 " && notes.is_empty());
 }
 
 #[test]
+#[rustfmt::skip]
+fn forms_that_give_the_codes_with_a_note() {
+    assert_all([
+        (DEADENDS, "```text\n0201\n0101\n```", "list:1: skipped the title"),
+        (DEADENDS, "Audit (2024)\n\n0201\n0101", "title"),
+        (DEADENDS, "Audit [2024]\n\n0201\n0101", "title"),
+        (DEADENDS, "2024 Q3 audit\n\n0201\n0101", "title"),
+        (DEADENDS, "Year: 2024\nDeadends: 2\n\n0201\n0101", "and 1 more"),
+        (DEADENDS, "Report no. 4711\n\n0201\n0101", "title"),
+        (DEADENDS, "Exported 2024-01-03 12:00\n\n0201\n0101", "title"),
+        (DEADENDS, "Jammed codes\n\n0201 0101", "title"),
+        (DEADENDS, "Jammed codes\n- 0201\n- 0101", "title"),
+        (DEADENDS, "Jammed,,\n0201,,\n0101,,", "title"),
+        (DEADENDS, "Deadends\n--------\n0201\n0101", "title"),
+        (DEADENDS, "Locker [1234]\n\n\"id\",\"deadend\"\n\"1\",\"0201\"\n\"2\",\"0101\"\n", "title"),
+        (DEADENDS, "\"Audit of\n2024\",\n,\nid,code\n1,0201\n2,0101", "title"),
+        (DEADENDS, "Audit 2024,,\n,,\nid,Dead ends,note\n1001,0201,\"two\nlines, 0300\"\n# 1,0400\n\n1002, 0101", "list:6: skipped this row"),
+        (DEADENDS, "id,code\n#N/A,0201\n#it's,\"odd\n\"#2\",0101\n#", "list:3: skipped this row"),
+        (TARGETS, "id,owner,target\r\n1,east,0201\r\n,,\r\n3,west,0101\r\n", "list:3: skipped this row"),
+        (TARGETS, "target\n0201\n\"\"\n0101\n", "list:3: skipped this row"),
+        (TARGETS, "target\n0201\n#NV\n0101\n", "list:3: skipped this row"),
+        (PIPE, "target\n\n0201\n0101\n", "list:2: skipped this row"),
+        (DEADENDS, "# code,year\n0201,0101\n", "if it is a header"),
+        (DEADENDS, "id,target\n1,0201\n2,0101", "named as targets"),
+        (DEADENDS, "targets = [0201, 0101]", "named as targets"),
+        (DEADENDS, "set,deadend\na,0201\nb,0101", "--sets"),
+        (DEADENDS, r#"{"years": [2024], "deadends": ["0201", "0101"], "old": ["0300"]}"#, "skipped codes"),
+        (DEADENDS, r#"{"code": 200, "data": ["0201", "0101"]}"#, "skipped codes"),
+        (DEADENDS, "Audit [2024]\ndeadends = [0201, 0101]", "skipped codes"),
+        (DEADENDS, "[\"0201\", \"0101\"]\n\"0202\"\n", "list:2: skipped codes"),
+        (TARGETS, "deadends = [\"0300\"]\ntargets = [\"0201\", \"0101\"]", "skipped codes"),
+        (NEW, r#"{"deadends": ["0300"], "new": ["0201", "0101"]}"#, "skipped codes"),
+        (TARGETS, "{\"deadends\":[],\"target\":\"0201\"}\n{\"deadends\":[],\"target\":\"0101\"}", "--cases"),
+    ], |(codes, notes), note| codes == "0201 0101 " && notes.contains(note));
+
+    let (codes, notes) = read("9 202\n", Rules { pad: true, ..PIPE });
+    assert!(codes == "0009 0202 " && notes.contains("like one number"), "{codes} {notes}");
+}
+
+#[test]
+#[rustfmt::skip]
 fn forms_that_are_empty() {
-    for text in [
-        "",
-        " \n",
-        "# none",
-        "[]",
-        "[ ]",
-        "deadend\n",
-        "id,code\n",
-        "deadends = vec![];",
-        "{\"deadends\": []}",
-        "String[] deadends = new String[]{};",
-    ] {
-        assert_eq!(read(text, DEADENDS), "", "{text:?}");
-    }
+    let texts = [
+        "", " \n", "# none", "[]", "[ ]", "deadend\n", "id,code\n", "deadends:\n", "deadends = vec![];", "{\"deadends\": []}",
+        "{\"years\": [2024], \"deadends\": []}", "String[] deadends = new String[]{};", "deadends := []string{}",
+    ];
+    assert_all(texts.map(|text| (DEADENDS, text, "")), |(codes, _), _| codes.is_empty());
 }
 
 #[test]
-fn mistakes_are_named_with_their_line() {
-    for (rules, text, expected) in [
-        (
-            DEADENDS,
-            "0201\r\n\r\n-001",
-            r#"<list:3: "-001" is not a code of 4 digits>"#,
-        ),
-        (
-            DEADENDS,
-            "0201\r201",
-            "<list:2: \"201\" is not a code of 4 digits; use --pad",
-        ),
-        (DEADENDS, "02011", "use --wheels 5"),
-        (
-            DEADENDS,
-            "０２０１\n\n0101",
-            r#"<list:1: "０２０１" is not a code"#,
-        ),
-        (
-            DEADENDS,
-            "0201, 0101, oops\n\n0102",
-            r#"<list:1: "oops" is not a code"#,
-        ),
-        (
-            DEADENDS,
-            "deadend\noops\n0201",
-            r#"<list:2: "oops" is not a code"#,
-        ),
-        (DEADENDS, "deadends: 0201 0101", "found no codes"),
+#[rustfmt::skip]
+fn errors_are_named_with_their_line() {
+    assert_all([
+        (DEADENDS, "0201\r\n\r\n-001", r#"<list:3: "-001" is not a code of 4 digits>"#),
+        (DEADENDS, "0201\r201", "<list:2: \"201\" is not a code of 4 digits; use --pad if it has lost leading zeros>"),
+        (DEADENDS, "０２０１\n\n0101", r#"<list:1: "０２０１" is not a code"#),
+        (DEADENDS, "0201, 0101, oops\n\n0102", r#"<list:1: "oops" is not a code"#),
+        (DEADENDS, "deadend\noops\n0201", r#"<list:2: "oops" is not a code"#),
+        (DEADENDS, "deadend\n0201 jammed\n\n0101", r#"<list:2: "jammed" is not a code"#),
+        (DEADENDS, "0\x002\x000\x001\x00", "binary"),
+        (PIPE, "oops\n0201", r#"<list:1: "oops" is not a code of 4 digits>0201 "#),
+        (PIPE, "target\ntarget\n0201", r#"<list:2: "target" is not a code of 4 digits>0201 "#),
+        (PIPE, "target\nnot known\n0201", r#"<list:2: "not known" is not a code of 4 digits>0201 "#),
+        (ARGUMENT, "deadend", r#""deadend" is not a code"#),
+        (PADDED, "02#1", r#""02" is not a code of 4 digits>"#),
+        (DEADENDS, "deadend\n#N/A\n0201", "<list:2: \"#N/A\" is not a code"),
+        (TARGETS, "target\n0202\n#SPILL!\n0009", "0202 <list:3: \"#SPILL!\" is not a code of 4 digits>0009 "),
+        (DEADENDS, "0201\n#¡VALOR!\n", "#¡VALOR!"),
+        (DEADENDS, "code,id\n#Н/Д,17", "<list:2: \"#Н/Д\" is not a code"),
+
         (DEADENDS, "Year: 2024\n0201", "put a blank line below it"),
+        (DEADENDS, "0201 jammed\n0101 jammed\n\n0102", "<list:1: \"0201 jammed\" mixes codes"),
+        (DEADENDS, "0201,jammed\n\n0102", "<list:1: \"0201,jammed\" mixes codes"),
+        (DEADENDS, "Jammed: 0201, 0101\n\n0102", "<list:1: \"Jammed: 0201, 0101\" mixes codes"),
+        (DEADENDS, "Number of deadends: 1200\n\n0102", "mixes codes"),
+        (DEADENDS, "x = [0201]\n\n0102", "\"0102\" stands outside"),
+        (DEADENDS, "deadends,0201,0101", "put the codes on lines of their own"),
+
         (DEADENDS, "Jammed codes\n0201 0101", "--column"),
         (DEADENDS, "old;new\n\n0201;0101", "--column"),
-        (DEADENDS, "code,code\n0201,0101", "--column"),
-        (
-            NEW,
-            "old,code\n0201,0101",
-            r#"no header row names the --column "New""#,
-        ),
-        (
-            DEADENDS,
-            "code,note\n0201,0101,0102",
-            "<list:2: the row has more cells",
-        ),
-        (
-            DEADENDS,
-            "id,code,note\n1,,0201",
-            "<list:2: the row has no code in column 2",
-        ),
-        (
-            DEADENDS,
-            "code,note\n0201,\"a\nb\"\n0101 0102,c",
-            "<list:4: expected one code",
-        ),
-        (
-            DEADENDS,
-            "code,note\n0201,\"open\n0101,x\n",
-            "<list:2: a quote in this row is never closed",
-        ),
+        (DEADENDS, "\"id\",\"note\",\"jammed\"\n\"1\",\"see [1234]\",\"0201\"\n", "--column"),
+        (DEADENDS, "Combination,Year,Comment\n0201,2024,\n0101,2023,\n", "--column"),
+        (DEADENDS, "Combination,Year\n0201\n0101,2023\n", "--column"),
+        (DEADENDS, "Jammed,\n0201,2024\n", "--column"),
+        (DEADENDS, "jammed,\"Ticket\nnumber\"\n0201,1001\n", "--column"),
+        (DEADENDS, "name,jammed\nbob,0201\n\n0102\n", "--column"),
+        (PADDED, ",jammed\n0,201\n1,101\n", "--column"),
+        (PIPE, "old,new\n0201,0101", "pick a column with --column"),
+        (NEW, "old,young\n0201,0101", r#"has no column or key "New""#),
+        (DEADENDS, "code,code\n0201,0101", "rename one"),
+        (DEADENDS, "code,note\n0201,0101,0102", "<list:2: the row has more cells"),
+        (DEADENDS, "id,code,note\n1,,0201", "<list:2: the row has no code in column 2"),
+        (DEADENDS, "code,note\n0201,\"a\nb\"\n0101 0102,c", "<list:4: \"0101 0102\" is not one code"),
+        (DEADENDS, "code,note\n0201,\"open\n0101,x\n", "<list:2: a quote in this row is never closed"),
+        (DEADENDS, "id,code\n#17,0201", "<list:2: this row begins with # but has a code"),
+        (PADDED, "deadend\n1,212\n201\n", "<list:2: \"1,212\" could be one number"),
+        (PADDED, "deadend\n1\u{202f}212\n", "one number"),
+        (PADDED, "deadend\n1212,00\n", "one number"),
+        (PADDED, "201,0\n101,0\n", "one number"),
+        (PADDED, "\"1,212\"", "\"1\" is not a code"),
+
+        (DEADENDS, r#"[{"id": 3001, "kind": "0201"}]"#, "--column"),
+        (DEADENDS, "{\"code\": \"0201\"}\n{\"id\": 1}\n{\"code\": \"\"}", "0201 <list:2: the object has no \"code\"><list:3: an empty string is no code>"),
+        (DEADENDS, r#"{"deadends": "0201 0101", "years": [2024]}"#, "is not one code"),
+        (TARGETS, r#"["0202","","0009"]"#, "0202 <list:1: an empty string is no code>0009 "),
+        (TARGETS, r#"["0202"," ","0009"]"#, "0202 <list:1: an empty string is no code>0009 "),
         (DEADENDS, "[\"0201\"]\n[\"0101\"]", "<list:2: a second list"),
-        (
-            DEADENDS,
-            "{\"years\": [2024], \"deadends\": []}",
-            "a second list",
-        ),
+        (DEADENDS, "a = [\"0201\"]\nb = [\"0101\"]", "<list:2: a second list"),
+        (DEADENDS, "deadends = [\"0201\"]\ndeadends2 = [\"0101\"]", "<list:2: a second list"),
+        (DEADENDS, "deadends = [\"0201\"]\ndeadends.append(\"0101\")", "<list:2: a second list"),
+        (DEADENDS, "deadends = [\"0201\"] + \"0101\"", "operator"),
+        (DEADENDS, "more = [\"0101\"]\ndeadends = list([\"0201\"])\n  + more", "operator"),
+        (DEADENDS, "more = [\"0101\"]\ndeadends = more + [\"0201\"]", "<list:"),
+        (DEADENDS, "more = [\"0101\"]\ndeadends = [\"0201\"].concat(more)", "operator"),
+        (DEADENDS, "deadends = [\"0201\"]\ndeadends += more", "operator"),
+        (DEADENDS, "deadends = {\"0201\"} | more", "operator"),
+        (DEADENDS, "deadends = [*more, \"0201\"]", "\"*more\" is not a code"),
         (DEADENDS, "[\"0201\"] 0101", r#""0101" stands outside"#),
         (DEADENDS, "[\"0201\"], \"0101\"]", "closes no bracket"),
         (DEADENDS, "0101 [\"0201\"]", r#""0101" stands outside"#),
-        (
-            DEADENDS,
-            "[\"0201\",\n\"0101\"",
-            "<list:2: the list is cut short: it has no closing ]",
-        ),
-        (
-            DEADENDS,
-            "[\"0201\", \"#0101\"\n]",
-            r##""#0101" is not a code"##,
-        ),
-        (
-            DEADENDS,
-            "{\"tags\": [], \"deadends\": \"0201\"}",
-            "found no codes",
-        ),
-        (DEADENDS, "0\x002\x000\x001\x00", "binary"),
+        (DEADENDS, "[\"0201\",\n\"0101\"", "<list:2: the text is cut short: it has no closing ]"),
+        (DEADENDS, "[\"0201\", \"#0101\"\n]", r##""#0101" is not a code"##),
         (TARGETS, "deadends: list[str] = [\"0201\"]", "--cases"),
-        (PADDED, "\"1,212\"", "part of a longer word"),
-        (STREAM, "old,new\n0201,0101", "pick a column with --column"),
-        (
-            DEADENDS,
-            "id,code\n#17,0201",
-            "<list:2: this row begins with # but has a code",
-        ),
-        (
-            DEADENDS,
-            "code,id\n#REF!,17",
-            "<list:2: \"#REF!\" is not a code",
-        ),
-        (
-            DEADENDS,
-            "deadend\n#N/A\n0201",
-            "<list:2: \"#N/A\" is not a code",
-        ),
-        (PADDED, "02#1", "part of a longer word"),
-        (
-            STREAM,
-            "oops\n0201",
-            r#"<list:1: "oops" is not a code of 4 digits>0201 "#,
-        ),
-        (
-            STREAM,
-            "[\"oops\", \"0201\"]",
-            r#"<list:1: "oops" is not a code of 4 digits>0201 "#,
-        ),
-        (
-            STREAM,
-            "target\ntarget\n0201",
-            r#"<list:2: "target" is not a code of 4 digits>0201 "#,
-        ),
-        (
-            Rules {
-                origin: Origin::Argument,
-                ..DEADENDS
-            },
-            "deadend",
-            r#""deadend" is not a code"#,
-        ),
-    ] {
-        let found = read(text, rules);
-        assert!(found.contains(expected), "{text:?} gave {found}");
-    }
+        (PIPE, "[\"oops\", \"0201\"]", r#"<list:1: "oops" is not a code of 4 digits>0201 "#),
+    ], |(codes, _), error| codes.contains(error));
 }
 
 #[test]
-fn the_fast_lane_takes_nearly_all_of_a_regular_list() {
-    for (before, gap) in [
-        ("", "\n"),
-        ("target\r\n", "\r\n"),
-        ("[\"", "\", \""),
-        ("- ", " # x\n- "),
-    ] {
-        let codes: String = (0..10_000)
-            .map(|index| format!("{index:04}{gap}"))
-            .collect();
-        let text = format!("{before}{codes}]");
-        let mut input = Input::new("list", text.as_bytes());
-        let (mut list, mut in_lane) = (List::new(&mut input, TARGETS).unwrap(), 0);
-        while list.next_code().unwrap().is_some() {
-            in_lane += list.fast_lane().map_or(0, |run| run.count);
-        }
-        assert!(in_lane > 9_900, "{in_lane} with {gap:?}");
+fn a_long_file_under_unknown_names_asks_for_its_column() {
+    for row in ["3000,a plain description of this row\n", "a plain description,0201\n"] {
+        let (found, _) = read(&("kind,label\n".to_owned() + &row.repeat(10_000)), DEADENDS);
+        assert!(found.starts_with("<list:1:") && found.contains("--column"), "{found}");
     }
 }
 
 #[test]
 fn limits_hold_at_their_edges() {
-    let below = |bytes: usize| read(&format!("{}0201", "\n".repeat(bytes)), DEADENDS);
+    let read = |text: String| read(&text, DEADENDS).0;
+    let below = |bytes: usize| read(format!("{}0201", "\n".repeat(bytes)));
     assert_eq!(below(64 * 1024), "0201 ");
     assert!(below(64 * 1024 + 1).contains("limit of 64 KiB"));
 
-    let word = |bytes: usize| read(&format!("0201 {} 0101", "x".repeat(bytes)), DEADENDS);
+    let word = |bytes: usize| read(format!("0201 {} 0101", "x".repeat(bytes)));
     assert!(word(4096).ends_with("...\" is not a code of 4 digits>0101 "));
     assert!(word(4097).ends_with("limit of 4 KiB for a word>"));
 
     let row = |bytes: usize| {
-        read(
-            &format!("code,note\n0201,{}\n", "x".repeat(bytes - 6)),
-            DEADENDS,
-        )
+        read(format!("code,note\n0201,{}\n{}", "x".repeat(bytes - 6), " ".repeat(99)))
     };
     assert_eq!(row(64 * 1024), "0201 ");
     assert!(row(64 * 1024 + 1).contains("limit of 64 KiB"));
+
+    let record = |bytes: usize| {
+        read(format!("{{\"code\":\"0201\"}}\n{{\"code\":\"0101\"{}}}", " ".repeat(bytes - 15)))
+    };
+    assert_eq!(record(64 * 1024), "0201 0101 ");
+    assert!(record(64 * 1024 + 1).contains("limit of 64 KiB"));
+
+    assert_eq!(read(format!("0201\n#{}\n0101", " é".repeat(1 << 20))), "0201 0101 ");
 }

@@ -1,11 +1,14 @@
 //! Seeded property tests of the readers.
 
+mod cases;
 mod invariants;
 mod lists;
+mod meaning;
+mod rows;
 
 use std::fs;
 
-use locktable::cli::text::{Origin, Role, Rules};
+use locktable::cli::input::{Origin, Rules};
 use locktable::{Code, Lock};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -60,14 +63,22 @@ const PIECES: &[&str] = &[
     "target = ",
     "0 2 0 1\n",
     "1\n",
+    "//",
+    "+",
+    "2024",
+    "1,212",
+    "<b>",
+    "&quot;",
+    "id,code\n",
+    "set,deadend\n",
+    "7,0201\n",
+    "{\"code\":\"0201\"}",
+    "deadends: ",
 ];
 
-/// Text of the readers' own vocabulary, with stretches that repeat, as the fast lane needs.
+/// Text of the readers' own vocabulary, with stretches that repeat, as the quick ways need.
 fn soup() -> impl Strategy<Value = Vec<u8>> {
-    let stretch = (
-        vec(select(PIECES), 1..5),
-        prop_oneof![3 => Just(1), 1 => 1..80_usize],
-    );
+    let stretch = (vec(select(PIECES), 1..5), prop_oneof![3 => Just(1), 1 => 1..80_usize]);
     let stretch = stretch.prop_map(|(pieces, times)| pieces.concat().repeat(times));
     (vec(stretch, 0..8), any::<u64>()).prop_map(|(stretches, seed)| {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -115,9 +126,9 @@ proptest! {
     ) {
         let words: Vec<String> = indices.iter().map(|index| format!("{open}{index:04}{close}")).collect();
         let text = format!("{before}{}{after}", words.join(gap));
-        let rules = Rules { role: Role::Deadend, origin: Origin::File, wheels: 4, pad: false, column: None };
-        let expected: Vec<_> = indices.iter().map(|&index| Ok(Code::from_index(index, 4).unwrap())).collect();
-        prop_assert_eq!(invariants::read_list(text.as_bytes(), rules, true), expected);
+        let rules = Rules { origin: Origin::File, ..Rules::bare(4, false) };
+        let expected: Vec<_> = indices.iter().map(|&index| Ok(index)).collect();
+        prop_assert_eq!(invariants::read_list(text.as_bytes(), rules).codes, expected);
     }
 
     #[test]
@@ -132,26 +143,35 @@ proptest! {
             lock.add_deadend(Code::from_index(index.index(count) as u32, wheels).unwrap()).unwrap();
         }
         let mut bytes = lock.build_table();
+        let mut has_its_header = true;
         for (at, byte) in changes {
+            has_its_header &= at.index(bytes.len()) >= 20;
             *at.get_mut(&mut bytes) = byte;
         }
-        invariants::table(&bytes);
+        prop_assert!(invariants::table(&bytes) || !has_its_header);
     }
 }
 
 #[test]
 fn every_sample_as_anything() {
-    let folders = fs::read_dir("tests/fixtures/inputs")
-        .unwrap()
-        .map(|folder| folder.unwrap().path());
-    let files: Vec<_> = folders
-        .flat_map(|folder| fs::read_dir(folder).unwrap())
-        .collect();
+    let folders =
+        fs::read_dir("tests/fixtures/inputs").unwrap().map(|folder| folder.unwrap().path());
+    let files: Vec<_> = folders.flat_map(|folder| fs::read_dir(folder).unwrap()).collect();
     assert!(files.len() > 50);
     for file in files {
         let bytes = fs::read(file.unwrap().path()).unwrap();
-        invariants::table(&bytes);
+        assert!(!invariants::table(&bytes));
         invariants::list(&bytes);
         invariants::cases(&bytes);
+    }
+}
+
+#[test]
+fn every_stored_table_with_an_entry_changed() {
+    for file in fs::read_dir("tests/fixtures/v1").unwrap() {
+        let mut bytes = fs::read(file.unwrap().path()).unwrap();
+        assert!(invariants::table(&bytes));
+        bytes[21] ^= 0b11;
+        assert!(invariants::table(&bytes));
     }
 }

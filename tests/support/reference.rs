@@ -12,11 +12,7 @@ pub struct Plain {
 
 impl Plain {
     pub fn usual(deadends: impl IntoIterator<Item = u32>) -> Plain {
-        Plain {
-            wheels: 4,
-            start: 0,
-            deadends: deadends.into_iter().collect(),
-        }
+        Plain { wheels: 4, start: 0, deadends: deadends.into_iter().collect() }
     }
 
     pub fn example() -> Plain {
@@ -35,11 +31,7 @@ impl Plain {
         let count = 10_u32.pow(wheels as u32);
         let start = random.u32(..count);
         let deadends = (0..count).filter(|&code| code != start && random.u32(..100) < percent);
-        Plain {
-            wheels,
-            start,
-            deadends: deadends.collect(),
-        }
+        Plain { wheels, start, deadends: deadends.collect() }
     }
 
     /// Every code is a deadend but a path from zero that winds without touching itself.
@@ -57,11 +49,7 @@ impl Plain {
         path.sort_unstable();
         let deadends =
             (0..10_u32.pow(wheels as u32)).filter(|code| path.binary_search(code).is_err());
-        Plain {
-            wheels,
-            start: 0,
-            deadends: deadends.collect(),
-        }
+        Plain { wheels, start: 0, deadends: deadends.collect() }
     }
 
     pub fn count(&self) -> u32 {
@@ -74,10 +62,7 @@ impl Plain {
 
     /// The codes, one a line.
     pub fn lines(&self, codes: impl IntoIterator<Item = u32>) -> String {
-        codes
-            .into_iter()
-            .map(|code| self.text(code) + "\n")
-            .collect()
+        codes.into_iter().map(|code| self.text(code) + "\n").collect()
     }
 
     pub fn neighbours(&self, code: u32) -> Vec<u32> {
@@ -109,11 +94,7 @@ impl Plain {
         while let Some((code, distance)) = queue.pop_front() {
             if !std::mem::replace(&mut closed[code as usize], true) {
                 moves[code as usize] = Some(distance);
-                queue.extend(
-                    self.neighbours(code)
-                        .into_iter()
-                        .map(|near| (near, distance + 1)),
-                );
+                queue.extend(self.neighbours(code).into_iter().map(|near| (near, distance + 1)));
             }
         }
         moves
@@ -127,21 +108,12 @@ impl Plain {
 
     /// Panics unless `route` is a legal way from the start to `target` in that many moves.
     pub fn assert_route(&self, route: Option<Vec<u32>>, target: u32, moves: Option<u32>) {
-        assert_eq!(
-            route.as_ref().map(|route| route.len() as u32 - 1),
-            moves,
-            "to {target}"
-        );
+        assert_eq!(route.as_ref().map(|route| route.len() as u32 - 1), moves, "to {target}");
         let Some(route) = route else { return };
         assert_eq!((route[0], route[route.len() - 1]), (self.start, target));
+        assert!(route.iter().all(|code| !self.deadends.contains(code)), "{route:?}");
         assert!(
-            route.iter().all(|code| !self.deadends.contains(code)),
-            "{route:?}"
-        );
-        assert!(
-            route
-                .windows(2)
-                .all(|turn| self.neighbours(turn[0]).contains(&turn[1])),
+            route.windows(2).all(|turn| self.neighbours(turn[0]).contains(&turn[1])),
             "{route:?}"
         );
     }

@@ -1,128 +1,141 @@
 //! Turning targets into lines of output, each by the quickest way that it allows.
 
-use anyhow::{Context, Result, bail};
-use locktable::cli::command::Reported;
-use locktable::cli::console;
-use locktable::cli::text::{Mistake, Run};
-use locktable::{Code, Solver, Table};
+use std::ops::Range;
 
-use crate::args::{Args, Format};
+use anyhow::{Context, Result};
+use locktable::cli::files::TableFile;
+use locktable::cli::input::Batch;
+use locktable::{Code, Solver, Source};
+
 use crate::output::Output;
-use crate::ready::{self, ReadyAnswers};
-use crate::style::{Answer, Style};
+use crate::ready::ReadyAnswers;
+use crate::style::{Answer, Given, Style};
 
-/// Ready-made answers cost about as much as one ordinary answer for each code.
-const READY_AFTER: usize = 10_000;
+/// Targets are looked up this many at a time, so that their moves and lines stay in the cache.
+const CHUNK: usize = 2048;
 
+/// Answers for one lock.
 pub struct Answerer<'a> {
-    output: &'a Output<'a>,
-    style: Style,
-    keep_going: bool,
-    has_failed: bool,
-    targets_in_runs: usize,
-    ready: Option<Box<ReadyAnswers>>,
+    pub solver: Solver<'a>,
+    style: &'a Style,
+    wheels: usize,
+    /// The file that the answers come from, unless they come from a search.
+    file: Option<&'a TableFile>,
+    ready: Option<ReadyAnswers>,
+    moves: Vec<i32>,
 }
 
 impl<'a> Answerer<'a> {
-    pub fn new(args: &Args, output: &'a Output<'a>) -> Answerer<'a> {
-        let style = Style {
-            format: args.format,
-            route: args.route,
-        };
-        output.text().extend(style.header());
+    pub fn new(
+        solver: Solver<'a>,
+        file: Option<&'a TableFile>,
+        style: &'a Style,
+        wheels: usize,
+    ) -> Answerer<'a> {
         Answerer {
-            output,
+            solver,
             style,
-            keep_going: args.keep_going,
-            has_failed: false,
-            targets_in_runs: 0,
-            ready: None,
+            wheels,
+            file,
+            ready: ReadyAnswers::new(style, wheels),
+            moves: Vec::new(),
         }
     }
 
-    pub fn answer(&mut self, solver: &mut Solver<'_>, target: Code) -> Result<()> {
-        let (moves, route) = if self.style.route {
-            let route = solver
-                .route(target)
-                .with_context(|| self.output.table_name().to_owned())?;
+    pub fn answer_batch(&mut self, batch: &Batch, output: &mut Output<'_>) -> Result<()> {
+        let mut next = 0;
+        for bad in &batch.bad {
+            self.answer_good(batch, next..bad.at, output)?;
+            output.report(&bad.error)?;
+            let surplus = &batch.text()[bad.surplus.clone()];
+            self.style.write_error(
+                &mut output.text,
+                Given { surplus, ..given(batch, bad.at) },
+                &bad.error,
+            );
+            next = bad.at + 1;
+        }
+        self.answer_good(batch, next..batch.indices.len(), output)
+    }
+
+    /// Answers one target, however the solver likes.
+    pub fn answer(&mut self, target: Code, given: Given<'_>, text: &mut Vec<u8>) -> Result<()> {
+        let (moves, route) = if self.style.has_route {
+            let route = self.solver.route(target);
+            let route = route.with_context(|| self.file.map_or("", TableFile::name).to_owned())?;
             (route.as_ref().map(|route| route.len() as u32 - 1), route)
         } else {
-            (solver.moves(target)?, None)
+            (self.solver.moves(target)?, None)
         };
-        let answer = Answer {
-            target,
-            moves,
-            route: route.as_deref(),
-            source: solver.source(),
-        };
-        self.style.write(&mut self.output.text(), answer);
-        self.output.flush_if_full()
+        // Only a forged table has more moves than fit.
+        let moves = moves.map_or(-1, |moves| i32::try_from(moves).unwrap_or(i32::MAX));
+        self.style.write(
+            text,
+            given,
+            Answer { target, moves, route: route.as_deref(), source: self.source() },
+        );
+        Ok(())
     }
 
-    /// Answers many targets. Every run must come with the same solver.
-    pub fn answer_run(&mut self, solver: &mut Solver<'_>, run: Run<'_>) -> Result<()> {
-        let Some(table) = solver.table().filter(|_| !self.style.route) else {
-            return run
-                .codes()
-                .try_for_each(|target| self.answer(solver, target));
-        };
-        let mut text = self.output.text();
-        if let Some(ready) = self.ready_for(&table, &run)? {
-            ready.answer(&mut text, run);
-            return Ok(());
-        }
-
-        // Look-ups apart from the text, so that their cache misses can overlap.
-        let mut moves = vec![None; run.count];
-        for (moves, target) in moves.iter_mut().zip(run.codes()) {
-            *moves = table.moves(target)?;
-        }
-        for (target, moves) in run.codes().zip(moves) {
-            let answer = Answer {
-                target,
-                moves,
-                route: None,
-                source: solver.source(),
-            };
-            self.style.write(&mut text, answer);
+    fn answer_good(
+        &mut self,
+        batch: &Batch,
+        mut targets: Range<usize>,
+        output: &mut Output<'_>,
+    ) -> Result<()> {
+        while !targets.is_empty() {
+            targets.start += self.answer_some(batch, targets.clone(), &mut output.text)?;
+            output.flush_if_full()?;
         }
         Ok(())
     }
 
-    fn ready_for(&mut self, table: &Table<'_>, run: &Run<'_>) -> Result<Option<&ReadyAnswers>> {
-        if self.style.format != Format::Plain || [run.wheels, run.digits] != [ready::WHEELS; 2] {
-            return Ok(None);
-        }
-        if self.ready.is_none() {
-            self.targets_in_runs += run.count;
-            if self.targets_in_runs >= READY_AFTER {
-                let ready = ReadyAnswers::new(table);
-                self.ready = Some(ready.with_context(|| self.output.table_name().to_owned())?);
+    /// Answers the first of the `targets`, or many where there is a table, and gives their number.
+    fn answer_some(
+        &mut self,
+        batch: &Batch,
+        targets: Range<usize>,
+        text: &mut Vec<u8>,
+    ) -> Result<usize> {
+        let code = |at: usize| Code::from_index(batch.indices[at], self.wheels);
+        let Some(table) = self.solver.table().filter(|_| !self.style.has_route) else {
+            return self
+                .answer(code(targets.start)?, given(batch, targets.start), text)
+                .map(|()| 1);
+        };
+        let chunk = targets.start..targets.end.min(targets.start + CHUNK);
+        let (indices, records) =
+            (&batch.indices[chunk.clone()], batch.records.get(chunk.clone()).unwrap_or_default());
+        self.moves.resize(indices.len(), 0);
+        table.moves_many(indices, &mut self.moves)?;
+
+        if let Some(lines) = self
+            .ready
+            .as_mut()
+            .and_then(|ready| ready.lines(indices, &self.moves, records, batch.text()))
+        {
+            text.extend_from_slice(lines);
+        } else {
+            for (at, &moves) in chunk.zip(&self.moves) {
+                self.style.write(
+                    text,
+                    given(batch, at),
+                    Answer { target: code(at)?, moves, route: None, source: self.source() },
+                );
             }
         }
-        Ok(self.ready.as_deref())
+        Ok(indices.len())
     }
 
-    /// Ends the run, or with `--keep-going` keeps the mistake's place.
-    pub fn report(&mut self, mistake: Mistake) -> Result<()> {
-        if !self.keep_going {
-            bail!(mistake);
-        }
-        self.output.flush()?;
-        console::error(&mistake);
-        self.output
-            .text()
-            .extend(self.style.placeholder(&mistake).bytes());
-        self.has_failed = true;
-        Ok(())
+    fn source(&self) -> Source {
+        self.file.map_or(Source::Search, |_| Source::Table)
     }
+}
 
-    /// Writes the answers so far, even if the run's `outcome` is a failure.
-    pub fn finish(self, outcome: Result<()>) -> Result<()> {
-        outcome.and(self.output.flush())?;
-        if self.has_failed {
-            bail!(Reported);
-        }
-        Ok(())
-    }
+fn given(batch: &Batch, at: usize) -> Given<'_> {
+    batch.records.get(at).map_or_else(Given::default, |record| Given {
+        text: &batch.text()[record.range()],
+        missing_cells: record.missing_cells as usize,
+        surplus: b"",
+    })
 }

@@ -4,6 +4,8 @@ use clap::{Parser, ValueEnum};
 use clap_complete::Shell;
 use locktable::cli::lock_args::LockArgs;
 
+use crate::style;
+
 /// Answer how few turns open a combination lock, from a table or by a live search
 #[derive(Parser)]
 #[command(name = "lockquery", version)]
@@ -14,17 +16,14 @@ table or failed I/O, 2 for wrong usage, and 3 if --no-fallback meets a table for
 Examples:
   lockquery --builtin example 0202
   lockquery -t lock.lkt --route 0202 0009
-  lockquery -t lock.lkt --targets targets.txt --format csv
+  lockquery -t lock.lkt --targets orders.csv --append moves
+  lockquery -t lock.lkt --add-deadends 0001 0202
   lockquery -d 0201,0101,0102,1212,2002 0202
   lockquery --store tables --deadends-file deadends.txt 0202
   lockquery --cases problems.jsonl")]
 pub struct Args {
     /// The codes to reach [default: those on standard input]
-    #[arg(
-        value_name = "TARGET",
-        allow_negative_numbers = true,
-        group = "questions"
-    )]
+    #[arg(value_name = "TARGET", allow_negative_numbers = true, group = "questions")]
     pub target: Vec<String>,
 
     /// A file of targets, or - for standard input
@@ -57,12 +56,7 @@ pub struct Args {
     pub no_fallback: bool,
 
     /// The deadends; '' for none [default: the table's]
-    #[arg(
-        short,
-        long,
-        value_name = "LIST",
-        help_heading = "The lock and its codes"
-    )]
+    #[arg(short, long, value_name = "LIST", help_heading = "The lock and its codes")]
     pub deadends: Option<String>,
 
     /// A file of deadends, or - for standard input
@@ -70,12 +64,24 @@ pub struct Args {
     #[arg(help_heading = "The lock and its codes")]
     pub deadends_file: Option<PathBuf>,
 
+    /// Deadends to add to the table's or the given ones
+    #[arg(long, value_name = "LIST", help_heading = "The lock and its codes")]
+    pub add_deadends: Vec<String>,
+
+    /// Deadends to take away from them
+    #[arg(long, value_name = "LIST", help_heading = "The lock and its codes")]
+    pub remove_deadends: Vec<String>,
+
     #[command(flatten)]
     pub lock: LockArgs,
 
     /// How to write each answer
     #[arg(long, default_value = "plain", help_heading = "Output")]
     pub format: Format,
+
+    /// Write each row or record back, with its answer added under NAME
+    #[arg(long, value_name = "NAME", value_parser = new_name, conflicts_with = "format", help_heading = "Output")]
+    pub append: Option<String>,
 
     /// Add a shortest route to each answer
     #[arg(long, help_heading = "Output")]
@@ -97,12 +103,24 @@ pub enum Format {
     Jsonl,
 }
 
+fn new_name(name: &str) -> Result<String, &'static str> {
+    match name.trim() {
+        "" => Err("the name is empty"),
+        _ if style::is_formula(name) => Err("a spreadsheet would take this name for a formula"),
+        _ => Ok(name.to_owned()),
+    }
+}
+
 impl Args {
+    /// The names that `--append` adds to each record.
+    pub fn appended(&self) -> Vec<String> {
+        let route = self.append.iter().filter(|_| self.route).map(|name| format!("{name}_route"));
+        self.append.iter().cloned().chain(route).collect()
+    }
+
     /// The file that the targets or cases come from, unless they are arguments.
     pub fn questions(&self) -> Option<&Path> {
         let file = self.cases.as_deref().or(self.targets.as_deref());
-        self.target
-            .is_empty()
-            .then(|| file.unwrap_or(Path::new("-")))
+        self.target.is_empty().then(|| file.unwrap_or(Path::new("-")))
     }
 }

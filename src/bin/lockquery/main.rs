@@ -1,12 +1,20 @@
 //! The answers: from a table where it is for the lock, and by a live search where it is not.
+//!
+//! ```text
+//! targets, cases      read a batch, and look it up through `tables`
+//! answerer, style     turn the answers into text
+//! output, relay       write it, in order
+//! ```
 
 mod answerer;
 mod args;
 mod cases;
+mod changes;
 mod output;
 mod ready;
-mod source;
+mod relay;
 mod style;
+mod tables;
 mod targets;
 
 use std::process::ExitCode;
@@ -15,7 +23,8 @@ use anyhow::Result;
 use locktable::cli::{command, console};
 
 use self::args::Args;
-use self::source::Tables;
+use self::changes::Changes;
+use self::tables::Tables;
 
 fn main() -> ExitCode {
     command::main(run)
@@ -26,18 +35,15 @@ fn run(args: Args) -> Result<()> {
     if let Some(shell) = args.completions {
         return command::print_completions::<Args>(shell);
     }
-    let inputs = [
-        args.table.as_deref(),
-        args.deadends_file.as_deref(),
-        args.questions(),
-    ];
+    let inputs = [args.table.as_deref(), args.deadends_file.as_deref(), args.questions()];
     command::share_stdin(inputs.into_iter().flatten())?;
 
-    let file = source::open(&args)?;
+    let file = tables::open(&args)?;
     let tables = Tables::new(&args, file.as_ref())?;
-    let start = args.lock.start(tables.given().map(|table| table.start()))?;
+    let start = args.lock.start(tables.given.map(|table| table.start()))?;
+    let changes = Changes::read(&args, start)?;
     match &args.cases {
-        Some(path) => cases::run(&args, path, &tables, start),
-        None => targets::run(&args, &tables, start),
+        Some(path) => cases::run(&args, path, &tables, &changes, start),
+        None => targets::run(&args, &tables, &changes, start),
     }
 }

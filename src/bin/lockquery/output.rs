@@ -1,99 +1,140 @@
-//! When answers are written, and what is watched between reads.
+//! When answers, notes and errors are written.
 
-use std::cell::{Cell, RefCell, RefMut};
-use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::Result;
-use locktable::cli::console::Progress;
+use anyhow::{Result, bail};
+use locktable::cli::command::Reported;
+use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, TableFile};
-use locktable::cli::text::{Input, Watcher};
+use locktable::cli::input::{Error, Kind, Note};
+
+use crate::relay::{Baton, Turns};
 
 /// Answers are written once there are this many bytes of them, and before every read.
-const BATCH: usize = 256 * 1024;
+const FULL: usize = 512 * 1024;
+/// From this length on, a file repays a second thread.
+const LONG_FILE: u64 = 1 << 20;
 /// A pipe that has brought this much is a long job rather than a conversation.
 const LONG_PIPE: u64 = 16 << 20;
 
-/// Shared between the reader, which flushes it, and the answerer, which fills it.
-#[derive(Default)]
+/// What the threads of a run share.
+pub struct Run {
+    keep_going: bool,
+    has_failed: AtomicBool,
+    /// The length of the input, if it is a regular file.
+    len: Option<u64>,
+    bar: Progress,
+}
+
+impl Run {
+    pub fn new(keep_going: bool, len: Option<u64>) -> Run {
+        let bar = len.map_or_else(Progress::default, |_| Progress::new("answering", len));
+        Run { keep_going, has_failed: AtomicBool::new(false), len, bar }
+    }
+
+    /// A pipe never is, as a thread that waits for one could not be stopped.
+    pub fn is_long(&self) -> bool {
+        self.len.is_some_and(|len| len >= LONG_FILE)
+    }
+
+    /// Fails if `--keep-going` has gone past an error.
+    pub fn finish(self) -> Result<()> {
+        if self.has_failed.into_inner() {
+            bail!(Reported);
+        }
+        Ok(())
+    }
+}
+
+/// One thread's answers on their way out.
 pub struct Output<'a> {
-    /// The file whose mapping the answers may come from.
+    /// Whole lines.
+    pub text: Vec<u8>,
+    run: &'a Run,
+    turn: Baton<()>,
+    /// The file whose mapping the answers come from.
     table: Option<&'a TableFile>,
-    unwritten: RefCell<Vec<u8>>,
-    progress: RefCell<Progress>,
-    /// How much a pipe has brought. It is `None` for other inputs.
-    piped: Cell<Option<u64>>,
+    bytes_read: u64,
+    spinner: Option<Progress>,
 }
 
 impl<'a> Output<'a> {
-    pub fn new(table: Option<&'a TableFile>) -> Output<'a> {
-        Output {
+    /// Takes the turns to write, and gives back those to read.
+    pub fn new<R>(
+        run: &'a Run,
+        turns: Turns<R>,
+        table: Option<&'a TableFile>,
+    ) -> (Output<'a>, Baton<R>) {
+        let output = Output {
+            text: Vec::new(),
+            run,
+            turn: turns.writing,
             table,
-            ..Output::default()
+            bytes_read: 0,
+            spinner: None,
+        };
+        (output, turns.reading)
+    }
+
+    /// Writes the answers to the last batch, and then runs `read`, which gives the length of the
+    /// next batch if there is one, and any notes.
+    pub fn read<R>(
+        &mut self,
+        reader: &mut Baton<R>,
+        read: impl FnOnce(&mut R) -> (Result<Option<u64>, Error>, Vec<Note>),
+    ) -> Result<bool> {
+        if self.bytes_read > 0 {
+            self.flush()?;
+            self.turn.pass();
         }
-    }
-
-    /// Opens the file of targets or cases, to be flushed before each of its reads.
-    pub fn open(&self, path: &Path) -> Result<Input<'_>> {
-        let (input, len) = files::open_text(path)?;
-        match len {
-            Some(_) => self.show_progress(len),
-            None => self.piped.set(Some(0)),
+        // In a conversation, the spinner shows only while an answer is being worked on.
+        self.spinner.take_if(|_| self.bytes_read < LONG_PIPE);
+        let (outcome, notes) = read(reader.hold()?);
+        if let Ok(Some(bytes)) = outcome {
+            reader.pass();
+            self.bytes_read += bytes.max(1);
+            self.run.bar.advance(bytes);
+            self.spinner.get_or_insert_with(|| Progress::new("answering", None));
         }
-        Ok(input.watched_by(self))
+        for note in notes {
+            self.flush()?;
+            console::note(note);
+        }
+        Ok(outcome?.is_some())
     }
 
-    pub fn show_progress(&self, total: Option<u64>) {
-        self.progress.replace(Progress::new("answering", total));
+    /// Ends the run, or with `--keep-going` only tells of the error.
+    pub fn report(&mut self, error: &Error) -> Result<()> {
+        self.flush()?;
+        console::error(error);
+        if !self.run.keep_going || matches!(error.kind, Kind::NameTaken) {
+            bail!(Reported);
+        }
+        self.run.has_failed.store(true, Ordering::Relaxed);
+        Ok(())
     }
 
-    pub fn table_name(&self) -> &str {
-        self.table.map_or("the store", TableFile::name)
+    pub fn flush_if_full(&mut self) -> Result<()> {
+        if self.text.len() >= FULL { self.flush() } else { Ok(()) }
     }
 
-    /// The text to add whole lines to.
-    pub fn text(&self) -> RefMut<'_, Vec<u8>> {
-        self.unwritten.borrow_mut()
+    /// Writes the answers so far, even if the `outcome` is a failure. An earlier failure comes first.
+    pub fn finish(mut self, outcome: Result<()>) -> Result<()> {
+        // After a failed write this thread still holds the turn, and has nothing left to write.
+        self.flush().and(outcome)
     }
 
-    pub fn flush_if_full(&self) -> Result<()> {
-        let is_full = self.text().len() >= BATCH;
-        if is_full { self.flush() } else { Ok(()) }
-    }
-
-    pub fn flush(&self) -> Result<()> {
-        let mut text = self.text();
-        if text.is_empty() {
+    fn flush(&mut self) -> Result<()> {
+        self.turn.hold()?;
+        if self.text.is_empty() {
             return Ok(());
         }
         // Answers from a table that changed under them are dropped.
-        let written = self.ensure_unchanged().and_then(|()| files::print(&text));
-        text.clear();
+        let written = self
+            .table
+            .map_or(Ok(()), TableFile::ensure_unchanged)
+            .and_then(|()| files::print(&self.text));
+        self.text.clear();
         written
-    }
-
-    fn ensure_unchanged(&self) -> Result<()> {
-        self.table.map_or(Ok(()), TableFile::ensure_unchanged)
-    }
-}
-
-impl Watcher for Output<'_> {
-    fn before_read(&self) -> Result<()> {
-        // In a conversation, the spinner shows only while an answer is being worked on.
-        if self.piped.get().is_some_and(|bytes| bytes < LONG_PIPE) {
-            self.progress.take();
-        }
-        self.flush()
-    }
-
-    fn after_read(&self, bytes: usize) -> Result<()> {
-        if let Some(before) = self.piped.get() {
-            if before < LONG_PIPE {
-                self.show_progress(None);
-            }
-            self.piped.set(Some(before + bytes as u64));
-        }
-        self.progress.borrow().advance(bytes as u64);
-        // At the end, a last target without a line end may still wait for its answer.
-        self.ensure_unchanged()
     }
 }

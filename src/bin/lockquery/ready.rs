@@ -1,118 +1,124 @@
-//! Ready-made plain answers for every code of four wheels, which make answering a matter of
-//! copying.
+//! Ready-made text for the end of a line, which makes writing many answers a matter of copying.
+//!
+//! Every copy has a fixed size and may run past what it means to write. The next one overwrites the
+//! excess. That is several times as quick as copies of the exact length.
 
-use anyhow::{Result, ensure};
-use locktable::Table;
+use locktable::cli::input::Record;
 use locktable::cli::print;
-use locktable::cli::text::Run;
 
-pub const WHEELS: usize = 4;
+use crate::style::{Shape, Style};
 
-/// A power of two above the number of codes, so that a mask stands in for a bounds check.
-const SLOTS: usize = 1 << 14;
-const LINE: usize = size_of::<u64>();
-/// Answers are gathered this many at a time, in a buffer that stays in the cache.
-const BATCH: usize = 256;
-/// And looked up this many at a time, so that no load waits for a store.
-const GROUP: usize = 8;
+const WORD: usize = size_of::<u64>();
+/// Up to here an ending fits a word with its length: a delimiter, four digits and CRLF.
+const MAX_MOVES: i32 = 9999;
+/// Rows up to this length take one copy of a fixed size.
+const SHORT_ROW: usize = 64;
 
-/// Two steps from a code's text to its answer's, so that both fit the first-level cache.
 pub struct ReadyAnswers {
-    /// For each [`slot`], the number of its line: its moves plus 1, or 0 for no route.
-    numbers: [u16; SLOTS],
-    /// The text of each answer, with its length in the highest byte.
-    lines: [u64; SLOTS],
+    begins_with: Beginning,
+    delimiter: Option<u8>,
+    line_end: &'static str,
+    /// For the moves from -1 on, the text that ends a line, with its length in the highest byte.
+    endings: Vec<u64>,
+    scratch: Vec<u8>,
 }
 
-/// A slot of its own for the code that `text` begins with, without parsing it.
-#[inline(always)]
-fn slot(text: &[u8]) -> usize {
-    /// Found by trial.
-    const FACTOR: u32 = 0x694b_84b5;
-    let word = u32::from_le_bytes(*text.first_chunk().expect("a code of four digits"));
-    (word.wrapping_mul(FACTOR) >> 18) as usize
+#[derive(Clone, Copy)]
+enum Beginning {
+    Nothing,
+    Code { wheels: usize },
+    Row,
 }
 
 impl ReadyAnswers {
-    pub fn new(table: &Table<'_>) -> Result<Box<ReadyAnswers>> {
-        let mut ready = Box::new(ReadyAnswers {
-            numbers: [0; _],
-            lines: [0; _],
-        });
-        let mut text = Vec::new();
-        for code in table.codes() {
-            let moves = table.moves(code)?;
-            let number = moves.map_or(0, |moves| moves.saturating_add(1) as usize);
-            ensure!(number < SLOTS, "the table is wrong: no route is that long");
-
-            text.clear();
-            print::code(&mut text, code);
-            ready.numbers[slot(&text)] = number as u16;
-            if ready.lines[number] == 0 {
-                text.clear();
-                print::moves(&mut text, moves);
-                text.push(b'\n');
-                let line = text
-                    .iter()
-                    .rfold(0, |line, &byte| line << 8 | u64::from(byte));
-                ready.lines[number] = line | (text.len() as u64) << 56;
-            }
-        }
-        Ok(ready)
+    /// For the styles whose lines end with the moves.
+    pub fn new(style: &Style, wheels: usize) -> Option<ReadyAnswers> {
+        let (begins_with, delimiter, line_end) = match style.shape {
+            _ if style.has_route => return None,
+            Shape::Plain => (Beginning::Nothing, None, "\n"),
+            Shape::Csv => (Beginning::Code { wheels }, Some(b','), "\n"),
+            Shape::Rows { delimiter, line_end, .. } => (Beginning::Row, Some(delimiter), line_end),
+            Shape::Jsonl | Shape::Objects { .. } => return None,
+        };
+        Some(ReadyAnswers {
+            begins_with,
+            delimiter,
+            line_end,
+            endings: Vec::new(),
+            scratch: Vec::new(),
+        })
     }
 
-    /// Answers a run of unpadded codes.
-    #[inline(never)]
-    pub fn answer(&self, text: &mut Vec<u8>, run: Run<'_>) {
-        let codes = &run.text[..run.count * run.stride];
-        match run.stride {
-            // Copies for LF and CRLF, in which the bounds checks fall away.
-            5 => self.copy(text, codes, 5),
-            6 => self.copy(text, codes, 6),
-            stride => self.copy(text, codes, stride),
+    /// The lines for these targets and their moves, unless one of them needs more care. The
+    /// `records` lie in `text`.
+    pub fn lines(
+        &mut self,
+        indices: &[u32],
+        moves: &[i32],
+        records: &[Record],
+        text: &[u8],
+    ) -> Option<&[u8]> {
+        let most = moves.iter().fold(0, |most, &moves| most.max(moves));
+        if most > MAX_MOVES || records.iter().fold(0, |any, record| any | record.missing_cells) != 0
+        {
+            return None;
         }
-    }
+        while self.endings.len() < most as usize + 2 {
+            self.endings.push(self.ending(self.endings.len() as i32 - 1));
+        }
+        let rows_len =
+            records.first().zip(records.last()).map_or(0, |(first, last)| last.end - first.start);
+        let room = rows_len as usize + 2 * WORD * moves.len() + SHORT_ROW;
+        self.scratch.resize(self.scratch.len().max(room), 0);
 
-    #[inline(always)]
-    fn copy(&self, text: &mut Vec<u8>, codes: &[u8], stride: usize) {
-        let mut scratch = [0; (BATCH + 1) * LINE];
-        for batch in codes.chunks(BATCH * stride) {
-            let mut len = 0;
-            let mut put = |line: u64| {
-                scratch[len % (BATCH * LINE)..][..LINE].copy_from_slice(&line.to_le_bytes());
-                len += (line >> 56) as usize;
-            };
-            let mut groups = batch.chunks_exact(GROUP * stride);
-            for group in &mut groups {
-                let mut lines = [0; GROUP];
-                for (at, line) in lines.iter_mut().enumerate() {
-                    *line = self.line(&group[at * stride..]);
+        let (endings, mut pen) = (self.endings.as_slice(), Pen { page: &mut self.scratch, len: 0 });
+        let ending = |moves: i32| endings[(moves + 1) as usize];
+        match self.begins_with {
+            Beginning::Nothing => moves.iter().for_each(|&moves| pen.end_line(ending(moves))),
+            Beginning::Code { wheels } => {
+                for (&index, &moves) in indices.iter().zip(moves) {
+                    pen.put(&print::digits(index, wheels), wheels);
+                    pen.end_line(ending(moves));
                 }
-                lines.into_iter().for_each(&mut put);
             }
-            for code in groups.remainder().chunks_exact(stride) {
-                put(self.line(code));
+            Beginning::Row => {
+                for (record, &moves) in records.iter().zip(moves) {
+                    let row = record.range();
+                    match text[row.start..].first_chunk::<SHORT_ROW>() {
+                        Some(bytes) if row.len() <= SHORT_ROW => pen.put(bytes, row.len()),
+                        _ => pen.put(&text[row.clone()], row.len()),
+                    }
+                    pen.end_line(ending(moves));
+                }
             }
-            text.extend_from_slice(&scratch[..len]);
         }
+        let len = pen.len;
+        Some(&self.scratch[..len])
     }
 
-    #[inline(always)]
-    fn line(&self, code: &[u8]) -> u64 {
-        self.lines[usize::from(self.numbers[slot(code)]) % SLOTS]
+    fn ending(&self, moves: i32) -> u64 {
+        let mut text = Vec::from_iter(self.delimiter);
+        print::moves(&mut text, moves);
+        text.extend(self.line_end.as_bytes());
+        text.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)) | (text.len() as u64) << 56
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
+struct Pen<'a> {
+    page: &'a mut [u8],
+    len: usize,
+}
 
-    use super::*;
+impl Pen<'_> {
+    /// Copies all the `bytes`, and keeps `len` of them.
+    #[inline(always)]
+    fn put(&mut self, bytes: &[u8], len: usize) {
+        self.page[self.len..self.len + bytes.len()].copy_from_slice(bytes);
+        self.len += len;
+    }
 
-    #[test]
-    fn every_code_has_a_slot_of_its_own() {
-        let codes = (0..10_000).map(|index| format!("{index:04}"));
-        let slots: HashSet<usize> = codes.map(|code| slot(code.as_bytes())).collect();
-        assert_eq!(slots.len(), 10_000);
+    #[inline(always)]
+    fn end_line(&mut self, ending: u64) {
+        self.put(&ending.to_le_bytes(), (ending >> 56) as usize);
     }
 }

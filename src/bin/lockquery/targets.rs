@@ -2,90 +2,144 @@
 
 use anyhow::{Result, bail};
 use locktable::cli::command::Refusal;
-use locktable::cli::files;
-use locktable::cli::text::{Input, List, Origin, Role};
-use locktable::{Code, Lock, Solver, Source};
+use locktable::cli::files::{self, TableFile};
+use locktable::cli::input::{Batch, List, Origin, Role, Rules, Stream};
+use locktable::cli::lock_args::Deadends;
+use locktable::{Code, Lock, Solver};
 
 use crate::answerer::Answerer;
 use crate::args::Args;
-use crate::output::Output;
-use crate::source::Tables;
+use crate::changes::Changes;
+use crate::output::{Output, Run};
+use crate::relay::{self, Turns};
+use crate::style::Style;
+use crate::tables::Tables;
 
-pub fn run(args: &Args, tables: &Tables<'_>, start: Code) -> Result<()> {
-    let (list, list_file) = (args.deadends.as_deref(), args.deadends_file.as_deref());
-    let lock = args
-        .lock
-        .read_lock(list, list_file, start, args.questions().is_some())?;
-    if let Some(file) = tables.file {
-        // Reading the deadends may have taken any length of time.
-        file.ensure_unchanged()?;
-    }
-
-    let entry = lock.as_ref().and_then(|lock| tables.store_entry(lock));
-    let mut solver = match lock {
-        Some(lock) => tables.solver(lock, entry.as_ref())?,
-        None => solver_without_deadends(args, tables, start)?,
-    };
-    let file = tables.file.or_else(|| entry.as_ref()?.as_ref().ok());
-    let output = Output::new(file.filter(|_| solver.source() == Source::Table));
-
-    let (mut input, origin) = open(args, &output)?;
-    let rules = args.lock.rules(Role::Target, origin, start.wheels());
-    let mut list = List::new(&mut input, rules)?;
-    list.note_titles();
-    let mut answerer = Answerer::new(args, &output);
-    let outcome = answer_all(&mut list, &mut solver, &mut answerer);
-    answerer.finish(outcome)
-}
-
-fn solver_without_deadends<'a>(
-    args: &Args,
-    tables: &'a Tables<'_>,
-    start: Code,
-) -> Result<Solver<'a>> {
-    let complaint = match tables.given() {
-        Some(table) if table.start() == start => return Ok(Solver::from_table(table)),
-        Some(table) if table.wheels() == start.wheels() => {
+pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> Result<()> {
+    let mut targets =
+        Targets { args, wheels: start.wheels(), needs_column: true, may_suggest_wheels: false };
+    let lock = match (
+        Deadends::given(args.deadends.as_deref(), args.deadends_file.as_deref()),
+        tables.given,
+    ) {
+        (Some(deadends), _) if args.questions().is_none() => {
+            args.lock.read_lock(deadends, start)?
+        }
+        (Some(deadends), _) => {
+            let (lock, has_column) = args.lock.read_lock_before_targets(deadends, start)?;
+            targets.needs_column = !has_column;
+            lock
+        }
+        (None, Some(table)) if table.start() == start && changes.is_empty() => {
+            return targets.answer(Solver::from_table(table), tables.file);
+        }
+        (None, Some(table)) if table.wheels() == start.wheels() => {
             let mut lock = Lock::from_table(&table);
             lock.set_start(start)?;
-            return tables.solver(lock, None);
+            lock
         }
-        Some(_) => "--wheels differs from the table's, so give --deadends or --deadends-file",
-        None if args.store.is_some() => "--store needs --deadends, --deadends-file or --cases",
-        None => "choose a lock with --table, --builtin, --deadends, --deadends-file or --cases",
+        (None, table) => bail!(Refusal::Usage(
+            match table {
+                Some(_) =>
+                    "--wheels differs from the table's, so give --deadends or --deadends-file",
+                None if args.store.is_some() =>
+                    "--store needs --deadends, --deadends-file or --cases",
+                None =>
+                    "choose a lock with --table, --builtin, --deadends, --deadends-file or --cases",
+            }
+            .into()
+        )),
     };
-    bail!(Refusal::Usage(complaint.into()))
+    targets.may_suggest_wheels = lock.deadend_count() == 0
+        && changes.is_empty()
+        && tables.is_empty()
+        && args.lock.leaves_wheels_open();
+    tables.solve(changes.apply(lock)?, |solver, file| targets.answer(solver, file))
 }
 
-fn open<'a>(args: &Args, output: &'a Output<'_>) -> Result<(Input<'a>, Origin)> {
-    match args.questions() {
-        Some(path) if files::is_standard(path) => Ok((output.open(path)?, Origin::Stream)),
-        Some(path) => Ok((output.open(path)?, Origin::File)),
-        // Most likely an unset variable, whose missing answer would shift the others.
-        None if args.target.iter().any(|target| target.trim().is_empty()) => {
-            bail!("TARGET: an argument is empty")
+struct Targets<'a> {
+    args: &'a Args,
+    wheels: usize,
+    /// `--column` has not been found among the deadends.
+    needs_column: bool,
+    /// Another `--wheels` would leave the lock as valid as it is.
+    may_suggest_wheels: bool,
+}
+
+impl Targets<'_> {
+    fn answer(&self, solver: Solver<'_>, file: Option<&TableFile>) -> Result<()> {
+        let (args, appended) = (self.args, self.args.appended());
+        let (stream, origin, len) = self.open()?;
+        let rules =
+            Rules { appended: &appended, ..args.lock.rules(Role::Targets, origin, self.wheels) };
+        let mut list = List::new(stream, rules)?;
+        if self.needs_column {
+            list.expect_column()?;
         }
-        None => {
-            output.show_progress(None);
-            let input = Input::argument("TARGET", &args.target.join("\n"));
-            Ok((input, Origin::Argument))
+        let (style, run) =
+            (Style::new(args, &appended, list.layout()), Run::new(args.keep_going, len));
+        files::print(&style.header)?;
+
+        // One thread goes on until a live search has built its table, which two can then share.
+        let mut answerer = Answerer::new(solver, file, &style, self.wheels);
+        let is_shareable =
+            |answerer: &Answerer<'_>| run.is_long() && answerer.solver.table().is_some();
+        let mut is_first = self.may_suggest_wheels;
+        answer_batches(&run, Turns::alone(&mut list), file, |batch, output| {
+            if std::mem::take(&mut is_first) {
+                batch.suggest_wheels();
+            }
+            answerer.answer_batch(batch, output).map(|()| !is_shareable(&answerer))
+        })?;
+        if let Some(table) = answerer.solver.table().filter(|_| run.is_long()) {
+            relay::run(&mut list, |turns| {
+                let mut answerer =
+                    Answerer::new(Solver::from_table(table), file, &style, self.wheels);
+                answer_batches(&run, turns, file, |batch, output| {
+                    answerer.answer_batch(batch, output).map(|()| true)
+                })
+            })?;
         }
+        run.finish()
+    }
+
+    /// The text of the targets, where it comes from, and its length if it is a regular file.
+    fn open(&self) -> Result<(Stream<'static>, Origin, Option<u64>)> {
+        let Some(path) = self.args.questions() else {
+            // Most likely an unset variable, whose missing answer would shift the others.
+            if self.args.target.iter().any(|target| target.trim().is_empty()) {
+                bail!("TARGET: an argument is empty");
+            }
+            return Ok((
+                Stream::argument("TARGET", &self.args.target.join("\n")),
+                Origin::Argument,
+                None,
+            ));
+        };
+        let (stream, len) = files::open_text(path)?;
+        Ok((
+            stream,
+            if files::is_standard(path) { Origin::Conversation } else { Origin::File },
+            len,
+        ))
     }
 }
 
-fn answer_all(
-    list: &mut List<'_, '_>,
-    solver: &mut Solver<'_>,
-    answerer: &mut Answerer<'_>,
+/// Reads a batch, has it answered and writes it, until the list ends or `answer` gives false.
+fn answer_batches(
+    run: &Run,
+    turns: Turns<&mut List<'_>>,
+    file: Option<&TableFile>,
+    mut answer: impl FnMut(&mut Batch, &mut Output<'_>) -> Result<bool>,
 ) -> Result<()> {
-    while let Some(target) = list.next_code()? {
-        match target {
-            Ok(target) => answerer.answer(solver, target)?,
-            Err(mistake) => answerer.report(mistake)?,
-        }
-        if let Some(run) = list.fast_lane() {
-            answerer.answer_run(solver, run)?;
-        }
-    }
-    Ok(())
+    let ((mut output, mut list), mut batch) = (Output::new(run, turns, file), Batch::default());
+    let mut work = || {
+        while output.read(&mut list, |list| {
+            (list.read(&mut batch).map(|more| more.then_some(batch.bytes())), list.take_notes())
+        })? && answer(&mut batch, &mut output)?
+        {}
+        Ok(())
+    };
+    let outcome = work();
+    output.finish(outcome)
 }

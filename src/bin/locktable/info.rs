@@ -1,6 +1,3 @@
-#[path = "tables.rs"]
-pub mod tables;
-
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -10,6 +7,8 @@ use locktable::cli::files::{self, TableFile};
 use locktable::{Code, Summary};
 use serde::Serializer;
 use serde_json::json;
+
+use crate::tables;
 
 /// One for each number of moves on eight wheels with no detours, and it fits a screen.
 const MAX_BARS: usize = 45;
@@ -42,10 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let Some(path) = tables::only(&args.tables) else {
         return tables::report(&args.tables, summarise, |summaries| match args.json {
-            true => summaries
-                .iter()
-                .map(|(path, summary)| json(Some(path), summary))
-                .collect(),
+            true => summaries.iter().map(|(path, summary)| json(Some(path), summary)).collect(),
             false => Ok(lines(summaries)),
         });
     };
@@ -88,9 +84,7 @@ fn json(path: Option<&str>, summary: &Summary) -> Result<String> {
 /// A line for each table, with the numbers in columns.
 fn lines(summaries: &[(String, Summary)]) -> String {
     let cells = |(path, summary): &(String, Summary)| {
-        let most = summary
-            .max_moves
-            .map_or("-".into(), |most| most.to_string());
+        let most = summary.max_moves.map_or("-".into(), |most| most.to_string());
         [
             console::escape(path) + ":",
             summary.start.to_string(),
@@ -118,12 +112,7 @@ fn lines(summaries: &[(String, Summary)]) -> String {
 }
 
 fn facts(summary: &Summary) -> String {
-    let Summary {
-        format_version,
-        bytes,
-        entry_bits,
-        ..
-    } = summary;
+    let Summary { format_version, bytes, entry_bits, .. } = summary;
     let record = |value: Option<u32>, unit: &str, codes: &[Code]| match value {
         None => "none: the start is a deadend".to_owned(),
         Some(_) if codes.is_empty() => "none".to_owned(),
@@ -139,19 +128,10 @@ fn facts(summary: &Summary) -> String {
         ("deadends", summary.deadends.to_string()),
         ("reachable", summary.reachable.to_string()),
         ("cut off", summary.cut_off.to_string()),
-        (
-            "farthest",
-            record(summary.max_moves, "moves", &summary.farthest),
-        ),
-        (
-            "most detoured",
-            record(summary.max_detour, "extra moves", &summary.most_detoured),
-        ),
+        ("farthest", record(summary.max_moves, "moves", &summary.farthest)),
+        ("most detoured", record(summary.max_detour, "extra moves", &summary.most_detoured)),
     ];
-    facts
-        .iter()
-        .map(|(name, value)| format!("{name:<15}{value}\n"))
-        .collect()
+    facts.iter().map(|(name, value)| format!("{name:<15}{value}\n")).collect()
 }
 
 fn histogram(counts: &[u32]) -> String {
@@ -159,10 +139,7 @@ fn histogram(counts: &[u32]) -> String {
         return String::new();
     }
     let step = counts.len().div_ceil(MAX_BARS);
-    let bars: Vec<u64> = counts
-        .chunks(step)
-        .map(|bar| bar.iter().sum::<u32>().into())
-        .collect();
+    let bars: Vec<u64> = counts.chunks(step).map(|bar| bar.iter().sum::<u32>().into()).collect();
     let longest = bars.iter().copied().max().unwrap_or(1);
 
     let mut text = format!("\n{:>13} {:>9}\n", "moves", "codes");

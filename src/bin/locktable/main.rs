@@ -6,6 +6,7 @@ mod export;
 mod info;
 mod map;
 mod maze;
+mod tables;
 mod verify;
 
 use std::process::ExitCode;
@@ -57,10 +58,6 @@ fn main() -> ExitCode {
 
 fn run(args: Args) -> Result<()> {
     console::set_up("locktable", args.quiet);
-    // Makes a limit on file size an ordinary error, after which a temporary file is removed.
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;
-
     match (args.completions, args.command) {
         (Some(shell), _) => command::print_completions::<Args>(shell),
         (_, Some(Command::Build(args))) => build::run(&args),
@@ -70,18 +67,16 @@ fn run(args: Args) -> Result<()> {
         (_, Some(Command::Map(args))) => map::run(&args),
         (_, Some(Command::Maze(args))) => maze::run(&args),
         (_, Some(Command::Cases(args))) => cases::run(&args),
-        (_, None) => bail!(Refusal::Usage(
-            "choose build, info, verify, export, map, maze or cases".into()
-        )),
+        (_, None) => {
+            bail!(Refusal::Usage("choose build, info, verify, export, map, maze or cases".into()))
+        }
     }
 }
 
 /// Refuses to garble a terminal.
 fn expect_no_terminal(output: &Destination<'_>) -> Result<()> {
     if output.is_terminal() {
-        bail!(Refusal::Usage(
-            "this output is binary; redirect it, or name a file with -o".into()
-        ));
+        bail!(Refusal::Usage("this output is binary; redirect it, or name a file with -o".into()));
     }
     Ok(())
 }

@@ -5,9 +5,9 @@ use locktable::Lock;
 use locktable::cli::command::{self, Refusal};
 use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, TableFile};
-use locktable::cli::lock_args::LockArgs;
+use locktable::cli::lock_args::{Deadends, LockArgs};
 
-use crate::info::tables;
+use crate::tables;
 
 /// Prove every entry of a table from its neighbours, without the search that built it
 #[derive(clap::Args)]
@@ -65,18 +65,14 @@ fn verify(args: &Args, file: &TableFile) -> Result<()> {
 
     let deadends_file = args.deadends_file.as_deref();
     let start = args.lock.start(Some(table.start()))?;
-    let given = args
-        .lock
-        .read_lock(args.deadends.as_deref(), deadends_file, start, false)?;
+    let given = Deadends::given(args.deadends.as_deref(), deadends_file);
+    let given = given.map(|deadends| args.lock.read_lock(deadends, start)).transpose()?;
     // A lock with another start differs whatever its deadends are.
     let given = given.or_else(|| (start != table.start()).then(|| Lock::new(start)));
     let difference = given.and_then(|lock| lock.difference(&table));
     file.ensure_unchanged()?;
     if let Some(difference) = difference {
-        bail!(Refusal::OtherLock(format!(
-            "{} is for another lock: {difference}",
-            file.name()
-        )));
+        bail!(Refusal::OtherLock(format!("{} is for another lock: {difference}", file.name())));
     }
     Ok(())
 }

@@ -28,27 +28,17 @@ impl<'a> Destination<'a> {
     /// Touches nothing yet, but refuses a path that is the run's `input`.
     pub fn new(path: &'a Path, input: Option<&Path>) -> Result<Destination<'a>> {
         if is_standard(path) {
-            return Ok(Destination {
-                path,
-                kind: Kind::Stdout,
-            });
+            return Ok(Destination { path, kind: Kind::Stdout });
         }
         let kind = match fs::metadata(path) {
             Ok(old) if old.is_file() => {
                 let output = Handle::from_path(path).ok();
                 if output.is_some() && output == input.and_then(regular_input) {
-                    bail!(
-                        "{} is also the input; choose another name for -o",
-                        path.display()
-                    );
+                    bail!("{} is also the input; choose another name for -o", path.display());
                 }
                 // As with /dev/stdout: replacing the file would lose what the shell put there.
                 let is_stdout = output.is_some() && output == Handle::stdout().ok();
-                if is_stdout {
-                    Kind::Stdout
-                } else {
-                    Kind::File(Some(old))
-                }
+                if is_stdout { Kind::Stdout } else { Kind::File(Some(old)) }
             }
             Ok(_) => Kind::Stream,
             Err(error) if error.kind() == ErrorKind::NotFound => Kind::File(None),
@@ -68,13 +58,12 @@ impl<'a> Destination<'a> {
                 return buffered(io::stdout().lock(), content)
                     .context("can't write to standard output");
             }
-            Kind::Stream => File::options()
-                .write(true)
-                .open(self.path)
-                .and_then(|file| buffered(file, content)),
-            Kind::File(old) => replace(&follow_links(self.path), old.as_ref(), |file| {
-                buffered(file, &content)
-            }),
+            Kind::Stream => {
+                File::options().write(true).open(self.path).and_then(|file| buffered(file, content))
+            }
+            Kind::File(old) => {
+                replace(&follow_links(self.path), old.as_ref(), |file| buffered(file, &content))
+            }
         };
         written.with_context(|| format!("can't write {}", self.path.display()))
     }
@@ -101,9 +90,7 @@ fn buffered(
 /// Where symbolic links lead, even if nothing is there yet. `Destination::new` has refused a loop.
 fn follow_links(path: &Path) -> PathBuf {
     let links = std::iter::successors(Some(path.to_owned()), |link| {
-        fs::read_link(link)
-            .ok()
-            .map(|target| folder_of(link).join(target))
+        fs::read_link(link).ok().map(|target| folder_of(link).join(target))
     });
     links.take(256).last().unwrap_or_default()
 }

@@ -44,11 +44,7 @@ impl Mapping {
         let origin = Arc::new(Origin { name, file, seen });
         mapped_files().push(Arc::clone(&origin));
         let ending = map.last_chunk().copied();
-        Ok(Mapping {
-            map,
-            origin,
-            ending,
-        })
+        Ok(Mapping { map, origin, ending })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -74,9 +70,7 @@ impl Drop for Mapping {
 impl Origin {
     fn ensure_unchanged(&self) -> Result<()> {
         let Origin { name, file, seen } = self;
-        let now = file
-            .metadata()
-            .with_context(|| format!("can't read {name}"))?;
+        let now = file.metadata().with_context(|| format!("can't read {name}"))?;
         if now.len() != seen.len() || now.modified().ok() != seen.modified().ok() {
             bail!(self.changed());
         }

@@ -14,12 +14,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 pub use self::destination::Destination;
-pub use self::replace::replace_unsynced;
 pub(super) use self::signals::survive_size_limit;
-pub use self::store::Store;
+pub use self::store::{Store, put_table};
 pub use self::table_file::{TableFile, read_table};
 use super::console;
-use super::text::Input;
+use super::input::Stream;
 
 /// Whether `path` stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {
@@ -28,26 +27,21 @@ pub fn is_standard(path: &Path) -> bool {
 
 /// What messages call the input at `path`.
 pub fn input_name(path: &Path) -> String {
-    if is_standard(path) {
-        "<stdin>".to_owned()
-    } else {
-        path.display().to_string()
-    }
+    if is_standard(path) { "<stdin>".to_owned() } else { path.display().to_string() }
 }
 
 /// A text to read, and its length if it is a regular file.
-pub fn open_text<'a>(path: &Path) -> Result<(Input<'a>, Option<u64>)> {
+pub fn open_text(path: &Path) -> Result<(Stream<'static>, Option<u64>)> {
     let name = input_name(path);
+    let len =
+        |file: &File| file.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
     if is_standard(path) {
-        return Ok((Input::new(name, io::stdin()), None));
+        let len = same_file::Handle::stdin().ok().and_then(|stdin| len(stdin.as_file()));
+        return Ok((Stream::new(&name, io::stdin()), len));
     }
     let file = File::open(path).with_context(|| format!("can't read {name}"))?;
-    let len = file
-        .metadata()
-        .ok()
-        .filter(|found| found.is_file())
-        .map(|found| found.len());
-    Ok((Input::new(name, file), len))
+    let len = len(&file);
+    Ok((Stream::new(&name, file), len))
 }
 
 /// Writes whole lines to standard output, at once.

@@ -19,8 +19,7 @@ pub(super) fn replace(
     let fill = |file: &File| {
         old.inspect(|old| inherit(file, old));
         write(file)?;
-        file.sync_all()
-            .or_else(|error| is_refusal(&error).then_some(()).ok_or(error))
+        file.sync_all().or_else(|error| is_refusal(&error).then_some(()).ok_or(error))
     };
     match through_unnamed_file(path, fill) {
         Err(error) if is_refusal(&error) => through_named_file(path, fill),
@@ -97,7 +96,5 @@ fn inherit(file: &File, old: &Metadata) {
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use sha2::{Digest, Sha256};
 
-use super::{TableFile, replace_unsynced};
+use super::TableFile;
+use super::replace::replace_unsynced;
 use crate::Lock;
 use crate::cli::print;
 
@@ -37,22 +38,13 @@ impl<'a> Store<'a> {
             Ok(found) if found.is_file() => TableFile::open(&path),
             Err(error) if error.kind() != ErrorKind::NotFound => Err(error)
                 .with_context(|| format!("can't read the store {}", self.folder.display())),
-            _ => bail!(
-                "the store {} has no table for this lock",
-                self.folder.display()
-            ),
+            _ => bail!("the store {} has no table for this lock", self.folder.display()),
         }
     }
 
-    /// Builds the lock's table, and writes it unless exactly that is there.
+    /// Builds the lock's table, and gives its path.
     pub fn put(&self, lock: &Lock) -> Result<PathBuf> {
-        let (path, table) = (self.path(lock), lock.build_table());
-        let has_len = fs::metadata(&path).is_ok_and(|old| old.len() == table.len() as u64);
-        if !(has_len && fs::read(&path).is_ok_and(|old| old == table)) {
-            replace_unsynced(&path, &table)
-                .with_context(|| format!("can't write {}", path.display()))?;
-        }
-        Ok(path)
+        put_table(self.path(lock), lock)
     }
 
     fn path(&self, lock: &Lock) -> PathBuf {
@@ -67,4 +59,15 @@ impl<'a> Store<'a> {
         let name = format!("{:x}", digest.chain_update(lines).finalize());
         self.folder.join(format!("{}.lkt", &name[..NAME_LEN]))
     }
+}
+
+/// Builds the lock's table, and writes it to `path` unless exactly that is there.
+pub fn put_table(path: PathBuf, lock: &Lock) -> Result<PathBuf> {
+    let table = lock.build_table();
+    let has_len = fs::metadata(&path).is_ok_and(|old| old.len() == table.len() as u64);
+    if !(has_len && fs::read(&path).is_ok_and(|old| old == table)) {
+        replace_unsynced(&path, &table)
+            .with_context(|| format!("can't write {}", path.display()))?;
+    }
+    Ok(path)
 }

@@ -51,10 +51,7 @@ impl TableFile {
     }
 
     pub fn built_in(name: String, bytes: &'static [u8]) -> TableFile {
-        TableFile {
-            name,
-            content: Content::InMemory(bytes.into()),
-        }
+        TableFile { name, content: Content::InMemory(bytes.into()) }
     }
 
     pub fn name(&self) -> &str {

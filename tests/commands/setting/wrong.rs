@@ -139,10 +139,7 @@ pub fn two_ended(dead: &[u32], target: u32, slip: Option<Slip>) -> i64 {
     for moves in 1_i64.. {
         let side = (moves % 2) as usize;
         let blind = side == 1 && slips(Slip::NoDeadendsFromTheTarget);
-        for near in std::mem::take(&mut levels[side])
-            .into_iter()
-            .flat_map(turns)
-        {
+        for near in std::mem::take(&mut levels[side]).into_iter().flat_map(turns) {
             let at = near as usize;
             if seen[1 - side][at] && slips(Slip::SharesWhatItHasSeen) && moves > 1 {
                 continue;
@@ -159,11 +156,7 @@ pub fn two_ended(dead: &[u32], target: u32, slip: Option<Slip>) -> i64 {
             }
         }
         if levels[side].is_empty() {
-            return if slips(Slip::JoinsWhenOneSideEnds) {
-                moves
-            } else {
-                -1
-            };
+            return if slips(Slip::JoinsWhenOneSideEnds) { moves } else { -1 };
         }
     }
     unreachable!()
@@ -182,9 +175,7 @@ impl Solutions {
         self.add(name, move |dead, target| {
             let allows = &allows;
             search(dead, target, |code| {
-                turns(code)
-                    .into_iter()
-                    .filter(move |&near| allows(code, near, target))
+                turns(code).into_iter().filter(move |&near| allows(code, near, target))
             })
         });
     }
@@ -210,13 +201,12 @@ impl Solutions {
 
     /// One that is right but for answering -1 where `gives_up` holds.
     fn giving_up(&mut self, name: &str, gives_up: impl Fn(&[u32], u32) -> bool + 'static) {
-        self.add(name, move |dead, target| {
-            if gives_up(dead, target) {
-                -1
-            } else {
-                right(dead, target)
-            }
-        });
+        self.add(
+            name,
+            move |dead, target| {
+                if gives_up(dead, target) { -1 } else { right(dead, target) }
+            },
+        );
     }
 }
 
@@ -239,23 +229,19 @@ fn wrong_turns(all: &mut Solutions) {
                 move |code, near, _| (digits(code)[wheel], digits(near)[wheel]) != (from, to),
             );
         }
-        all.turning(
-            format!("leaves wheel {wheel} once it is right"),
-            move |code, near, target| gaps(code, target)[wheel] > 0 || gaps(code, near)[wheel] == 0,
-        );
+        all.turning(format!("leaves wheel {wheel} once it is right"), move |code, near, target| {
+            gaps(code, target)[wheel] > 0 || gaps(code, near)[wheel] == 0
+        });
     }
     all.turning("turns only towards the target", |code, near, target| {
         open_moves(near, target) < open_moves(code, target)
     });
-    all.turning("turns only outward", |code, near, _| {
-        open_moves(0, near) > open_moves(0, code)
-    });
+    all.turning("turns only outward", |code, near, _| open_moves(0, near) > open_moves(0, code));
     all.turning("has no room for 9999", |_, near, _| near < 9_999);
     for slack in [2, 4, 8] {
-        all.turning(
-            format!("strays {slack} moves at most"),
-            move |_, near, target| open_moves(near, target) <= open_moves(0, target) + slack,
-        );
+        all.turning(format!("strays {slack} moves at most"), move |_, near, target| {
+            open_moves(near, target) <= open_moves(0, target) + slack
+        });
     }
     all.add("carries between wheels", |dead, target| {
         search(dead, target, |code| {
@@ -267,38 +253,25 @@ fn wrong_turns(all: &mut Solutions) {
     });
     all.add("drops leading zeros before turning", |dead, target| {
         search(dead, target, |code| {
-            turns(code)
-                .into_iter()
-                .skip(2 * (3 - code.max(1).ilog10() as usize))
+            turns(code).into_iter().skip(2 * (3 - code.max(1).ilog10() as usize))
         })
     });
 }
 
 fn wrong_deadends(all: &mut Solutions) {
     for count in [1, 100, 256, 400, 499] {
-        all.reading(format!("reads the first {count}"), move |_, at, _| {
-            at < count
-        });
-        all.reading(format!("reads the last {count}"), move |dead, at, _| {
-            dead.len() - at <= count
-        });
+        all.reading(format!("reads the first {count}"), move |_, at, _| at < count);
+        all.reading(format!("reads the last {count}"), move |dead, at, _| dead.len() - at <= count);
     }
     for reach in [1, 3, 8] {
-        all.reading(
-            format!("heeds those within {reach} of an end"),
-            move |dead, at, target| {
-                open_moves(0, dead[at]).min(open_moves(target, dead[at])) <= reach
-            },
-        );
+        all.reading(format!("heeds those within {reach} of an end"), move |dead, at, target| {
+            open_moves(0, dead[at]).min(open_moves(target, dead[at])) <= reach
+        });
     }
     all.reading("ignores a dead start", |dead, at, _| dead[at] != 0);
-    all.reading("sees a dead start only in front", |dead, at, _| {
-        dead[at] != 0 || at == 0
-    });
+    all.reading("sees a dead start only in front", |dead, at, _| dead[at] != 0 || at == 0);
     all.reading("loses leading zeros", |dead, at, _| dead[at] >= 1_000);
-    all.reading("takes them for sorted", |dead, at, _| {
-        dead.binary_search(&dead[at]).is_ok()
-    });
+    all.reading("takes them for sorted", |dead, at, _| dead.binary_search(&dead[at]).is_ok());
     all.reading("ignores a lone deadend", |dead, _, _| dead.len() > 1);
     all.reading("lets repeats cancel", |dead, at, _| {
         dead.iter().filter(|&&code| code == dead[at]).count() % 2 == 1
@@ -318,75 +291,59 @@ fn wrong_deadends(all: &mut Solutions) {
 }
 
 fn wrong_edges(all: &mut Solutions) {
-    all.answering(
-        "makes no search",
-        |moves, open| if moves < 0 { -1 } else { open },
-    );
+    all.answering("makes no search", |moves, open| if moves < 0 { -1 } else { open });
     all.answering("adds two if blocked", |moves, open| moves.min(open + 2));
-    all.answering("counts codes, not moves", |moves, _| {
-        moves + i64::from(moves >= 0)
-    });
+    all.answering("counts codes, not moves", |moves, _| moves + i64::from(moves >= 0));
     all.answering("answers 0 for no route", |moves, _| moves.max(0));
-    all.answering("keeps the moves in a signed byte", |moves, _| {
-        (moves as i8).into()
-    });
+    all.answering("keeps the moves in a signed byte", |moves, _| (moves as i8).into());
     for missed in [0, 1, 2] {
-        all.answering(format!("misses {missed} moves"), move |moves, _| {
-            if moves == missed { -1 } else { moves }
-        });
+        all.answering(
+            format!("misses {missed} moves"),
+            move |moves, _| {
+                if moves == missed { -1 } else { moves }
+            },
+        );
     }
     for most in [20, 40, 100, 180] {
-        all.answering(format!("stops after {most} moves"), move |moves, _| {
-            if moves > most { -1 } else { moves }
-        });
+        all.answering(
+            format!("stops after {most} moves"),
+            move |moves, _| {
+                if moves > most { -1 } else { moves }
+            },
+        );
     }
     let is_sealed = |dead: &[u32], code| turns(code).iter().all(|near| dead.contains(near));
-    all.giving_up("tests for a sealed start first", move |dead, _| {
-        is_sealed(dead, 0)
-    });
+    all.giving_up("tests for a sealed start first", move |dead, _| is_sealed(dead, 0));
     all.giving_up("counts the deadends beside the start", |dead, target| {
-        target != 0
-            && dead
-                .iter()
-                .filter(|&&code| open_moves(0, code) == 1)
-                .count()
-                >= 8
+        target != 0 && dead.iter().filter(|&&code| open_moves(0, code) == 1).count() >= 8
     });
     all.giving_up("needs a way out of the start's region", |dead, target| {
         open_moves(0, target) > 1 && right(dead, 5_555) < 0 && !dead.contains(&5_555)
     });
     all.giving_up("has room for 499 deadends", |dead, _| dead.len() > 499);
-    all.add(
-        "sees only a sealed start or target",
-        move |dead, target| match right(dead, target) {
-            -1 if !(dead.contains(&0) || is_sealed(dead, 0) || is_sealed(dead, target)) => {
-                open_moves(0, target).into()
-            }
-            moves => moves,
-        },
-    );
+    all.add("sees only a sealed start or target", move |dead, target| match right(dead, target) {
+        -1 if !(dead.contains(&0) || is_sealed(dead, 0) || is_sealed(dead, target)) => {
+            open_moves(0, target).into()
+        }
+        moves => moves,
+    });
 }
 
 fn wrong_searches(all: &mut Solutions) {
     for most in [1_000, 5_000, 9_990] {
         all.add(format!("visits {most} codes"), move |dead, target| {
             let mut visits = 0..most;
-            search(dead, target, |code| {
-                visits.next().map(|_| turns(code)).into_iter().flatten()
-            })
+            search(dead, target, |code| visits.next().map(|_| turns(code)).into_iter().flatten())
         });
     }
-    all.add("goes depth first", |dead, target| {
-        best_first(dead, target, |moves, _| -moves)
-    });
+    all.add("goes depth first", |dead, target| best_first(dead, target, |moves, _| -moves));
     all.add("takes the lowest code first", |dead, target| {
         best_first(dead, target, |_, code| code.into())
     });
     for width in [1, 10, 50] {
-        all.add(
-            format!("keeps {width} codes a level"),
-            move |dead, target| beam(dead, target, width),
-        );
+        all.add(format!("keeps {width} codes a level"), move |dead, target| {
+            beam(dead, target, width)
+        });
     }
     type Guess = fn(u32, u32) -> u32;
     let guesses: [(&str, Guess); 7] = [
@@ -394,21 +351,15 @@ fn wrong_searches(all: &mut Solutions) {
         ("twice the open moves", |a, b| 2 * open_moves(a, b)),
         ("a quarter too many moves", |a, b| 5 * open_moves(a, b) / 4),
         ("wheels that don't wrap", |a, b| gaps(a, b).iter().sum()),
-        ("squared notches", |a, b| {
-            notches(a, b).iter().map(|each| each * each).sum()
-        }),
+        ("squared notches", |a, b| notches(a, b).iter().map(|each| each * each).sum()),
         ("forward turns only", |a, b| {
-            (0..4)
-                .map(|wheel| (10 + digits(b)[wheel] - digits(a)[wheel]) % 10)
-                .sum()
+            (0..4).map(|wheel| (10 + digits(b)[wheel] - digits(a)[wheel]) % 10).sum()
         }),
         ("the difference of the numbers", u32::abs_diff),
     ];
     for (name, guess) in guesses {
         all.add(format!("A* by {name}"), move |dead, target| {
-            best_first(dead, target, |moves, code| {
-                moves + i64::from(guess(code, target))
-            })
+            best_first(dead, target, |moves, code| moves + i64::from(guess(code, target)))
         });
     }
     all.add("hasty A*, deepest first", |dead, target| {

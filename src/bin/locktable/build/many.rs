@@ -8,10 +8,9 @@ use std::sync::mpsc::{self, Receiver};
 use std::{panic, thread};
 
 use anyhow::{Context, Result};
-use locktable::Lock;
 use locktable::cli::command;
 use locktable::cli::console::Progress;
-use locktable::cli::files::{self, Store};
+use locktable::cli::files;
 
 /// The locks that wait for a thread hold at most about this many codes, and number at most 256.
 const WAITING_CODES: usize = 100_000_000;
@@ -19,48 +18,65 @@ const WAITING_CODES: usize = 100_000_000;
 /// A table on its way, and how much progress it stands for.
 type Pending = (Receiver<Result<PathBuf>>, u64);
 
-/// Stops at the first error, once every table before it is written and its path printed.
-pub fn build(
-    store: Store<'_>,
-    locks: impl Iterator<Item = Result<(Lock, u64)>>,
+/// Runs `jobs`, each of which writes a table and gives its path, and comes with the progress that
+/// it stands for. It stops at the first error, once every path before it is printed.
+pub fn build<Job: FnOnce() -> Result<PathBuf> + Send>(
+    jobs: impl Iterator<Item = Result<(Job, u64)>>,
     wheels: usize,
     progress: &Progress,
 ) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new()
-        .build()
-        .context("can't start threads")?;
+    let Ok(pool) = rayon::ThreadPoolBuilder::new().build() else {
+        return build_alone(jobs, progress);
+    };
     let waiting = (WAITING_CODES / 10_usize.pow(wheels as u32)).min(256);
     let (queue, pending) = mpsc::sync_channel(pool.current_num_threads() + waiting);
     thread::scope(|threads| {
-        let printer = threads.spawn(|| print_paths(pending, progress));
+        let Ok(printer) =
+            thread::Builder::new().spawn_scoped(threads, || print_paths(pending, progress))
+        else {
+            return build_alone(jobs, progress);
+        };
         let read = pool.in_place_scope_fifo(move |tasks| {
-            for lock in locks {
-                let (lock, steps) = lock?;
+            for job in jobs {
+                let (job, steps) = job?;
                 let (done, path) = mpsc::sync_channel(1);
                 if queue.send((path, steps)).is_err() {
                     break;
                 }
-                tasks.spawn_fifo(move |_| _ = done.send(store.put(&lock)));
+                tasks.spawn_fifo(move |_| _ = done.send(job()));
             }
             Ok(())
         });
-        printer
-            .join()
-            .unwrap_or_else(|cause| panic::resume_unwind(cause))
-            .and(read)
+        printer.join().unwrap_or_else(|cause| panic::resume_unwind(cause)).and(read)
     })
+}
+
+fn build_alone(
+    jobs: impl Iterator<Item = Result<(impl FnOnce() -> Result<PathBuf>, u64)>>,
+    progress: &Progress,
+) -> Result<()> {
+    for job in jobs {
+        let (job, steps) = job?;
+        flush(&mut line(job()?))?;
+        progress.advance(steps);
+    }
+    Ok(())
 }
 
 fn print_paths(pending: Receiver<Pending>, progress: &Progress) -> Result<()> {
     let mut lines = Vec::new();
     while let Some((path, steps)) = receive(&pending, &mut lines)? {
         match receive(&path, &mut lines)?.context("a builder has stopped")? {
-            Ok(path) => lines.extend([path.as_os_str().as_encoded_bytes(), b"\n"].concat()),
+            Ok(path) => lines.extend(line(path)),
             Err(error) => return flush(&mut lines).and(Err(error)),
         }
         progress.advance(steps);
     }
     Ok(())
+}
+
+fn line(path: PathBuf) -> Vec<u8> {
+    [path.as_os_str().as_encoded_bytes(), b"\n"].concat()
 }
 
 /// Prints what there is before it waits.

@@ -1,4 +1,5 @@
 mod many;
+mod named;
 
 use std::iter;
 use std::path::{Path, PathBuf};
@@ -6,11 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::ArgGroup;
 use locktable::cli::command::{self, Refusal};
-use locktable::cli::console::Progress;
+use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, Destination, Store};
-use locktable::cli::lock_args::LockArgs;
-use locktable::cli::text;
+use locktable::cli::input::{NamedSet, Place, Rules, Sets};
+use locktable::cli::lock_args::{Deadends, LockArgs};
 use locktable::{Code, Lock};
+
+use self::named::NamedTables;
 
 /// Search a lock once, and write its table
 #[derive(clap::Args)]
@@ -22,9 +25,10 @@ Examples:
   locktable build -d 0201,0101,0102,1212,2002 -o lock.lkt
   locktable build export.csv --column jammed --pad -o lock.lkt
   locktable build -d '' --wheels 6 --start 123456 -o six.lkt
+  locktable build front.txt back.txt --dir tables
   locktable build --sets sets.jsonl --store tables")]
 pub struct Args {
-    /// A file of deadends, or - for standard input. With --store, any number of files
+    /// A file of deadends, or - for standard input. With --dir or --store, any number of files
     #[arg(value_name = "FILE", group = "input")]
     files: Vec<PathBuf>,
 
@@ -32,7 +36,7 @@ pub struct Args {
     #[arg(short, long, value_name = "LIST", group = "input")]
     deadends: Option<String>,
 
-    /// A file with a lock on each line: a list, or a JSON object with "deadends" and "start"
+    /// Many sets: CSV rows of set,deadend; or on each line a list, or a JSON object with "deadends"
     #[arg(long, value_name = "FILE", group = "input", conflicts_with_all = ["output", "column"])]
     sets: Option<PathBuf>,
 
@@ -40,7 +44,11 @@ pub struct Args {
     #[arg(short, long, value_name = "TABLE", group = "destination")]
     output: Option<PathBuf>,
 
-    /// A folder to keep a table for each lock in. Their paths are printed in input order
+    /// A folder for a table of each set, under the set's name. The paths are printed in input order
+    #[arg(long, value_name = "DIR", group = "destination")]
+    dir: Option<PathBuf>,
+
+    /// The same under names that follow from the locks, so that lockquery --store finds them
     #[arg(long, value_name = "DIR", group = "destination")]
     store: Option<PathBuf>,
 
@@ -48,61 +56,104 @@ pub struct Args {
     lock: LockArgs,
 }
 
+/// A lock to build a table for, among many.
+struct Order {
+    lock: Lock,
+    name: Option<Vec<u8>>,
+    place: Place,
+    /// How much progress it stands for.
+    steps: u64,
+}
+
 pub fn run(args: &Args) -> Result<()> {
     command::share_stdin(args.files.iter().map(PathBuf::as_path))?;
     let start = args.lock.start(None)?;
-    match (&args.output, &args.store) {
-        (Some(path), _) => build_one(args, start, path),
-        (None, Some(folder)) => build_store(args, start, Store::create(folder)?),
-        (None, None) => unreachable!("clap requires a destination"),
+    if let Some(path) = &args.output {
+        return build_one(args, start, path);
     }
+
+    let (orders, total) = match &args.sets {
+        Some(path) => orders_of_sets(args, start, path)?,
+        None => orders_of_lists(args, start),
+    };
+    let progress = Progress::new("building", total);
+    if let Some(folder) = &args.store {
+        let store = Store::create(folder)?;
+        let jobs =
+            orders.map(|order| order.map(|order| (move || store.put(&order.lock), order.steps)));
+        return many::build(jobs, start.wheels(), &progress);
+    }
+    let folder = args.dir.as_ref().expect("clap requires a destination");
+    let mut tables =
+        NamedTables::create(folder, args.files.iter().chain(&args.sets).map(PathBuf::as_path))?;
+    let jobs = orders.map(|order| {
+        let Order { lock, name, place, steps } = order?;
+        let path = tables.claim(name.as_deref(), &lock, &place)?;
+        Ok((move || files::put_table(path, &lock), steps))
+    });
+    many::build(jobs, start.wheels(), &progress)
 }
 
 fn build_one(args: &Args, start: Code, path: &Path) -> Result<()> {
     if args.files.len() > 1 {
         bail!(Refusal::Usage(
-            "-o takes the table of one file; for several, use --store".into()
+            "-o takes the table of one file; for several, use --dir or --store".into()
         ));
     }
     let input = args.files.first().map(PathBuf::as_path);
     let output = Destination::new(path, input)?;
     crate::expect_no_terminal(&output)?;
 
-    let lock = read_lock(args, input, start)?;
+    let deadends =
+        Deadends::given(args.deadends.as_deref(), input).expect("clap requires an input");
+    let lock = args.lock.read_lock(deadends, start)?;
     let _building = Progress::new("building", None);
     let table = lock.build_table();
     output.write(|out| out.write_all(&table))
 }
 
-fn build_store(args: &Args, start: Code, store: Store<'_>) -> Result<()> {
-    let Some(path) = &args.sets else {
-        let files = args.files.iter().map(|path| Some(path.as_path()));
-        let inputs: Vec<_> = files.chain(args.deadends.as_ref().map(|_| None)).collect();
-        let progress = Progress::new("building", Some(inputs.len() as u64));
-        let locks = inputs
-            .into_iter()
-            .map(|file| Ok((read_lock(args, file, start)?, 1)));
-        return many::build(store, locks, start.wheels(), &progress);
-    };
+/// The locks, each read when it is asked for, and the progress that all of them stand for.
+type Orders<'a> = (Box<dyn Iterator<Item = Result<Order>> + 'a>, Option<u64>);
 
-    let (mut input, len) = files::open_text(path)?;
-    let locks = iter::from_fn(|| {
-        let before = input.offset();
-        let line = input.next_line().transpose()?;
-        let lock = line.and_then(|mut line| Ok(text::read_set(&mut line, start, args.lock.pad)?));
-        Some(lock.map(|lock| (lock, input.offset() - before)))
+fn orders_of_lists(args: &Args, start: Code) -> Orders<'_> {
+    let files = args.files.iter().map(|path| Deadends::File(path));
+    let lists: Vec<_> = files.chain(Deadends::given(args.deadends.as_deref(), None)).collect();
+    let total = lists.len() as u64;
+    let orders = lists.into_iter().map(move |deadends| {
+        let (name, shown) = match deadends {
+            Deadends::File(path) => {
+                (path.file_stem().filter(|_| !files::is_standard(path)), files::input_name(path))
+            }
+            Deadends::Argument { flag, .. } => (None, flag.to_owned()),
+        };
+        Ok(Order {
+            lock: args.lock.read_lock(deadends, start)?,
+            name: name.map(|name| name.as_encoded_bytes().to_vec()),
+            place: Place { name: shown, line: None },
+            steps: 1,
+        })
     });
-    many::build(
-        store,
-        locks,
-        start.wheels(),
-        &Progress::new("building", len),
-    )
+    (Box::new(orders), Some(total))
 }
 
-fn read_lock(args: &Args, file: Option<&Path>, start: Code) -> Result<Lock> {
-    let lock = args
-        .lock
-        .read_lock(args.deadends.as_deref(), file, start, false)?;
-    Ok(lock.expect("clap requires an input"))
+fn orders_of_sets<'a>(args: &'a Args, start: Code, path: &Path) -> Result<Orders<'a>> {
+    let (stream, len) = files::open_text(path)?;
+    let mut sets = Sets::new(stream, start, Rules::bare(start.wheels(), args.lock.pad))?;
+    sets.notes().iter().for_each(console::note);
+    // Progress goes by bytes, unless all the sets had to be read first.
+    let total = sets.consumed().map_or(sets.size_hint().1.map(|count| count as u64), |_| len);
+    let orders = iter::from_fn(move || {
+        let (before, next) = (sets.consumed(), sets.next()?);
+        let steps = sets.consumed().zip(before).map_or(1, |(now, before)| now - before);
+        Some(
+            next.map(|NamedSet { set, name, place }| Order {
+                lock: set.lock(),
+                name,
+                place,
+                steps,
+            })
+            .map_err(Into::into),
+        )
+    });
+    Ok((Box::new(orders), total))
 }

@@ -21,10 +21,7 @@ pub struct Draw {
 impl Draw {
     pub fn new(seed: u64, max_deadends: usize) -> Draw {
         let random = Rng::with_seed(seed);
-        Draw {
-            random,
-            max_deadends,
-        }
+        Draw { random, max_deadends }
     }
 
     pub fn number(&mut self, range: RangeInclusive<u32>) -> u32 {

@@ -17,11 +17,7 @@ pub struct Kind {
 type Make = fn(&mut Draw, usize) -> Result<Puzzle>;
 
 const fn kind(name: &'static str, variants: usize, make: Make) -> Kind {
-    Kind {
-        name,
-        variants,
-        make,
-    }
+    Kind { name, variants, make }
 }
 
 const KINDS: &[Kind] = &[
@@ -198,10 +194,7 @@ fn full_circle(draw: &mut Draw, variant: usize) -> Result<Puzzle> {
 fn decoy(draw: &mut Draw, wheel: usize) -> Result<Puzzle> {
     let target = draw.code(3..=4);
     let back_door = turned(target, wheel, FORWARD);
-    let gaps = [
-        turned(start(), wheel, FORWARD),
-        turned(back_door, (wheel + 1) % WHEELS, FORWARD),
-    ];
+    let gaps = [turned(start(), wheel, FORWARD), turned(back_door, (wheel + 1) % WHEELS, FORWARD)];
     loop {
         let mut path = vec![start(), turned(start(), wheel, BACKWARD)];
         draw.extend(&mut path, digits(back_door), FORWARD);

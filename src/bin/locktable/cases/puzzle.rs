@@ -58,15 +58,8 @@ impl Puzzle {
         }
         // Turning every code alike, so that the target shows 0000, keeps all distances.
         let target = digits(self.target);
-        let shift = |old| {
-            code(array::from_fn(|wheel| {
-                digits(old)[wheel] + 10 - target[wheel]
-            }))
-        };
-        Puzzle {
-            deadends: self.deadends.into_iter().map(shift).collect(),
-            target: shift(start()),
-        }
+        let shift = |old| code(array::from_fn(|wheel| digits(old)[wheel] + 10 - target[wheel]));
+        Puzzle { deadends: self.deadends.into_iter().map(shift).collect(), target: shift(start()) }
     }
 
     fn solve(&self) -> Result<OwnedTable<Vec<u8>>> {

@@ -16,7 +16,7 @@ pub fn csv(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::R
         for (&moves, code) in batch.iter().zip(&mut codes) {
             print::code(text, code);
             text.push(b',');
-            print::moves(text, moves.try_into().ok());
+            print::moves(text, moves);
             text.push(b'\n');
         }
     })
@@ -30,11 +30,7 @@ pub fn npy(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::R
     let description = format!("{{'descr': '<i4', 'fortran_order': False, 'shape': ({shape})}}");
     out.write_all(b"\x93NUMPY\x01\x00")?;
     out.write_all(&DESCRIPTION_LEN.to_le_bytes())?;
-    writeln!(
-        out,
-        "{description:width$}",
-        width = usize::from(DESCRIPTION_LEN) - 1
-    )?;
+    writeln!(out, "{description:width$}", width = usize::from(DESCRIPTION_LEN) - 1)?;
     write_moves(table, out, progress, |bytes, batch| {
         bytes.extend(batch.iter().flat_map(|moves| moves.to_le_bytes()));
     })
@@ -66,9 +62,7 @@ fn write_moves(
     for first in (0..count).step_by(BATCH) {
         let indices: Vec<u32> = (first..count).take(BATCH).collect();
         moves.resize(indices.len(), 0);
-        table
-            .moves_many(&indices, &mut moves)
-            .map_err(io::Error::other)?;
+        table.moves_many(&indices, &mut moves).map_err(io::Error::other)?;
         bytes.clear();
         spell(&mut bytes, &moves);
         out.write_all(&bytes)?;

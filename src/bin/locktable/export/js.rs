@@ -10,8 +10,5 @@ pub fn module(table: &Table<'_>, name: &Name) -> String {
     let bytes = source::hex_lines(table.as_bytes());
     let constants = format!("const HEX = `\n{bytes}`.replace(/\\s/g, \"\");\n");
     let banner = source::banner(table, name, "//");
-    source::fill(
-        include_str!("templates/lock.js"),
-        [&banner, READER, &constants],
-    )
+    source::fill(include_str!("templates/lock.js"), [&banner, READER, &constants])
 }

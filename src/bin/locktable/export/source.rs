@@ -26,9 +26,7 @@ impl FromStr for Name {
 
     fn from_str(name: &str) -> Result<Name, Self::Err> {
         let is_identifier = name.starts_with(|first: char| !first.is_ascii_digit())
-            && name
-                .chars()
-                .all(|character| character.is_ascii_alphanumeric() || character == '_');
+            && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_');
         if !is_identifier || name.len() > MAX_NAME {
             return Err("a name has up to 32 ASCII letters, digits and _, and no digit first");
         }
@@ -69,11 +67,8 @@ pub fn hex_lines(bytes: &[u8]) -> String {
 
 /// Two lines that name the lock, each after `comment`.
 pub fn banner(table: &Table<'_>, name: &Name, comment: &str) -> String {
-    let mut deadends: Vec<String> = table
-        .deadends()
-        .take(LISTED)
-        .map(|code| code.to_string())
-        .collect();
+    let mut deadends: Vec<String> =
+        table.deadends().take(LISTED).map(|code| code.to_string()).collect();
     match table.deadend_count() as usize {
         0 => deadends.push("none".to_owned()),
         1..=LISTED => {}

@@ -19,11 +19,7 @@ impl Layout {
     pub fn new(wheels: usize) -> Layout {
         let column_wheels = wheels.div_ceil(2);
         let cell = if column_wheels == 1 { 60 } else { 10 };
-        Layout {
-            row_wheels: wheels - column_wheels,
-            column_wheels,
-            cell,
-        }
+        Layout { row_wheels: wheels - column_wheels, column_wheels, cell }
     }
 
     fn rows(&self) -> u32 {
@@ -74,18 +70,10 @@ impl Layout {
         for x in (LEFT..=right).step_by(10 * cell as usize) {
             lines = lines.move_to((x, TOP)).vertical_line_to(self.bottom());
         }
-        for y in (TOP..self.bottom())
-            .step_by(10 * cell as usize)
-            .chain([self.bottom()])
-        {
+        for y in (TOP..self.bottom()).step_by(10 * cell as usize).chain([self.bottom()]) {
             lines = lines.move_to((LEFT, y)).horizontal_line_to(right);
         }
-        axes.add(
-            Path::new()
-                .set("d", lines)
-                .set("stroke", "#222")
-                .set("stroke-width", 0.6),
-        )
+        axes.add(Path::new().set("d", lines).set("stroke", "#222").set("stroke-width", 0.6))
     }
 
     /// The labels for `wheels` wheels from number `first` on: how far along the axis and how far
@@ -98,27 +86,16 @@ impl Layout {
         let title = |away, text| [(count * cell / 2, away, 14, text)];
         match wheels {
             0 => Vec::new(),
-            1 => digits(count, cell, 8, 15)
-                .chain(title(32, format!("wheel {first}")))
-                .collect(),
+            1 => digits(count, cell, 8, 15).chain(title(32, format!("wheel {first}"))).collect(),
             _ => {
-                let name = format!(
-                    "wheel {first} (large digits) and wheel {} (small)",
-                    first + 1
-                );
+                let name = format!("wheel {first} (large digits) and wheel {} (small)", first + 1);
                 let large = digits(10, 10 * cell, 18, 16);
-                digits(count, cell, 4, 8)
-                    .chain(large)
-                    .chain(title(42, name))
-                    .collect()
+                digits(count, cell, 4, 8).chain(large).chain(title(42, name)).collect()
             }
         }
     }
 }
 
 pub fn label(x: u32, y: u32, size: u32, text: &str) -> Text {
-    Text::new(text)
-        .set("x", x)
-        .set("y", y)
-        .set("font-size", size)
+    Text::new(text).set("x", x).set("y", y).set("font-size", size)
 }

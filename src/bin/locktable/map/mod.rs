@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use locktable::cli::files::{self, Destination};
-use locktable::cli::text::{Role, Rules};
+use locktable::cli::input::Rules;
 use locktable::{Code, Solver, Table};
 use svg::Document;
 use svg::node::element::{Rectangle, Title};
@@ -49,12 +49,8 @@ pub fn run(args: &Args) -> Result<()> {
     );
     table.verify().context(name)?;
 
-    let rules = Rules::bare(Role::Target, wheels, args.pad);
-    let target = args
-        .route
-        .as_ref()
-        .map(|text| rules.argument("--route", text))
-        .transpose()?;
+    let rules = Rules::bare(wheels, args.pad);
+    let target = args.route.as_ref().map(|text| rules.argument("--route", text)).transpose()?;
     let picture = draw(table, target)?;
     output.write(|out| writeln!(out, "{picture}"))
 }
@@ -62,22 +58,14 @@ pub fn run(args: &Args) -> Result<()> {
 fn draw(table: Table<'_>, target: Option<Code>) -> Result<Document> {
     let layout = Layout::new(table.wheels());
     let title = format!("Moves from {} to each code", table.start());
-    let (width, height) = (
-        layout::WIDTH,
-        layout.bottom() + if target.is_some() { 84 } else { 20 },
-    );
+    let (width, height) = (layout::WIDTH, layout.bottom() + if target.is_some() { 84 } else { 20 });
     let mut picture = Document::new()
         .set("viewBox", (0, 0, width, height))
         .set("width", width)
         .set("height", height)
         .set("font-family", "sans-serif")
         .add(Title::new(&title))
-        .add(
-            Rectangle::new()
-                .set("width", width)
-                .set("height", height)
-                .set("fill", "white"),
-        )
+        .add(Rectangle::new().set("width", width).set("height", height).set("fill", "white"))
         .add(label(LEFT, 34, 22, &title))
         .add(heat::draw(&table, &layout)?)
         .add(layout.axes());

@@ -30,27 +30,14 @@ pub fn draw(target: Code, route: Option<&[Code]>, layout: &Layout) -> Group {
 
     let mut group = Group::new();
     for wraps in [false, true] {
-        let turns = route
-            .windows(2)
-            .filter(|turn| is_wrap(turn[0], turn[1]) == wraps);
-        let arcs: String = turns
-            .map(|turn| arc(centre(turn[0]), centre(turn[1]), layout))
-            .collect();
+        let turns = route.windows(2).filter(|turn| is_wrap(turn[0], turn[1]) == wraps);
+        let arcs: String =
+            turns.map(|turn| arc(centre(turn[0]), centre(turn[1]), layout)).collect();
         let path = Path::new().set("d", arcs).set("fill", "none");
-        let line = path
-            .clone()
-            .set("stroke", COLOUR)
-            .set("stroke-width", thickness);
+        let line = path.clone().set("stroke", COLOUR).set("stroke-width", thickness);
         group = group
-            .add(
-                path.set("stroke", "white")
-                    .set("stroke-width", 2.0 * thickness),
-            )
-            .add(if wraps {
-                line.set("stroke-dasharray", "5 4")
-            } else {
-                line
-            });
+            .add(path.set("stroke", "white").set("stroke-width", 2.0 * thickness))
+            .add(if wraps { line.set("stroke-dasharray", "5 4") } else { line });
     }
 
     let every = moves.div_ceil(MAX_NUMBERS).max(1);
@@ -58,10 +45,7 @@ pub fn draw(target: Code, route: Option<&[Code]>, layout: &Layout) -> Group {
         let ((x, y), number) = (centre(route[step]), step.to_string());
         let size = if layout.cell > 10 { 20 } else { 8 };
         let radius = f64::from(size) * (0.3 + 0.3 * number.len() as f64);
-        let disc = Circle::new()
-            .set("cx", x)
-            .set("cy", y)
-            .set("r", format!("{radius:.1}"));
+        let disc = Circle::new().set("cx", x).set("cy", y).set("r", format!("{radius:.1}"));
         group = group
             .add(disc.set("fill", "white").set("stroke", COLOUR))
             .add(label(x, y + size * 3 / 8, size, &number).set("text-anchor", "middle"));
@@ -73,11 +57,7 @@ pub fn draw(target: Code, route: Option<&[Code]>, layout: &Layout) -> Group {
     }
     let key = "Discs count the moves. A dashed arc is a wheel that wraps between 9 and 0.";
     group
-        .add(caption(
-            1,
-            15,
-            &format!("A shortest route to {target}. Moves: {moves}."),
-        ))
+        .add(caption(1, 15, &format!("A shortest route to {target}. Moves: {moves}.")))
         .add(caption(2, 12, &codes.join(" → ")))
         .add(caption(3, 12, key))
 }
@@ -92,10 +72,6 @@ fn arc((x, y): (u32, u32), (to_x, to_y): (u32, u32), layout: &Layout) -> String 
     let (right, down) = (to_x - x, to_y - y);
     let bend = |length: i64| (length / 4).clamp(-50, 50);
     let via = |side: i64| (right / 2 + side * bend(down), down / 2 - side * bend(right));
-    let (via_x, via_y) = if layout.contains(x + via(1).0, y + via(1).1) {
-        via(1)
-    } else {
-        via(-1)
-    };
+    let (via_x, via_y) = if layout.contains(x + via(1).0, y + via(1).1) { via(1) } else { via(-1) };
     format!("M{x} {y}q{via_x} {via_y} {right} {down}")
 }

@@ -43,10 +43,8 @@ pub fn longest(
     let mut finalists = VecDeque::new();
     while !beam.is_empty() {
         let steps = best_steps(&beam, max_walls, width, random);
-        let longer: Vec<Corridor> = steps
-            .iter()
-            .map(|step| beam[step.corridor].after(step))
-            .collect();
+        let longer: Vec<Corridor> =
+            steps.iter().map(|step| beam[step.corridor].after(step)).collect();
         for corridor in beam {
             if longer.is_empty() || corridor.cost > max_walls {
                 finalists.push_front(corridor);
@@ -69,10 +67,7 @@ pub fn longest(
 
 fn best_steps(beam: &[Corridor], max_walls: u32, width: usize, random: &mut Rng) -> Vec<Step> {
     let mut steps = Vec::new();
-    let affordable = beam
-        .iter()
-        .enumerate()
-        .filter(|(_, corridor)| corridor.cost <= max_walls);
+    let affordable = beam.iter().enumerate().filter(|(_, corridor)| corridor.cost <= max_walls);
     for (index, corridor) in affordable {
         for exit in corridor.exits(corridor.previous, corridor.end) {
             let onward = corridor.exits(corridor.end, exit).count() as u32;
@@ -118,18 +113,10 @@ impl Corridor {
 
     fn after(&self, step: &Step) -> Corridor {
         let mut walls = self.walls.clone();
-        for exit in self
-            .exits(self.previous, self.end)
-            .filter(|&exit| exit != step.exit)
-        {
+        for exit in self.exits(self.previous, self.end).filter(|&exit| exit != step.exit) {
             walls[exit.index() as usize / 8] |= 1 << (exit.index() % 8);
         }
-        Corridor {
-            walls,
-            cost: step.cost,
-            previous: self.end,
-            end: step.exit,
-        }
+        Corridor { walls, cost: step.cost, previous: self.end, end: step.exit }
     }
 
     fn lock(&self, start: Code) -> Result<Lock, CodeError> {

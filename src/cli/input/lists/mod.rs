@@ -1,0 +1,129 @@
+//! A list of codes, in batches and in constant memory.
+
+mod batch;
+mod csv;
+mod form;
+mod header;
+mod line;
+mod plain_rows;
+mod records;
+mod repeats;
+mod rows;
+mod source;
+mod words;
+
+use std::mem;
+
+pub use self::batch::{Bad, Batch, Layout, Record};
+pub(super) use self::form::{Opening, recognise_sets};
+use self::rows::Rows;
+pub(super) use self::words::Words;
+use super::cursor::{Cursor, Step, Stop};
+use super::error::{Error, Kind};
+use super::note::{Note, Notes};
+use super::rules::Rules;
+use super::stream::Stream;
+
+/// The parser for each form of list.
+pub enum Parser {
+    Words(Words),
+    Source(source::Source),
+    Rows(Box<Rows>),
+    Records(records::Records),
+}
+
+impl Parser {
+    /// Adds to `batch` until the list ends.
+    fn read(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        rules: &Rules<'_>,
+        batch: &mut Batch,
+        notes: &mut Notes,
+    ) -> Step<()> {
+        match self {
+            Parser::Words(words) => words.read(cursor, rules, batch, notes),
+            Parser::Source(source) => source.read(cursor, rules, batch, notes),
+            Parser::Rows(rows) => rows.read(cursor, rules, batch, notes),
+            Parser::Records(records) => records.read(cursor, rules, batch),
+        }
+    }
+}
+
+/// Reads one list from a stream.
+pub struct List<'a> {
+    stream: Stream<'a>,
+    rules: Rules<'a>,
+    opening: Opening,
+}
+
+impl<'a> List<'a> {
+    /// Reads as far as it takes to tell the list's form.
+    pub fn new(mut stream: Stream<'a>, rules: Rules<'a>) -> Result<List<'a>, Error> {
+        let opening = stream.parse(u64::MAX, |cursor| form::recognise(cursor, &rules))?;
+        Ok(List::after(opening, stream, rules))
+    }
+
+    /// The list whose opening has been read from `stream`.
+    pub(super) fn after(opening: Opening, stream: Stream<'a>, rules: Rules<'a>) -> List<'a> {
+        List { stream, rules, opening }
+    }
+
+    /// How the records of a batch are written, if the rules ask for them.
+    pub fn layout(&self) -> &Layout {
+        &self.opening.layout
+    }
+
+    /// Whether `--column` picked the codes.
+    pub fn has_column(&self) -> bool {
+        self.opening.has_column
+    }
+
+    /// Fails if `--column` was given, and nothing here has that name.
+    pub fn expect_column(&self) -> Result<(), Error> {
+        match self.rules.column {
+            Some(name) if !self.has_column() => {
+                Err(self.stream.whole().error(Kind::NoSuchColumn, name))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether it would show that it is empty on purpose, as `[]` does.
+    pub fn has_brackets(&self) -> bool {
+        matches!(&self.opening.parser, Parser::Source(source) if !source.is_bare())
+    }
+
+    /// Replaces the content of `batch` with the codes that have come, waiting for at least one.
+    /// It is false at the end of the list. After an error, the list has ended.
+    pub fn read(&mut self, batch: &mut Batch) -> Result<bool, Error> {
+        batch.clear();
+        let (Opening { parser, notes, .. }, mut block) =
+            (&mut self.opening, mem::take(&mut batch.block));
+        let outcome = self.stream.read_batch(&mut block, u64::MAX, |cursor| {
+            batch.first = (cursor.at, cursor.line_at(cursor.at));
+            (parser.read(cursor, &self.rules, batch, notes), !batch.indices.is_empty())
+        });
+        batch.block = block;
+        outcome
+    }
+
+    /// The notes that have come up since the last call.
+    pub fn take_notes(&mut self) -> Vec<Note> {
+        self.opening.notes.take_new()
+    }
+}
+
+/// The codes of the list that is all of `cursor`, such as a value in JSON.
+pub(super) fn read_whole(mut cursor: Cursor<'_>, rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
+    let mut batch = Batch::default();
+    let outcome = form::recognise(&mut cursor, rules).and_then(|mut opening| {
+        opening.parser.read(&mut cursor, rules, &mut batch, &mut opening.notes)
+    });
+    let codes = batch.into_codes()?;
+    match outcome {
+        Ok(()) => Ok(codes),
+        Err(Stop::Failed(error)) => Err(*error),
+        Err(Stop::More) => unreachable!("the cursor has the whole text"),
+    }
+}

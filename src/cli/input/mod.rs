@@ -1,0 +1,43 @@
+//! Lists of codes and whole problems, as people save them. `docs/input.md` gives the rules.
+//!
+//! ```text
+//! Stream  ->  form  ->  a parser for that form  ->  Batch, or CaseBatch
+//! ```
+//!
+//! A [`Stream`] holds the bytes that have been read, and lends a `Cursor` over them. A parser moves
+//! the cursor over all that it understands, and stops with `Stop::More` where the text runs out. The
+//! stream then reads more and lends a new cursor. So a parser never reads, and nothing here prints.
+
+mod cases;
+mod cursor;
+mod error;
+mod html;
+mod json;
+mod labels;
+mod lists;
+mod note;
+mod rules;
+mod sets;
+mod stream;
+mod tokens;
+
+pub use self::cases::{Case, CaseBatch, Cases};
+pub use self::error::{Error, Kind, Place};
+pub use self::lists::{Bad, Batch, Layout, List, Record};
+pub use self::note::Note;
+pub use self::rules::{Origin, Role, Rules};
+pub use self::sets::{NamedSet, Set, Sets, add_deadends};
+pub use self::stream::Stream;
+
+const KIB: usize = 1024;
+
+/// The longest word, in bytes.
+const MAX_WORD: usize = 4 * KIB;
+/// The most that may come before a list's first code.
+const MAX_OPENING: usize = 64 * KIB;
+/// The longest CSV row or JSON record.
+const MAX_RECORD: usize = 64 * KIB;
+/// The longest case or set, with the text before it.
+const MAX_CASE: usize = 32 * KIB * KIB;
+/// The deepest nesting of JSON.
+const MAX_NESTING: usize = 128;
