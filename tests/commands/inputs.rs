@@ -30,7 +30,7 @@ fn each_doubtful_file_is_read_with_a_note_or_refused() {
         ("count-first.txt", 1, "1: \"5\" is not a code"),
         ("footer.txt", 1, "6: \"Exported\" is not a code"),
         ("full-width-digits.txt", 1, "1: \"０２０１\" is not a code"),
-        ("html-entities.txt", 1, "1: \"[&quot\" is not a code"),
+        ("html-entities.txt", 1, "1: \"[&quot;0201&quot;,"),
         ("judge-console.txt", 0, "2: skipped codes"),
         ("label-with-year.txt", 1, "1: \"Year: 2024\" mixes a number"),
         ("numbered.txt", 1, "1: \"1.\" is not a code"),

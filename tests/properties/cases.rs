@@ -6,7 +6,7 @@ use crate::invariants::{Cut, read_cases};
 fn read(text: &str) -> String {
     let cases = read_cases(text.as_bytes(), false);
     assert_eq!(read_cases(Cut::new(text.as_bytes(), 1), false), cases, "{text:?}");
-    let shown = cases.into_iter().map(|case| match case {
+    let shown = cases.0.into_iter().map(|case| match case {
         Ok(case) => format!("{:?}>{} ", case.set.deadends, case.target.index()),
         Err(error) => format!("<{error}>"),
     });

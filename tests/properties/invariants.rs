@@ -103,12 +103,14 @@ pub fn cases(text: &[u8]) {
     let (cases, sets) = (read_cases(text, pad), read_sets(text, pad));
     assert_eq!(read_cases(Cut::new(text, 10), pad), cases);
     assert_eq!(read_sets(Cut::new(text, 10), pad), sets);
-    let errors = cases.into_iter().filter_map(Result::err).chain(sets.err());
+    let errors = cases.0.into_iter().filter_map(Result::err).chain(sets.err());
     errors.for_each(|message| assert_fit_for_a_terminal(&message));
 }
 
-/// Each case or error, and last the error that ended the text, if one did.
-pub fn read_cases(text: impl Read + Send, pad: bool) -> Vec<Result<Case, String>> {
+/// Each case or error, and last the error that ended the text, if one did; and whether there
+/// were notes.
+pub fn read_cases(text: impl Read + Send, pad: bool) -> (Vec<Result<Case, String>>, bool) {
+    let mut has_note = false;
     let (mut outcomes, mut batch) = (Vec::new(), CaseBatch::default());
     let (start, rules) = ("0000".parse().unwrap(), Rules::bare(4, pad));
     let outcome = Cases::new(Stream::new("cases", text), start, rules).and_then(|mut cases| {
@@ -117,10 +119,11 @@ pub fn read_cases(text: impl Read + Send, pad: bool) -> Vec<Result<Case, String>
                 outcomes.push(case.map_err(|error| error.to_string()));
             }
         }
+        has_note = !cases.take_notes().is_empty();
         Ok(())
     });
     outcomes.extend(outcome.err().map(|error| Err(error.to_string())));
-    outcomes
+    (outcomes, has_note)
 }
 
 fn read_sets(text: impl Read + Send, pad: bool) -> Result<Vec<NamedSet>, String> {

@@ -85,7 +85,9 @@ fn assert_accounted_for(
             counts[1 + usize::from(is_read)] += 1;
             found.retain(|&index| index != CODE);
             let is_told = is_read || is_marked || has_note;
-            if found != codes || !is_told || is_read && !word.contains("7777") {
+            // A target that the word has pushed out of its place needs a note too.
+            let has_all = found == codes || is_read && has_note && codes.starts_with(&found);
+            if !has_all || !is_told || is_read && !word.contains("7777") {
                 faults.push(format!("{text:?} gave {found:?}, read: {is_read}, note: {has_note}"));
             }
         }
@@ -110,11 +112,11 @@ fn a_word_anywhere_in_a_list() {
 #[test]
 fn a_word_anywhere_in_a_case() {
     assert_accounted_for(&CASES, &[201, 101, 202], |text| {
-        let cases: Vec<_> =
-            read_cases(text.as_bytes(), false).into_iter().collect::<Result<_, _>>().ok()?;
+        let (cases, has_note) = read_cases(text.as_bytes(), false);
+        let cases: Vec<_> = cases.into_iter().collect::<Result<_, _>>().ok()?;
         let codes = cases
             .iter()
             .flat_map(|case| case.set.deadends.iter().copied().chain([case.target.index()]));
-        Some((codes.collect(), false))
+        Some((codes.collect(), has_note))
     });
 }

@@ -8,11 +8,14 @@ use locktable::cli::input::Batch;
 use locktable::{Code, Solver, Source};
 
 use crate::output::Output;
-use crate::ready::ReadyAnswers;
+use crate::page::Page;
+use crate::ready::{Lines, ReadyAnswers};
 use crate::style::{Answer, Given, Style};
 
-/// Targets are looked up this many at a time, so that their moves and lines stay in the cache.
+/// Targets are looked up this many at a time, so that their moves stay in the cache.
 const CHUNK: usize = 2048;
+/// Ready-made answers repay their making from this many targets on.
+const MANY: usize = 500;
 
 /// Answers for one lock.
 pub struct Answerer<'a> {
@@ -23,6 +26,7 @@ pub struct Answerer<'a> {
     file: Option<&'a TableFile>,
     ready: Option<ReadyAnswers>,
     moves: Vec<i32>,
+    lines: Vec<u8>,
 }
 
 impl<'a> Answerer<'a> {
@@ -32,14 +36,7 @@ impl<'a> Answerer<'a> {
         style: &'a Style,
         wheels: usize,
     ) -> Answerer<'a> {
-        Answerer {
-            solver,
-            style,
-            wheels,
-            file,
-            ready: ReadyAnswers::new(style, wheels),
-            moves: Vec::new(),
-        }
+        Answerer { solver, style, wheels, file, ready: None, moves: Vec::new(), lines: Vec::new() }
     }
 
     pub fn answer_batch(&mut self, batch: &Batch, output: &mut Output<'_>) -> Result<()> {
@@ -48,18 +45,16 @@ impl<'a> Answerer<'a> {
             self.answer_good(batch, next..bad.at, output)?;
             output.report(&bad.error)?;
             let surplus = &batch.text()[bad.surplus.clone()];
-            self.style.write_error(
-                &mut output.text,
-                Given { surplus, ..given(batch, bad.at) },
-                &bad.error,
+            output.page.push(
+                &self.style.error_line(Given { surplus, ..given(batch, bad.at) }, &bad.error),
             );
             next = bad.at + 1;
         }
         self.answer_good(batch, next..batch.indices.len(), output)
     }
 
-    /// Answers one target, however the solver likes.
-    pub fn answer(&mut self, target: Code, given: Given<'_>, text: &mut Vec<u8>) -> Result<()> {
+    /// The line for one target, which the solver answers however it likes.
+    pub fn answer(&mut self, target: Code, given: Given<'_>) -> Result<&[u8]> {
         let (moves, route) = if self.style.has_route {
             let route = self.solver.route(target);
             let route = route.with_context(|| self.file.map_or("", TableFile::name).to_owned())?;
@@ -69,12 +64,10 @@ impl<'a> Answerer<'a> {
         };
         // Only a forged table has more moves than fit.
         let moves = moves.map_or(-1, |moves| i32::try_from(moves).unwrap_or(i32::MAX));
-        self.style.write(
-            text,
-            given,
-            Answer { target, moves, route: route.as_deref(), source: self.source() },
-        );
-        Ok(())
+        let answer = Answer { target, moves, route: route.as_deref(), source: self.source() };
+        self.lines.clear();
+        self.style.write(&mut self.lines, given, answer);
+        Ok(&self.lines)
     }
 
     fn answer_good(
@@ -84,7 +77,7 @@ impl<'a> Answerer<'a> {
         output: &mut Output<'_>,
     ) -> Result<()> {
         while !targets.is_empty() {
-            targets.start += self.answer_some(batch, targets.clone(), &mut output.text)?;
+            targets.start += self.answer_some(batch, targets.clone(), &mut output.page)?;
             output.flush_if_full()?;
         }
         Ok(())
@@ -95,36 +88,41 @@ impl<'a> Answerer<'a> {
         &mut self,
         batch: &Batch,
         targets: Range<usize>,
-        text: &mut Vec<u8>,
+        page: &mut Page,
     ) -> Result<usize> {
-        let code = |at: usize| Code::from_index(batch.indices[at], self.wheels);
+        let (wheels, source) = (self.wheels, self.source());
+        let code = |at: usize| Code::from_index(batch.indices[at], wheels);
         let Some(table) = self.solver.table().filter(|_| !self.style.has_route) else {
-            return self
-                .answer(code(targets.start)?, given(batch, targets.start), text)
-                .map(|()| 1);
+            page.push(self.answer(code(targets.start)?, given(batch, targets.start))?);
+            return Ok(1);
         };
         let chunk = targets.start..targets.end.min(targets.start + CHUNK);
-        let (indices, records) =
-            (&batch.indices[chunk.clone()], batch.records.get(chunk.clone()).unwrap_or_default());
-        self.moves.resize(indices.len(), 0);
-        table.moves_many(indices, &mut self.moves)?;
-
-        if let Some(lines) = self
-            .ready
-            .as_mut()
-            .and_then(|ready| ready.lines(indices, &self.moves, records, batch.text()))
-        {
-            text.extend_from_slice(lines);
-        } else {
-            for (at, &moves) in chunk.zip(&self.moves) {
-                self.style.write(
-                    text,
-                    given(batch, at),
-                    Answer { target: code(at)?, moves, route: None, source: self.source() },
-                );
-            }
+        let lines = Lines {
+            indices: &batch.indices[chunk.clone()],
+            records: batch.records.get(chunk.clone()).unwrap_or_default(),
+            text: batch.text(),
+        };
+        self.moves.resize(chunk.len(), 0);
+        if self.ready.is_none() && chunk.len() >= MANY {
+            self.ready = ReadyAnswers::new(self.style, &table)?;
         }
-        Ok(indices.len())
+        if let Some(ready) = &mut self.ready
+            && ready.write(&table, &lines, &mut self.moves, page)?
+        {
+            return Ok(chunk.len());
+        }
+
+        table.moves_many(lines.indices, &mut self.moves)?;
+        self.lines.clear();
+        for (at, &moves) in chunk.zip(&self.moves) {
+            self.style.write(
+                &mut self.lines,
+                given(batch, at),
+                Answer { target: code(at)?, moves, route: None, source },
+            );
+        }
+        page.push(&self.lines);
+        Ok(self.moves.len())
     }
 
     fn source(&self) -> Source {

@@ -62,15 +62,12 @@ fn answer_all(queue: &mut Queue<'_, '_, '_>, tables: &Tables<'_>, changes: &Chan
             let mut answerer = Answerer::new(solver, file, queue.style, first.target.wheels());
             // The output watches only the table of the whole run.
             let stored = file.filter(|_| tables.file.is_none());
-            let (mut target, mut line) = (first.target, Vec::new());
+            let mut target = first.target;
             loop {
-                answerer.answer(
-                    target,
-                    Given { text: &queue.given, ..Given::default() },
-                    &mut line,
-                )?;
+                let line =
+                    answerer.answer(target, Given { text: &queue.given, ..Given::default() })?;
                 stored.map_or(Ok(()), TableFile::ensure_unchanged)?;
-                queue.output.text.append(&mut line);
+                queue.output.page.push(line);
                 queue.output.flush_if_full()?;
                 match queue.next()? {
                     Some(case) if case.set.is_same_lock(&first.set) => target = case.target,
@@ -109,7 +106,7 @@ impl Queue<'_, '_, '_> {
                 Some((Err(error), text)) => {
                     self.output.report(&error)?;
                     let given = Given { text: text.unwrap_or(b"{}"), ..Given::default() };
-                    self.style.write_error(&mut self.output.text, given, &error);
+                    self.output.page.push(&self.style.error_line(given, &error));
                 }
                 None => {
                     let batch = &mut self.batch;

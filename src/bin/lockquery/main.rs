@@ -11,6 +11,7 @@ mod args;
 mod cases;
 mod changes;
 mod output;
+mod page;
 mod ready;
 mod relay;
 mod style;

@@ -8,6 +8,7 @@ use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, TableFile};
 use locktable::cli::input::{Error, Kind, Note};
 
+use crate::page::Page;
 use crate::relay::{Baton, Turns};
 
 /// Answers are written once there are this many bytes of them, and before every read.
@@ -49,7 +50,7 @@ impl Run {
 /// One thread's answers on their way out.
 pub struct Output<'a> {
     /// Whole lines.
-    pub text: Vec<u8>,
+    pub page: Page,
     run: &'a Run,
     turn: Baton<()>,
     /// The file whose mapping the answers come from.
@@ -66,7 +67,7 @@ impl<'a> Output<'a> {
         table: Option<&'a TableFile>,
     ) -> (Output<'a>, Baton<R>) {
         let output = Output {
-            text: Vec::new(),
+            page: Page::default(),
             run,
             turn: turns.writing,
             table,
@@ -115,7 +116,7 @@ impl<'a> Output<'a> {
     }
 
     pub fn flush_if_full(&mut self) -> Result<()> {
-        if self.text.len() >= FULL { self.flush() } else { Ok(()) }
+        if self.page.text().len() >= FULL { self.flush() } else { Ok(()) }
     }
 
     /// Writes the answers so far, even if the `outcome` is a failure. An earlier failure comes first.
@@ -126,15 +127,15 @@ impl<'a> Output<'a> {
 
     fn flush(&mut self) -> Result<()> {
         self.turn.hold()?;
-        if self.text.is_empty() {
+        if self.page.text().is_empty() {
             return Ok(());
         }
         // Answers from a table that changed under them are dropped.
         let written = self
             .table
             .map_or(Ok(()), TableFile::ensure_unchanged)
-            .and_then(|()| files::print(&self.text));
-        self.text.clear();
+            .and_then(|()| files::print(self.page.text()));
+        self.page.clear();
         written
     }
 }

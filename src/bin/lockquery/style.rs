@@ -111,8 +111,10 @@ impl Style {
         text.push(b'\n');
     }
 
-    /// Writes the line that keeps the place of a bad target or case.
-    pub fn write_error(&self, text: &mut Vec<u8>, given: Given<'_>, error: &Error) {
+    /// The line that keeps the place of a bad target or case.
+    pub fn error_line(&self, given: Given<'_>, error: &Error) -> Vec<u8> {
+        let mut line = Vec::new();
+        let text = &mut line;
         let word = console::escape(&error.text);
         let word_error = |text: &mut Vec<u8>| text.extend(b"error");
         match &self.shape {
@@ -129,7 +131,7 @@ impl Style {
                     delimiter,
                 );
                 self.cells(text, delimiter, word_error, None);
-                return text.extend(given.surplus.iter().chain(line_end.as_bytes()));
+                return [text, given.surplus, line_end.as_bytes()].concat();
             }
             Shape::Jsonl => {
                 let target = json!((!word.is_empty()).then_some(word));
@@ -150,7 +152,8 @@ impl Style {
                 close_object(text, keys.get(1).map(String::as_str), None);
             }
         }
-        text.push(b'\n');
+        line.push(b'\n');
+        line
     }
 
     /// The answer's cell, and the route's if one was asked for.

@@ -56,6 +56,12 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// A cursor over a whole text whose errors nobody will see.
+    pub fn unplaced(bytes: &'a [u8]) -> Cursor<'a> {
+        static NOWHERE: Place = Place { name: String::new(), line: None };
+        Cursor::new(bytes, 0, &NOWHERE)
+    }
+
     /// A cursor over `part` of these bytes, as if that were a whole text.
     pub fn within(&self, part: &[u8]) -> Cursor<'a> {
         let Range { start, end } = self.range_of(part);

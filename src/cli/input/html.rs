@@ -18,7 +18,7 @@ pub fn decode(text: &[u8]) -> (Option<char>, usize) {
         (Some(len), b'<') => (Some(' '), len),
         (Some(len), _) => {
             let entity = String::from_utf8_lossy(&text[..len]);
-            match html_escape::decode_html_entities(&entity).parse() {
+            match htmlize::unescape(entity).parse() {
                 Ok(character) => (Some(character), len),
                 Err(_) => (Some('&'), 1),
             }

@@ -172,8 +172,7 @@ impl Rules<'_> {
         if let Some(index) = self.parse(bare.unwrap_or(text)) {
             return Ok(index);
         }
-        let nowhere = Place { name: String::new(), line: None };
-        let mut cursor = Cursor::new(text, 0, &nowhere);
+        let mut cursor = Cursor::unplaced(text);
         match [(); 2].map(|()| cursor.solid_token(Syntax::Codes(None)).ok()) {
             [Some(Token::Word(word)), Some(Token::End)] => {
                 self.read(word).map_err(|kind| place().error(kind, word.text))

@@ -23,16 +23,41 @@ pub struct Set {
 }
 
 impl Set {
-    pub(super) fn from_object(
-        object: &Object<'_>,
+    /// Parses all of `cursor` as a JSON object with `deadends` and perhaps `start`. `more` takes
+    /// whatever else is wanted from the object.
+    pub(super) fn from_object<T>(
+        cursor: Cursor<'_>,
         start: Code,
         rules: &Rules<'_>,
-    ) -> Result<Set, Error> {
-        let own_start = object.get("start")?.map(|value| object.code(value, rules)).transpose()?;
-        let rules = Rules { appended: &[], ..*rules };
-        let deadends =
-            lists::read_whole(object.cursor.within(object.require("deadends")?), &rules)?;
-        Ok(Set { start: own_start.map_or(start, |index| rules.code(index)), deadends })
+        more: impl Fn(&Object<'_>) -> Result<T, Error>,
+    ) -> Result<(Set, T), Error> {
+        let finish = |object: &Object<'_>, deadends| {
+            let own_start =
+                object.get("start")?.map(|value| object.code(value, rules)).transpose()?;
+            Ok((
+                Set { start: own_start.map_or(start, |index| rules.code(index)), deadends },
+                more(object)?,
+            ))
+        };
+        // The JSON parser spends most of its time on the deadends. If they are regular it gets a
+        // 0 in their place, and only has to confirm that this is the value of that key.
+        let quickly = || {
+            let text = cursor.rest();
+            let (open, close) = (memchr::memchr(b'[', text)?, memchr::memchr(b']', text)?);
+            let deadends = lists::regular_array(text.get(open..=close)?, rules)?;
+            let shortened = [&text[..open], b"0", &text[close + 1..]].concat();
+            let object = Object::parse(Cursor::unplaced(&shortened)).ok()?;
+            let value = object.cursor.range_of(object.require("deadends").ok()?);
+            finish(&object, deadends).ok().filter(|_| value == (open..open + 1))
+        };
+        quickly().map_or_else(
+            || {
+                let object = Object::parse(cursor)?;
+                let list = cursor.within(object.require("deadends")?);
+                finish(&object, lists::read_whole(list, &Rules { appended: &[], ..*rules })?)
+            },
+            Ok,
+        )
     }
 
     pub fn lock(&self) -> Lock {
@@ -44,10 +69,12 @@ impl Set {
     /// Whether both come to the same lock.
     pub fn is_same_lock(&self, other: &Set) -> bool {
         // Nearly all sets that differ show it here, before anything is sorted.
-        let ends = |set: &Set| {
-            set.deadends.iter().fold((set.start, u32::MAX, 0), |(start, least, most), &index| {
-                (start, least.min(index), most.max(index))
-            })
+        let ends = |Set { start, deadends }: &Set| {
+            (
+                *start,
+                deadends.iter().copied().fold(u32::MAX, u32::min),
+                deadends.iter().copied().fold(0, u32::max),
+            )
         };
         let sorted =
             |set: &Set| set.deadends.iter().copied().collect::<std::collections::BTreeSet<u32>>();
@@ -147,12 +174,13 @@ fn read_line(line: Cursor<'_>, start: Code, rules: &Rules<'_>) -> Result<NamedSe
         let deadends = lists::read_whole(line, rules)?;
         return Ok(NamedSet { set: Set { start, deadends }, name: None, place });
     }
-    let object = Object::parse(line)?;
-    let name = object.get("name").ok().flatten().and_then(|name| match name {
-        [b'0'..=b'9', ..] => Some(name.to_vec()),
-        _ => serde_json::from_slice(name).map(String::into_bytes).ok(),
-    });
-    Ok(NamedSet { set: Set::from_object(&object, start, rules)?, name, place })
+    let (set, name) = Set::from_object(line, start, rules, |object| {
+        Ok(object.get("name").ok().flatten().and_then(|name| match name {
+            [b'0'..=b'9', ..] => Some(name.to_vec()),
+            _ => serde_json::from_slice(name).map(String::into_bytes).ok(),
+        }))
+    })?;
+    Ok(NamedSet { set, name, place })
 }
 
 /// Moves over a header row with the columns `set` and `deadend`, and any titles above it.

@@ -11,7 +11,7 @@ use self::uva::Uva;
 use super::MAX_CASE;
 use super::cursor::{Cursor, Step, Stop};
 use super::error::{Error, Place};
-use super::json::{Object, Objects};
+use super::json::Objects;
 use super::note::{Note, Notes};
 use super::rules::Rules;
 use super::sets::Set;
@@ -64,10 +64,11 @@ impl CaseBatch {
 }
 
 fn parse_object(cursor: Cursor<'_>, start: Code, rules: &Rules<'_>) -> Result<Case, Error> {
-    let object = Object::parse(cursor)?;
-    object.expect_none_of(rules.appended)?;
-    let set = Set::from_object(&object, start, rules)?;
-    Ok(Case { set, target: rules.code(object.code(object.require("target")?, rules)?) })
+    let (set, target) = Set::from_object(cursor, start, rules, |object| {
+        object.expect_none_of(rules.appended)?;
+        object.code(object.require("target")?, rules)
+    })?;
+    Ok(Case { set, target: rules.code(target) })
 }
 
 enum Parser {

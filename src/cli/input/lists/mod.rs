@@ -2,6 +2,7 @@
 
 mod batch;
 mod csv;
+mod digits;
 mod form;
 mod header;
 mod line;
@@ -9,6 +10,7 @@ mod plain_rows;
 mod records;
 mod repeats;
 mod rows;
+mod separators;
 mod source;
 mod words;
 
@@ -16,6 +18,7 @@ use std::mem;
 
 pub use self::batch::{Bad, Batch, Layout, Record};
 pub(super) use self::form::{Opening, recognise_sets};
+pub(super) use self::repeats::regular_array;
 use self::rows::Rows;
 pub(super) use self::words::Words;
 use super::cursor::{Cursor, Step, Stop};
@@ -116,6 +119,9 @@ impl<'a> List<'a> {
 
 /// The codes of the list that is all of `cursor`, such as a value in JSON.
 pub(super) fn read_whole(mut cursor: Cursor<'_>, rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
+    if let Some(codes) = regular_array(cursor.rest(), rules) {
+        return Ok(codes);
+    }
     let mut batch = Batch::default();
     let outcome = form::recognise(&mut cursor, rules).and_then(|mut opening| {
         opening.parser.read(&mut cursor, rules, &mut batch, &mut opening.notes)

@@ -13,12 +13,11 @@
 use multiversion::multiversion;
 
 use super::batch::{Batch, Record};
+use super::digits::{WORD, leading_digits, load, number, number_of_four};
 use crate::cli::input::cursor::Cursor;
 use crate::cli::input::rules::Rules;
 use crate::cli::input::tokens::Word;
 
-const WORD: usize = size_of::<u64>();
-const EACH_BYTE: u64 = u64::MAX / 255;
 /// Shapes are compared this many bytes at a time.
 const BLOCK: usize = 64;
 
@@ -117,13 +116,41 @@ impl Stretch {
     }
 }
 
+/// The codes of a JSON array that is one stretch throughout, as in `["0201", "0101", "0102"]`.
+pub fn regular_array(array: &[u8], rules: &Rules<'_>) -> Option<Vec<u32>> {
+    let (text, wheels) = (array.strip_prefix(b"[\"")?.strip_suffix(b"\"]")?, rules.wheels);
+    let (first, rest) = text.split_at_checked(wheels)?;
+    let gap = [&br#"",""#[..], br#"", ""#].into_iter().find(|gap| rest.starts_with(gap))?;
+    let (stride, mut indices) = (wheels + gap.len(), Vec::with_capacity(text.len() / wheels));
+    let blocks = repeated_len(text, stride);
+    let is_regular = rules.parse(first).is_some()
+        && rest.len() % stride == 0
+        && text[blocks..]
+            .iter()
+            .zip(&text[blocks + stride..])
+            .all(|(&earlier, &later)| shape(earlier) == shape(later));
+    if is_regular {
+        // The last codes have too few bytes after them for a word.
+        let count = text.len().saturating_sub(WORD) / stride;
+        convert(text, stride, wheels, count, &mut indices);
+        indices.extend(
+            text[count * stride..].chunks(stride).filter_map(|code| rules.parse(&code[..wheels])),
+        );
+    }
+    is_regular.then_some(indices)
+}
+
+/// Turns every digit into 0, and no two other bytes into the same.
+#[inline(always)]
+fn shape(byte: u8) -> u8 {
+    byte.wrapping_sub(b'0').saturating_sub(9)
+}
+
 /// How many bytes after the first `stride` are, but for the values of digits, the byte `stride`
 /// before them. It counts whole blocks.
 #[multiversion(targets("x86_64+avx2"))]
 fn repeated_len(text: &[u8], stride: usize) -> usize {
     let (earlier, later) = (text.as_chunks::<BLOCK>().0, text[stride..].as_chunks::<BLOCK>().0);
-    // Turns every digit into 0, and no two other bytes into the same.
-    let shape = |byte: u8| byte.wrapping_sub(b'0').saturating_sub(9);
     let mut len = 0;
     for (earlier, later) in earlier.iter().zip(later) {
         let mut differences = 0;
@@ -141,80 +168,28 @@ fn repeated_len(text: &[u8], stride: usize) -> usize {
 /// Adds the `count` codes of `len` digits that stand `stride` apart in `text`.
 #[multiversion(targets("x86_64+avx2+bmi2"))]
 fn convert(text: &[u8], stride: usize, len: usize, count: usize, indices: &mut Vec<u32>) {
-    let first = indices.len();
-    if len <= 4 {
-        // Gathering the digits first leaves a loop that the compiler vectorises.
-        let quads = text[..count * stride].chunks_exact(stride);
-        match stride {
-            4.. => indices.extend(
-                quads.map(|code| u32::from_le_bytes(*code.first_chunk().unwrap_or(&[0; 4]))),
-            ),
-            _ => indices.extend((0..count).map(|code| load(&text[code * stride..]) as u32)),
-        }
-        for index in &mut indices[first..] {
-            *index = number_of_four(*index << (8 * (4 - len)));
-        }
-    } else {
-        indices.extend((0..count).map(|code| number(load(&text[code * stride..]), len)));
-    }
-}
-
-/// The first eight bytes, the first one lowest.
-#[inline(always)]
-pub fn load(bytes: &[u8]) -> u64 {
-    u64::from_le_bytes(*bytes.first_chunk().expect("the caller has eight bytes"))
-}
-
-/// How many of a word's bytes are digits, before the first that is not.
-///
-/// With `0x30` taken out, a digit is 0 to 9. Adding `0x76` carries anything larger into its byte's
-/// highest bit: `2,` is `02 1c`, and then `78 92`.
-#[inline(always)]
-pub fn leading_digits(word: u64) -> usize {
-    let values = word ^ (0x30 * EACH_BYTE);
-    let others = (values | values.wrapping_add(0x76 * EACH_BYTE)) & (0x80 * EACH_BYTE);
-    others.trailing_zeros() as usize / 8
-}
-
-/// The number that the first `len` bytes of a word spell, which are 1 to 8 digits.
-///
-/// Each product joins neighbours: `0 0 0 0 1 2 3 4` into `00 00 12 34`, `0000 1234`, and `1234`.
-#[inline(always)]
-pub fn number(word: u64, len: usize) -> u32 {
-    let digits = (word << (8 * (WORD - len))) & (0x0f * EACH_BYTE);
-    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
-    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
-    (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32
-}
-
-/// [`number`] for four digits, in lanes half as wide.
-#[inline(always)]
-fn number_of_four(digits: u32) -> u32 {
-    let pairs = (digits & 0x0f0f_0f0f).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff;
-    pairs.wrapping_mul(100 << 16 | 1) >> 16
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_ten_digits_are_digits() {
-        for (byte, at) in (0..=u8::MAX).flat_map(|byte| (0..WORD).map(move |at| (byte, at))) {
-            let mut bytes = *b"90817263";
-            bytes[at] = byte;
-            assert_eq!(leading_digits(load(&bytes)), if byte.is_ascii_digit() { WORD } else { at });
+    // The copies for the usual strides have no bounds checks, and are vectorised.
+    match (stride, len) {
+        (5, 4) => convert_fours::<5>(text, count, indices),
+        (6, 4) => convert_fours::<6>(text, count, indices),
+        (7, 4) => convert_fours::<7>(text, count, indices),
+        (8, 4) => convert_fours::<8>(text, count, indices),
+        _ => {
+            let first = indices.len();
+            indices.resize(first + count, 0);
+            let words = text.array_windows().step_by(stride);
+            indices[first..]
+                .iter_mut()
+                .zip(words)
+                .for_each(|(index, &word)| *index = number(u64::from_le_bytes(word), len));
         }
     }
+}
 
-    #[test]
-    fn digits_spell_their_number() {
-        for wanted in (0..10_000).chain((10_000..100_000_000).step_by(9973)) {
-            let text = format!("{wanted},~~~~~~~");
-            let word = load(text.as_bytes());
-            assert_eq!(number(word, leading_digits(word)), wanted);
-            let last_four = load(format!("{:04}~~~~", wanted % 10_000).as_bytes());
-            assert_eq!(number_of_four(last_four as u32), wanted % 10_000);
-        }
-    }
+#[inline(always)]
+fn convert_fours<const STRIDE: usize>(text: &[u8], count: usize, indices: &mut Vec<u32>) {
+    let codes = text.as_chunks::<STRIDE>().0[..count].iter();
+    indices.extend(
+        codes.map(|code| number_of_four(u32::from_le_bytes([code[0], code[1], code[2], code[3]]))),
+    );
 }

@@ -3,7 +3,7 @@
 use super::batch::{Batch, Record};
 use super::csv::Csv;
 use super::header::Header;
-use super::plain_rows::{self, Columns};
+use super::plain_rows::PlainRows;
 use crate::cli::input::cursor::{Cursor, Step};
 use crate::cli::input::error::{Error, Kind};
 use crate::cli::input::note::{Notes, Remark};
@@ -21,7 +21,7 @@ pub enum Keep {
 
 pub struct Rows {
     csv: Csv,
-    columns: Columns,
+    plain: PlainRows,
     set_column: Option<usize>,
     skipped: SkippedRows,
 }
@@ -31,7 +31,7 @@ impl Rows {
         let &Header { delimiter, width, column, .. } = header;
         Rows {
             csv: Csv::new(delimiter),
-            columns: Columns { delimiter, width, column, keep },
+            plain: PlainRows { delimiter, width, column, keep, separators: Vec::new() },
             set_column: header.set_column,
             skipped: SkippedRows::new(rules),
         }
@@ -39,7 +39,7 @@ impl Rows {
 
     /// Keeps each row's cell in the column `set`, if there is such a column.
     pub fn by_set(mut self) -> Option<Rows> {
-        self.columns.keep = Keep::Cells(self.set_column?);
+        self.plain.keep = Keep::Cells(self.set_column?);
         Some(self)
     }
 
@@ -53,7 +53,7 @@ impl Rows {
     ) -> Step<()> {
         loop {
             let count = batch.indices.len();
-            cursor.at += plain_rows::read(cursor.bytes, cursor.at, self.columns, rules, batch);
+            cursor.at = self.plain.read(cursor.bytes, cursor.at, rules, batch);
             if batch.indices.len() == count {
                 let mut row = *cursor;
                 while let Some((' ' | '\u{feff}', len)) = row.character(row.at)? {
@@ -85,7 +85,7 @@ impl Rows {
         rules: &Rules<'_>,
         batch: &mut Batch,
     ) -> Step<usize> {
-        let Columns { width, column, keep, delimiter } = self.columns;
+        let PlainRows { width, column, keep, delimiter, .. } = self.plain;
         let mut is_comment = false;
         let end = match row.rest() {
             [b'\n' | b'\r', ..] => return Ok(row.at),
