@@ -124,6 +124,14 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Moves over the spaces and the BOM that a line may begin with. A tab may mark an empty cell.
+    pub fn pass_spaces(&mut self) -> Step<()> {
+        while let Some((' ' | '\u{feff}', len)) = self.character(self.at)? {
+            self.at += len;
+        }
+        Ok(())
+    }
+
     /// Moves over empty lines, so that they need not be looked at again.
     pub fn pass_blank_lines(&mut self) -> Step<()> {
         while let Some(('\n' | '\r', _)) = self.character(self.at)? {

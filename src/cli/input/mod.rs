@@ -1,7 +1,7 @@
 //! Lists of codes and whole problems, as people save them. `docs/input.md` gives the rules.
 //!
 //! ```text
-//! Stream  ->  form  ->  a parser for that form  ->  Batch, or CaseBatch
+//! Stream  ->  the form  ->  a parser for that form  ->  Batch, CaseBatch or Set
 //! ```
 //!
 //! A [`Stream`] holds the bytes that have been read, and lends a `Cursor` over them. A parser moves
@@ -17,6 +17,7 @@ mod labels;
 mod lists;
 mod note;
 mod rules;
+mod set;
 mod sets;
 mod stream;
 mod tokens;
@@ -26,7 +27,8 @@ pub use self::error::{Error, Kind, Place};
 pub use self::lists::{Bad, Batch, Layout, List, Record};
 pub use self::note::Note;
 pub use self::rules::{Origin, Role, Rules};
-pub use self::sets::{NamedSet, Set, Sets, add_deadends};
+pub use self::set::{Set, add_deadends};
+pub use self::sets::{NamedSet, Sets};
 pub use self::stream::Stream;
 
 const KIB: usize = 1024;

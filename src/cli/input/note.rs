@@ -2,6 +2,7 @@
 
 use std::{fmt, mem};
 
+use super::cursor::Cursor;
 use super::error::Place;
 
 /// A remark on a place in a user's text.
@@ -32,7 +33,12 @@ pub(super) struct Notes {
 }
 
 impl Notes {
-    pub fn add(&mut self, remark: Remark, place: impl FnOnce() -> Place) {
+    /// Adds a remark on the text at the cursor.
+    pub fn add(&mut self, remark: Remark, cursor: &Cursor<'_>) {
+        self.add_with(remark, || cursor.place(cursor.at));
+    }
+
+    pub fn add_with(&mut self, remark: Remark, place: impl FnOnce() -> Place) {
         let kind = mem::discriminant(&remark);
         if !self.all.iter().any(|note| mem::discriminant(&note.remark) == kind) {
             self.all.push(Note { place: place(), remark });

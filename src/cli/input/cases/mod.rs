@@ -1,5 +1,6 @@
 //! Whole problems: deadends, a target, and perhaps a start.
 
+mod pairs;
 mod pasted;
 mod uva;
 
@@ -14,7 +15,7 @@ use super::error::{Error, Place};
 use super::json::Objects;
 use super::note::{Note, Notes};
 use super::rules::Rules;
-use super::sets::Set;
+use super::set::Set;
 use super::stream::{Block, Stream};
 use super::tokens::{Syntax, Token};
 use crate::Code;
@@ -28,6 +29,9 @@ pub struct Case {
     pub target: Code,
 }
 
+/// A case, or the error that spoils it and no other.
+type Outcome = Result<Case, Error>;
+
 /// The cases in one block of text.
 #[derive(Default)]
 pub struct CaseBatch {
@@ -38,7 +42,7 @@ pub struct CaseBatch {
 enum Pending {
     /// JSON is parsed when the case is taken, which another thread can do.
     Object(Range<usize>, Place),
-    Read(Result<Case, Error>),
+    Read(Outcome),
 }
 
 impl CaseBatch {
@@ -48,11 +52,7 @@ impl CaseBatch {
     }
 
     /// The next case, with its text if that is JSON. `start` is for a case that has none of its own.
-    pub fn take(
-        &mut self,
-        start: Code,
-        rules: &Rules<'_>,
-    ) -> Option<(Result<Case, Error>, Option<&[u8]>)> {
+    pub fn take(&mut self, start: Code, rules: &Rules<'_>) -> Option<(Outcome, Option<&[u8]>)> {
         Some(match self.cases.pop_front()? {
             Pending::Read(case) => (case, None),
             Pending::Object(range, place) => {

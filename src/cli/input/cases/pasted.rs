@@ -1,20 +1,16 @@
 //! Cases pasted from a problem page. In a statement, each `deadends = [...]` goes with the
 //! `target = ...` that follows it. On a judge's console, a list is followed by its target.
 
-use std::collections::VecDeque;
-
-use super::Case;
+use super::Outcome;
+use super::pairs::{Pairs, Waiting};
 use crate::Code;
 use crate::cli::input::cursor::{Cursor, Step};
-use crate::cli::input::error::{Error, Kind};
+use crate::cli::input::error::Kind;
 use crate::cli::input::labels::{Found, Labels, ListStart};
 use crate::cli::input::lists::{Batch, Words};
 use crate::cli::input::note::{Notes, Remark};
 use crate::cli::input::rules::{Name, Rules};
-use crate::cli::input::sets::Set;
-use crate::cli::input::tokens::{Syntax, Token, Word};
-
-type Outcome = Result<Case, Error>;
+use crate::cli::input::tokens::{Syntax, Token};
 
 #[derive(Default)]
 pub struct Pasted {
@@ -31,14 +27,6 @@ pub struct Pasted {
     is_after_target: bool,
 }
 
-/// Pairs deadends with their targets.
-#[derive(Default)]
-struct Pairs {
-    /// Deadends that wait for their target, and their line.
-    waiting: Option<(Result<Vec<u32>, Error>, Option<u64>)>,
-    done: VecDeque<Outcome>,
-}
-
 impl Pasted {
     pub fn new(is_console: bool) -> Pasted {
         Pasted { is_console, ..Pasted::default() }
@@ -52,140 +40,146 @@ impl Pasted {
         notes: &mut Notes,
     ) -> Step<Option<Outcome>> {
         cursor.context.is_html = !self.is_console;
-        loop {
-            if let Some(case) = self.plain.done.pop_front() {
-                self.has_cases = true;
-                return Ok(Some(case));
-            }
-            if let Some((words, batch, _)) = &mut self.list {
-                words.read(cursor, rules, batch, notes)?;
-                self.labels.close_list();
-            }
-            if let Some((_, batch, line)) = self.list.take() {
-                self.pairs().wait(Some((batch.into_codes(), line)), cursor);
-            } else if !self.step(cursor, start, rules, notes)? {
-                self.plain.wait(None, cursor);
-                if !self.has_cases && self.plain.done.is_empty() {
-                    self.commented.wait(None, cursor);
-                    self.plain.done = std::mem::take(&mut self.commented.done);
+        while self.plain.done.is_empty() {
+            self.read_list(cursor, rules, notes)?;
+            let (before, labels) = (*cursor, self.labels);
+            let syntax = if self.is_console { Syntax::Source } else { Syntax::Prose };
+            match self.labels.next(cursor, syntax, rules)? {
+                Found::Other(Token::End) => return self.end(cursor),
+                Found::Operator(operator) => {
+                    self.pairs().spoil(cursor.error_about(operator, Kind::Operator))
                 }
-                match self.plain.done.is_empty() {
-                    true if self.has_cases => return Ok(None),
-                    true => return Err(cursor.place_on(Some(1)).error(Kind::NoCase, "").into()),
-                    false => {}
+                found if self.is_console => self.take_from_console(found, cursor, start, rules)?,
+                found => {
+                    if !self.is_in_comment && is_start(&found) {
+                        expect_start(before, start)
+                            .inspect_err(|_| (*cursor, self.labels) = (before, labels))?;
+                    }
+                    self.take_from_statement(found, cursor, start, rules, notes);
                 }
-            } else if self.has_cases && self.commented.done.drain(..).any(|case| case.is_ok()) {
-                notes.add(Remark::CommentedCase, || cursor.place_on(None));
+            }
+            if self.has_cases && self.commented.done.drain(..).any(|case| case.is_ok()) {
+                notes.add_with(Remark::CommentedCase, || cursor.place_on(None));
             }
         }
+        self.has_cases = true;
+        Ok(self.plain.done.pop_front())
     }
 
     fn pairs(&mut self) -> &mut Pairs {
         if self.is_in_comment { &mut self.commented } else { &mut self.plain }
     }
 
-    /// Moves over one token. It is false at the end of the text.
-    fn step(
+    fn open_list(&mut self, closer: Option<char>, cursor: &mut Cursor<'_>) {
+        self.list = Some((Words::inside(closer), Batch::default(), cursor.count_to(cursor.at)));
+    }
+
+    /// Reads the list that is open, if one is.
+    fn read_list(
         &mut self,
+        cursor: &mut Cursor<'_>,
+        rules: &Rules<'_>,
+        notes: &mut Notes,
+    ) -> Step<()> {
+        if let Some((words, batch, _)) = &mut self.list {
+            words.read(cursor, rules, batch, notes)?;
+        }
+        if let Some((_, batch, line)) = self.list.take() {
+            self.labels.close_list();
+            self.pairs().wait(Some(Waiting { deadends: batch.into_codes(), line }), cursor);
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, cursor: &Cursor<'_>) -> Step<Option<Outcome>> {
+        self.plain.wait(None, cursor);
+        if !self.has_cases && self.plain.done.is_empty() {
+            self.commented.wait(None, cursor);
+            self.plain = std::mem::take(&mut self.commented);
+        }
+        let next = self.plain.done.pop_front();
+        self.has_cases |= next.is_some();
+        if self.has_cases {
+            Ok(next)
+        } else {
+            Err(cursor.place_on(Some(1)).error(Kind::NoCase, "").into())
+        }
+    }
+
+    fn take_from_console(
+        &mut self,
+        found: Found<'_>,
+        cursor: &mut Cursor<'_>,
+        start: Code,
+        rules: &Rules<'_>,
+    ) -> Step<()> {
+        match found {
+            Found::List(list) => self.open_list(list.closer, cursor),
+            Found::Other(Token::Open(closer)) => self.open_list(Some(closer), cursor),
+            Found::Word { word, .. } if self.plain.waiting.is_some() => {
+                self.plain.finish(word, start, cursor, rules)
+            }
+            Found::Word { word, .. } => {
+                return Err(cursor.error_about(word.text, Kind::NoList).into());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Deadends are what is wanted here, so a target is in the other role.
+    fn take_from_statement(
+        &mut self,
+        found: Found<'_>,
         cursor: &mut Cursor<'_>,
         start: Code,
         rules: &Rules<'_>,
         notes: &mut Notes,
-    ) -> Step<bool> {
-        let before = (*cursor, self.labels);
-        let found = self.labels.next(
-            cursor,
-            if self.is_console { Syntax::Source } else { Syntax::Prose },
-            rules,
-        )?;
+    ) {
         let is_waiting = self.pairs().waiting.is_some();
-        if let Found::Word { word, label, .. } = found {
-            // As in a column of targets, of which only the first has deadends.
-            if self.is_after_target && label.is_none() && rules.parse(word.text).is_some() {
-                notes.add(Remark::SkippedCodes, || cursor.place(cursor.at));
-            }
-            self.is_after_target = is_waiting && label == Some(Name::OtherRole);
-        }
         match found {
-            Found::Other(Token::End) => return Ok(false),
-            Found::Operator(operator) => {
-                self.pairs().spoil(|| cursor.error_about(operator, Kind::Operator))
-            }
-            Found::List(list) if self.is_console || list.label == Some(Name::Wanted) => {
-                self.enter(list.closer, cursor)
-            }
-            Found::Other(Token::Open(closer)) if self.is_console => {
-                self.enter(Some(closer), cursor)
-            }
-            Found::Word { word, .. } if self.is_console && is_waiting => {
-                self.pairs().finish(word, start, cursor, rules)
-            }
-            Found::Word { word, .. } if self.is_console => {
-                return Err(cursor.error_about(word.text, Kind::NoList).into());
-            }
-
-            Found::List(ListStart { label: Some(Name::Start), .. })
-            | Found::Word { label: Some(Name::Start), is_first: true, .. }
-                if !self.is_in_comment =>
-            {
-                expect_start(before.0, start).inspect_err(|_| (*cursor, self.labels) = before)?;
-                if let Found::List(list) = found {
-                    self.labels.skip_list(list);
-                }
+            Found::List(list) if list.label == Some(Name::Wanted) => {
+                self.open_list(list.closer, cursor)
             }
             Found::List(list) => {
                 if list.label.is_none() && is_waiting && !is_short_number(*cursor) {
-                    self.pairs().spoil(|| cursor.error(Kind::SecondList));
-                } else if list.label.is_none_or(|name| name == Name::OtherRole) && list.is_literal {
-                    notes.add(Remark::SkippedCodes, || cursor.place(cursor.at));
+                    self.pairs().spoil(cursor.error(Kind::SecondList));
+                } else if list.is_literal && list.label.is_none_or(|name| name == Name::OtherRole) {
+                    notes.add(Remark::SkippedCodes, cursor);
                 }
                 self.labels.skip_list(list);
             }
-            Found::Word { word, label: Some(Name::OtherRole), is_first } => {
-                // As in `{target: 0}`, or `target: "text"`.
-                let is_short = !word.opens_quote && word.text.len() < rules.wheels.min(3);
+            Found::Word { word, label, is_first } => {
                 let is_code = rules.parse(word.text).is_some();
-                if is_waiting && is_first && (is_code || !is_short) || is_code && !is_short {
+                // As in `{target: 0}`, which `--pad` would make a code.
+                let is_short = !word.opens_quote && word.text.len() < rules.wheels.min(3);
+                let is_target = label == Some(Name::OtherRole)
+                    && if is_waiting && is_first {
+                        is_code || !is_short
+                    } else {
+                        is_code && !is_short
+                    };
+                if is_target {
                     self.pairs().finish(word, start, cursor, rules);
+                } else if self.is_after_target && is_code && label.is_none() {
+                    // As in a column of targets, of which only the first has deadends.
+                    notes.add(Remark::SkippedCodes, cursor);
                 }
+                self.is_after_target = is_target;
             }
-            Found::Other(Token::Comment) => self.is_in_comment = !self.is_console,
+            Found::Other(Token::Comment) => self.is_in_comment = true,
             Found::Other(Token::LineEnd) => self.is_in_comment = false,
-            Found::Word { .. } | Found::Other(_) => {}
+            _ => {}
         }
-        Ok(true)
-    }
-
-    fn enter(&mut self, closer: Option<char>, cursor: &mut Cursor<'_>) {
-        self.list = Some((Words::inside(closer), Batch::default(), cursor.count_to(cursor.at)));
     }
 }
 
-impl Pairs {
-    /// Takes the next deadends, if there are any. Those that were waiting have no target.
-    fn wait(&mut self, next: Option<(Result<Vec<u32>, Error>, Option<u64>)>, cursor: &Cursor<'_>) {
-        if let Some((deadends, line)) = std::mem::replace(&mut self.waiting, next) {
-            self.done.push_back(deadends.and(Err(cursor.place_on(line).error(Kind::NoTarget, ""))));
-        }
-    }
-
-    fn spoil(&mut self, error: impl FnOnce() -> Error) {
-        if let Some((deadends @ Ok(_), _)) = &mut self.waiting {
-            *deadends = Err(error());
-        }
-    }
-
-    fn finish(&mut self, target: Word<'_>, start: Code, cursor: &Cursor<'_>, rules: &Rules<'_>) {
-        let deadends = self
-            .waiting
-            .take()
-            .map_or_else(|| Err(cursor.error(Kind::NoDeadends)), |(deadends, _)| deadends);
-        self.done.push_back(deadends.and_then(|deadends| {
-            let target =
-                rules.read(target).map_err(|kind| cursor.error_about(target.text, kind))?;
-            Ok(Case { set: Set { start, deadends }, target: rules.code(target) })
-        }));
-    }
+fn is_start(found: &Found<'_>) -> bool {
+    matches!(
+        found,
+        Found::List(ListStart { label: Some(Name::Start), .. })
+            | Found::Word { label: Some(Name::Start), is_first: true, .. }
+    )
 }
 
 /// Whether a bracket holds a footnote's or an example's number.

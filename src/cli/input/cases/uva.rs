@@ -5,7 +5,7 @@ use super::Case;
 use crate::cli::input::cursor::{Cursor, Step};
 use crate::cli::input::error::Kind;
 use crate::cli::input::rules::Rules;
-use crate::cli::input::sets::Set;
+use crate::cli::input::set::Set;
 use crate::cli::input::tokens::{Syntax, Token};
 
 /// Counts have at most this many digits.

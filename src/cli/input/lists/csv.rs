@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use crate::cli::input::MAX_RECORD;
@@ -71,7 +72,6 @@ impl Csv {
 
     /// The number of cells up to the last that holds anything.
     pub fn used(&self) -> usize {
-        use bstr::ByteSlice;
         let is_filled =
             |cell: &[u8]| !cell.chars().all(|character| is_quote(character) || character == '=');
         self.cells().rposition(is_filled).map_or(0, |last| last + 1)

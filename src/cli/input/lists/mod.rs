@@ -4,8 +4,6 @@ mod batch;
 mod csv;
 mod digits;
 mod form;
-mod header;
-mod line;
 mod plain_rows;
 mod records;
 mod repeats;
@@ -17,7 +15,7 @@ mod words;
 use std::mem;
 
 pub use self::batch::{Bad, Batch, Layout, Record};
-pub(super) use self::form::{Opening, recognise_sets};
+pub(super) use self::form::{Form, recognise_sets};
 pub(super) use self::repeats::regular_array;
 use self::rows::Rows;
 pub(super) use self::words::Words;
@@ -57,29 +55,29 @@ impl Parser {
 pub struct List<'a> {
     stream: Stream<'a>,
     rules: Rules<'a>,
-    opening: Opening,
+    form: Form,
 }
 
 impl<'a> List<'a> {
     /// Reads as far as it takes to tell the list's form.
     pub fn new(mut stream: Stream<'a>, rules: Rules<'a>) -> Result<List<'a>, Error> {
-        let opening = stream.parse(u64::MAX, |cursor| form::recognise(cursor, &rules))?;
-        Ok(List::after(opening, stream, rules))
+        let form = stream.parse(u64::MAX, |cursor| form::recognise(cursor, &rules))?;
+        Ok(List::after(form, stream, rules))
     }
 
     /// The list whose opening has been read from `stream`.
-    pub(super) fn after(opening: Opening, stream: Stream<'a>, rules: Rules<'a>) -> List<'a> {
-        List { stream, rules, opening }
+    pub(super) fn after(form: Form, stream: Stream<'a>, rules: Rules<'a>) -> List<'a> {
+        List { stream, rules, form }
     }
 
     /// How the records of a batch are written, if the rules ask for them.
     pub fn layout(&self) -> &Layout {
-        &self.opening.layout
+        &self.form.layout
     }
 
     /// Whether `--column` picked the codes.
     pub fn has_column(&self) -> bool {
-        self.opening.has_column
+        self.form.has_column
     }
 
     /// Fails if `--column` was given, and nothing here has that name.
@@ -94,15 +92,14 @@ impl<'a> List<'a> {
 
     /// Whether it would show that it is empty on purpose, as `[]` does.
     pub fn has_brackets(&self) -> bool {
-        matches!(&self.opening.parser, Parser::Source(source) if !source.is_bare())
+        matches!(&self.form.parser, Parser::Source(source) if !source.is_bare())
     }
 
     /// Replaces the content of `batch` with the codes that have come, waiting for at least one.
     /// It is false at the end of the list. After an error, the list has ended.
     pub fn read(&mut self, batch: &mut Batch) -> Result<bool, Error> {
         batch.clear();
-        let (Opening { parser, notes, .. }, mut block) =
-            (&mut self.opening, mem::take(&mut batch.block));
+        let (Form { parser, notes, .. }, mut block) = (&mut self.form, mem::take(&mut batch.block));
         let outcome = self.stream.read_batch(&mut block, u64::MAX, |cursor| {
             batch.first = (cursor.at, cursor.line_at(cursor.at));
             (parser.read(cursor, &self.rules, batch, notes), !batch.indices.is_empty())
@@ -113,7 +110,7 @@ impl<'a> List<'a> {
 
     /// The notes that have come up since the last call.
     pub fn take_notes(&mut self) -> Vec<Note> {
-        self.opening.notes.take_new()
+        self.form.notes.take_new()
     }
 }
 
@@ -123,9 +120,8 @@ pub(super) fn read_whole(mut cursor: Cursor<'_>, rules: &Rules<'_>) -> Result<Ve
         return Ok(codes);
     }
     let mut batch = Batch::default();
-    let outcome = form::recognise(&mut cursor, rules).and_then(|mut opening| {
-        opening.parser.read(&mut cursor, rules, &mut batch, &mut opening.notes)
-    });
+    let outcome = form::recognise(&mut cursor, rules)
+        .and_then(|mut form| form.parser.read(&mut cursor, rules, &mut batch, &mut form.notes));
     let codes = batch.into_codes()?;
     match outcome {
         Ok(()) => Ok(codes),

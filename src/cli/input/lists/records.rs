@@ -1,7 +1,7 @@
 //! JSON objects with a code each, as JSON Lines or in an array.
 
 use super::batch::{Batch, Layout, Record};
-use super::form::{Form, Opening};
+use super::form::Form;
 use super::{Parser, source};
 use crate::cli::input::MAX_RECORD;
 use crate::cli::input::cursor::{Cursor, Step, Stop};
@@ -17,55 +17,52 @@ pub struct Records {
 }
 
 /// Picks the key by the first object, if the text is records rather than an object around a list.
-pub fn recognise<'a>(top: Cursor<'a>, rules: &Rules<'_>) -> Step<Option<Form<'a>>> {
+pub fn recognise(top: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Form>> {
     let mut ahead = top;
     let is_array = ahead.skip_blanks()? == Some(b'[');
     ahead.at += usize::from(is_array);
-    if ahead.skip_blanks()? != Some(b'{') {
+    let Some(first) = first_object(&mut ahead)? else {
+        return Ok(None);
+    };
+    let members: Vec<_> = first.members().collect();
+    let picked = rules.pick(members.iter().map(|(key, _)| key.as_bytes()));
+    let is_a_record = match picked {
+        Ok(Some((_, at))) if matches!(members[at].1, [b'[' | b'{', ..]) => false,
+        Ok(Some((name, _))) if name <= Name::Wanted || name == Name::Codes && is_array => true,
+        // A lone object with a list in it, such as `{"code": 200, "data": [...]}`, is that list.
+        _ => {
+            matches!(source::recognise(first.cursor, false, rules), Ok(None))
+                || ahead.solid_token(Syntax::Source)? == Token::Open('}')
+        }
+    };
+    if !is_a_record {
         return Ok(None);
     }
-    let text = match Objects::default().next(&mut ahead) {
-        Ok(Some(text)) if text.len() <= MAX_RECORD => text,
-        Err(Stop::More) if ahead.rest().len() <= MAX_RECORD => return Err(Stop::More),
-        _ => return Ok(None),
-    };
-    let Ok(first) = Object::parse(ahead.within(text)) else {
-        return Ok(None);
-    };
-
-    let keys = || first.members().map(|(key, _)| key.as_bytes());
-    let picked = rules
-        .pick(keys())
-        .map(|picked| picked.and_then(|(name, at)| Some((name, first.members().nth(at)?))));
-    let picked = match picked {
-        Ok(Some((_, (_, [b'[' | b'{', ..])))) => return Ok(None),
-        Ok(Some((name, (key, _)))) if name <= Name::Wanted => Ok(Some((name, key))),
-        // A lone object with a list in it is that list.
-        _ if !matches!(source::recognise(first.cursor, rules), Ok(None))
-            && is_alone(ahead)?
-            && !(is_array && matches!(picked, Ok(Some((Name::Codes, _))))) =>
-        {
-            return Ok(None);
-        }
-        picked => picked.map(|picked| picked.map(|(name, (key, _))| (name, key))),
-    };
     let picked = picked.and_then(|picked| picked.ok_or_else(|| rules.no_column()));
-    let (name, key) = picked.map_err(|kind| top.error_about(text, kind))?;
+    let (name, at) = picked.map_err(|kind| top.error_about(first.cursor.rest(), kind))?;
     first.expect_none_of(rules.appended)?;
 
-    let records = Records { objects: Objects::default(), key: key.to_owned() };
-    let mut opening = Opening { layout: Layout::Objects, ..Opening::new(Parser::Records(records)) };
+    let records = Records { objects: Objects::default(), key: members[at].0.to_owned() };
+    let mut form = Form::named(Parser::Records(records), Layout::Objects, name, &first.cursor);
     if rules.role == Role::Targets
         && name != Name::OtherRole
-        && keys().any(|key| key == b"deadends")
+        && members.iter().any(|&(key, _)| key == "deadends")
     {
-        opening.notes.add(Remark::CasesAsTargets, || top.place(first.cursor.at));
+        form.notes.add(Remark::CasesAsTargets, &first.cursor);
     }
-    Ok(Some((opening.named(name, &first.cursor), top)))
+    Ok(Some(form))
 }
 
-fn is_alone(mut after: Cursor<'_>) -> Step<bool> {
-    Ok(after.solid_token(Syntax::Source)? != Token::Open('}'))
+/// Moves over the object that comes next, if that is JSON and no longer than a record.
+fn first_object<'a>(cursor: &mut Cursor<'a>) -> Step<Option<Object<'a>>> {
+    if cursor.skip_blanks()? != Some(b'{') {
+        return Ok(None);
+    }
+    match Objects::default().next(cursor) {
+        Ok(Some(text)) if text.len() <= MAX_RECORD => Ok(Object::parse(cursor.within(text)).ok()),
+        Err(Stop::More) if cursor.rest().len() <= MAX_RECORD => Err(Stop::More),
+        _ => Ok(None),
+    }
 }
 
 impl Records {

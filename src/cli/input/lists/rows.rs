@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, Record};
 use super::csv::Csv;
-use super::header::Header;
+use super::form::Header;
 use super::plain_rows::PlainRows;
 use crate::cli::input::cursor::{Cursor, Step};
 use crate::cli::input::error::{Error, Kind};
@@ -37,10 +37,10 @@ impl Rows {
         }
     }
 
-    /// Keeps each row's cell in the column `set`, if there is such a column.
-    pub fn by_set(mut self) -> Option<Rows> {
-        self.plain.keep = Keep::Cells(self.set_column?);
-        Some(self)
+    /// Keeps each row's cell in the column `set`, and tells whether there is such a column.
+    pub fn keep_sets(&mut self) -> bool {
+        self.plain.keep = self.set_column.map_or(Keep::Nothing, Keep::Cells);
+        self.set_column.is_some()
     }
 
     /// Adds to `batch` until the text ends.
@@ -56,9 +56,7 @@ impl Rows {
             cursor.at = self.plain.read(cursor.bytes, cursor.at, rules, batch);
             if batch.indices.len() == count {
                 let mut row = *cursor;
-                while let Some((' ' | '\u{feff}', len)) = row.character(row.at)? {
-                    row.at += len;
-                }
+                row.pass_spaces()?;
                 if row.rest().is_empty() {
                     return Ok(());
                 }
@@ -160,7 +158,7 @@ impl SkippedRows {
     pub fn pass_row(&mut self, cursor: &Cursor<'_>, notes: &mut Notes) {
         self.is_below_a_row = true;
         if let Some(line) = self.first.take() {
-            notes.add(Remark::SkippedRow, || cursor.place_on(line));
+            notes.add_with(Remark::SkippedRow, || cursor.place_on(line));
             self.has_noted = true;
         }
     }

@@ -2,8 +2,8 @@
 //! whether anything around it looks like a code that would be lost.
 
 use super::Parser;
-use super::batch::Batch;
-use super::form::{Opening, WINDOW};
+use super::batch::{Batch, Layout};
+use super::form::Form;
 use super::words::Words;
 use crate::cli::input::cursor::{Cursor, Step, Stop};
 use crate::cli::input::error::Kind;
@@ -27,10 +27,9 @@ enum Stage {
     After,
 }
 
-/// Picks the list with the best label, if there is any list.
-pub fn recognise(mut cursor: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Opening>> {
-    let is_window_full =
-        cursor.bytes.len() >= WINDOW && !cursor.is_last && cursor.rest().len() >= WINDOW / 2;
+/// Picks the list with the best label, if there is any list. If the window `is_full`, it picks among
+/// the lists in that.
+pub fn recognise(mut cursor: Cursor<'_>, is_full: bool, rules: &Rules<'_>) -> Step<Option<Form>> {
     let (mut labels, mut lists, mut best) =
         (Labels::default(), 0, None::<(Name, usize, ListStart, Cursor<'_>)>);
     let mut has_words = false;
@@ -53,7 +52,7 @@ pub fn recognise(mut cursor: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Openi
             Ok(Found::Word { .. }) => has_words = true,
             Ok(Found::Other(Token::End)) => break,
             Ok(_) => {}
-            Err(Stop::More) if is_window_full => break,
+            Err(Stop::More) if is_full => break,
             Err(stop) => return Err(stop),
         }
     }
@@ -69,7 +68,7 @@ pub fn recognise(mut cursor: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Openi
         is_bare: list.closer.is_none(),
         stage: Stage::Before(before),
     };
-    Ok(Some(Opening::new(Parser::Source(source)).named(name, &cursor)))
+    Ok(Some(Form::named(Parser::Source(source), Layout::Codes, name, &cursor)))
 }
 
 impl Source {
@@ -119,7 +118,7 @@ impl Source {
                 Found::Other(_) => false,
             };
             if skips_codes {
-                notes.add(Remark::SkippedCodes, || cursor.place(cursor.at));
+                notes.add(Remark::SkippedCodes, cursor);
             }
         }
     }
@@ -160,7 +159,8 @@ impl Source {
             Some(_) => Ok(false),
             None if is_quoted && !(self.is_bare && is_code && is_after) => Ok(is_code),
             // Before the list, a short number is a length or the number of an example.
-            None if word.is_code_like() && (is_after || is_code || word.text.len() > 2) => {
+            None if !is_after && word.text.len() < rules.wheels.min(3) => Ok(is_code),
+            None if word.is_code_like() => {
                 Err(cursor.error_about(word.text, Kind::OutsideList).into())
             }
             None => Ok(false),

@@ -68,7 +68,7 @@ impl Words {
                     continue;
                 }
                 (Token::Quotes(2), None) if self.skipped.is_none() && !self.line_has_word => {
-                    notes.add(Remark::SkippedRow, || cursor.place(cursor.at));
+                    notes.add(Remark::SkippedRow, cursor);
                     continue;
                 }
                 (Token::LineEnd, _) => {
@@ -149,7 +149,7 @@ impl Words {
             if self.is_column {
                 return Ok(Some((cell, Err(Kind::Number))));
             } else if rules.pad {
-                notes.add(Remark::LikeANumber, || before.place(before.at));
+                notes.add(Remark::LikeANumber, before);
             }
         } else if self.skipped.is_some() && !words.iter().any(Word::is_code_like) {
             return Ok(Some((cell, code)));

@@ -1,16 +1,17 @@
 //! Header rows: which delimiter a record has, and which of its columns holds the codes.
 
-use super::batch::Layout;
-use super::csv::Csv;
 use crate::cli::input::cursor::{Cursor, Step, Stop};
 use crate::cli::input::error::Kind;
+use crate::cli::input::lists::batch::Layout;
+use crate::cli::input::lists::csv::Csv;
 use crate::cli::input::rules::{Name, Rules, is_year, plain_name};
 
 /// A header row, and the column that it picks.
 pub struct Header<'a> {
     /// Its text, as it was written.
     pub text: &'a [u8],
-    /// Stands on the line below it.
+    /// These stand before it, and on the line below it.
+    pub begin: Cursor<'a>,
     pub below: Cursor<'a>,
     pub delimiter: u8,
     pub width: usize,
@@ -91,10 +92,17 @@ impl Headers {
                 _ => continue,
             };
             // `deadends,0201,0101` is no header.
+            let codes = csv
+                .cells()
+                .filter(|cell| cell.len() > 2 && rules.parse(cell).is_some() && !is_year(cell))
+                .count();
             if name != Name::Column
+                && codes > 0
                 && csv
                     .cells()
-                    .any(|cell| cell.len() > 2 && rules.parse(cell).is_some() && !is_year(cell))
+                    .filter(|cell| rules.parse(cell).is_none() && !cell.is_empty())
+                    .count()
+                    == 1
             {
                 continue;
             }
@@ -114,6 +122,7 @@ impl Headers {
             let set_column = csv.cells().position(|cell| plain_name(cell) == "set");
             best = Some(Header {
                 text,
+                begin: cursor,
                 below,
                 delimiter: csv.delimiter,
                 width,
@@ -148,16 +157,5 @@ fn try_parse(csv: &mut Csv, cursor: &Cursor<'_>) -> Step<Option<usize>> {
     match csv.parse(cursor) {
         Err(Stop::Failed(_)) => Ok(None),
         parsed => parsed.map(Some),
-    }
-}
-
-impl Shape {
-    /// Whether this record looks like a header over the `lower` one. A record that does not
-    /// `touch` it may well be a title, which a spreadsheet has filled up with empty cells.
-    pub fn heads(self, lower: Shape, touch: bool) -> bool {
-        let (most, least) = (self.used.max(lower.used), self.used.min(lower.used));
-        lower.has_code
-            && (least > 1 && most == least
-                || self.width == lower.width && if touch { most > 1 } else { least > 1 })
     }
 }
