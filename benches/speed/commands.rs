@@ -1,61 +1,12 @@
 //! Whole processes, from start to exit, with their output thrown away.
 
 use std::cell::Cell;
-use std::fs;
-use std::process::{Command, Stdio};
 
-use locktable::{Lock, Table};
-use tempfile::TempDir;
+use locktable::Table;
 
-use crate::race::{Runner, best_times, race, report, runner};
+use crate::folder::Folder;
+use crate::race::{best_times, race, report, runner};
 use crate::scattered;
-
-/// A folder with `deadends.txt` and its table `t.lkt`.
-struct Folder(TempDir);
-
-impl Folder {
-    fn new(lock: &Lock) -> Folder {
-        let folder = Folder(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
-        folder.write(
-            "deadends.txt",
-            lock.deadends().map(|code| format!("{code}\n")).collect::<String>(),
-        );
-        folder.write("t.lkt", lock.build_table());
-        folder
-    }
-
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), content).unwrap();
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut words = line.split(' ');
-        let mut command = Command::new(match words.next().unwrap() {
-            "locktable" => env!("CARGO_BIN_EXE_locktable"),
-            "lockquery" => env!("CARGO_BIN_EXE_lockquery"),
-            other => other,
-        });
-        // Cargo's library path would slow down the start of every process.
-        command.args(words).current_dir(self.0.path()).env_remove("LD_LIBRARY_PATH");
-        command
-    }
-
-    fn run(&self, line: &str) {
-        assert!(self.command(line).stdout(Stdio::null()).status().unwrap().success(), "{line}");
-    }
-
-    fn runner<'a>(&'a self, name: &str, line: &'a str) -> Runner<'a> {
-        runner(name, 1, move || self.run(line))
-    }
-
-    fn has(&self, probe: &str) -> bool {
-        let found = self.command(probe).output().is_ok_and(|output| output.status.success());
-        if !found {
-            println!("\nSkipped a benchmark, as `{probe}` fails");
-        }
-        found
-    }
-}
 
 pub fn targets() {
     let lock = scattered(4, 500, 0);
@@ -88,10 +39,6 @@ pub fn targets() {
             ),
             folder
                 .runner("lockquery, CRLF and a header", "lockquery -t t.lkt --targets windows.txt"),
-            folder.runner(
-                "lockquery --format csv",
-                "lockquery -t t.lkt --targets targets.txt --format csv",
-            ),
             folder.runner("cat", "cat targets.txt"),
             folder.runner("awk", awk),
         ],
@@ -108,7 +55,7 @@ pub fn targets() {
 }
 
 /// 10,000 sets of 500 deadends as Python writes JSON, each between `before` and `after`.
-fn sets(before: &str, after: &str) -> String {
+pub fn sets(before: &str, after: &str) -> String {
     let line = |seed| {
         let deadends: Vec<String> =
             scattered(4, 500, seed).deadends().map(|code| code.to_string()).collect();
@@ -117,35 +64,34 @@ fn sets(before: &str, after: &str) -> String {
     (0..10_000).map(line).collect()
 }
 
-pub fn cases() {
-    let folder = Folder::new(&scattered(4, 0, 0));
-    folder.write("cases.jsonl", sets("{\"deadends\": ", ", \"target\": \"0202\"}"));
-    folder.write("parse.py", "import json\nfor line in open('cases.jsonl'): json.loads(line)");
-    if folder.has("python3 --version") {
-        race(
-            "10,000 cases of 500 deadends",
-            [
-                folder.runner("lockquery --cases", "lockquery --cases cases.jsonl"),
-                folder.runner("Python, only parsing them", "python3 parse.py"),
-            ],
-        );
-    }
+pub fn whole_tables() {
+    let folder = Folder::new(&scattered(8, 500, 0));
+    race(
+        "A whole table of eight wheels",
+        [
+            folder.runner("locktable info", "locktable info t.lkt"),
+            folder.runner("locktable verify", "locktable verify t.lkt"),
+            folder.runner("locktable build", "locktable build deadends.txt --wheels 8 -o -"),
+        ],
+    );
 }
 
 pub fn store() {
     let folder = Folder::new(&scattered(4, 0, 0));
-    folder.write("sets.jsonl", sets("", ""));
+    let named = |(number, set)| format!("{{\"name\": \"{number}\", \"deadends\": {set}}}\n");
+    folder.write("sets.jsonl", sets("", "").lines().enumerate().map(named).collect::<String>());
     let round = Cell::new(0);
+    let build = |flag| {
+        folder.run(&format!("locktable build -q --sets sets.jsonl --{flag} {flag}{}", round.get()))
+    };
     race(
-        "A new store of 10,000 sets of 500 deadends",
+        "New tables for 10,000 sets of 500 deadends",
         [
-            runner("locktable build --sets", 1, || {
+            runner("locktable build --store", 1, || {
                 round.update(|round| round + 1);
-                folder.run(&format!(
-                    "locktable build -q --sets sets.jsonl --store store{}",
-                    round.get()
-                ));
+                build("store");
             }),
+            runner("locktable build --dir", 1, || build("dir")),
             runner("cp -r of the finished store", 1, || {
                 folder.run(&format!("cp -r store{0} copy{0}", round.get()))
             }),

@@ -3,6 +3,8 @@
 //! `cargo bench` runs them all, and `cargo bench -- NAME...` some.
 
 mod commands;
+mod folder;
+mod layouts;
 mod library;
 #[path = "../../tests/support/locks.rs"]
 mod locks;
@@ -25,7 +27,10 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("first-answer", library::table_or_search),
     ("scipy", commands::scipy),
     ("targets", commands::targets),
-    ("cases", commands::cases),
+    ("lists", layouts::lists),
+    ("rows", layouts::rows),
+    ("cases", layouts::cases),
+    ("whole-tables", commands::whole_tables),
     ("store", commands::store),
 ];
 

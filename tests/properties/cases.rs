@@ -31,6 +31,8 @@ fn statements_in_any_language_and_in_html() {
         "<p><a href=\"//x\"\n target=\"_blank\">Lock</a></p><ol start=\"2\"><li><code>deadends</code> = [<i>\"0201\"</i>, \"0101\"]<br/>target = \"0202\"",
         "for (i = 0; i<n; i++) see https://x deadends = [0201, 0101], target = 0202; if (a>b)",
         "deadends = [0201, 0101]\nfar = {target: 0}\ntarget = 0202\nfunc f(deadends: [String], target: String)\ndeadends = set(deadends)",
+        "<!-- deadends = [0300], target = 0009 -->deadends = [0201, 0101], target = 0202",
+        "deadends = [0201, 0101], target = 0202\nSet<String> deadends = new HashSet<>();\ndeadends := map[string]bool{}",
         "// deadends = [0300]\ndeadends = [0201, 0101] // target = 0300\ntarget = 0202",
         "// deadends = [0300], target = 0009\ndeadends = [0201, 0101], target = 0202",
         "// Input: deadends = [0201, 0101]\n// target = 0202\nfn open_lock(deadends: Vec<String>) {}",

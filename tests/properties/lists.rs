@@ -59,6 +59,8 @@ fn forms_that_give_the_codes_without_a_note() {
         (DEADENDS, "Deadends\n0201,0101"),
         (PADDED, "201,101"),
         (PADDED, "[201, \"101\"]"),
+        (Rules { column: Some("0"), ..PADDED }, ",0\n0,201\n1,101"),
+        (Rules { column: Some("0"), ..PADDED }, "0\n201\n101"),
         (ARGUMENT, "deadends: 0201 0101"),
 
         (DEADENDS, "#,code\n1001,0201\n1002,0101"),
@@ -92,7 +94,7 @@ fn forms_that_give_the_codes_without_a_note() {
         (DEADENDS, "target: 0202\ndeadends2: \"0201\", \"0101\""),
         (DEADENDS, "Jammed codes: 0201, 0101"),
         (DEADENDS, "deadends:\n  - \"0201\"\n  - \"0101\"\ntargets:\n  - 0202\n  - 0009"),
-        (DEADENDS, "size: 1200\ndeadends:\n  - 0201\n  - 0101\nstart: 0000\n"),
+        (DEADENDS, "deadends:\n  - 0201\n  - 0101\nstart: 0000\n"),
         (NEW, "new: 0201, 0101"),
         (DEADENDS, "deadends =\n[\"0201\",\n\"0101\"]"),
         (DEADENDS, "deadends = ('0201', '0101')"),
@@ -126,6 +128,8 @@ fn forms_that_give_the_codes_with_a_note() {
         (DEADENDS, "Year: 2024\nDeadends: 2\n\n0201\n0101", "and 1 more"),
         (DEADENDS, "Start: 0000\n\n0201\n0101", "title"),
         (DEADENDS, "# code year\n0201 0101\n", "if it is a header"),
+        (DEADENDS, "jammed = [0201, 0101]\ndeadends = load()", "list:2: no codes are written after this label"),
+        (DEADENDS, "See [0201, 0101]", "it has no label"),
         (DEADENDS, "Report no. 4711\n\n0201\n0101", "title"),
         (DEADENDS, "Exported 2024-01-03 12:00\n\n0201\n0101", "title"),
         (DEADENDS, "Jammed codes\n\n0201 0101", "title"),
@@ -153,6 +157,8 @@ fn forms_that_give_the_codes_with_a_note() {
         (TARGETS, "{\"deadends\":[],\"target\":\"0201\"}\n{\"deadends\":[],\"target\":\"0101\"}", "--cases"),
     ], |(codes, notes), note| codes == "0201 0101 " && notes.contains(note));
 
+    let (codes, notes) = read("0\n201", PADDED);
+    assert!(codes == "0000 0201 " && notes.contains("--column 0"), "{codes} {notes}");
     let (codes, notes) = read("9 202\n", Rules { pad: true, ..PIPE });
     assert!(codes == "0009 0202 " && notes.contains("like one number"), "{codes} {notes}");
 }
@@ -161,7 +167,7 @@ fn forms_that_give_the_codes_with_a_note() {
 #[rustfmt::skip]
 fn forms_that_are_empty() {
     let texts = [
-        "", " \n", "# none", "[]", "[ ]", "deadend\n", "id,code\n", "deadends:\n", "deadends = vec![];", "{\"deadends\": []}",
+        "", " \n", "# none", "[]", "[ ]", "deadend\n", "id,code\n", "deadends:\n", "Audit [2024]\n\ndeadend\n", "deadends = vec![];", "{\"deadends\": []}",
         "{\"years\": [2024], \"deadends\": []}", "String[] deadends = new String[]{};", "deadends := []string{}",
     ];
     assert_all(texts.map(|text| (DEADENDS, text, "")), |(codes, _), _| codes.is_empty());
@@ -220,6 +226,10 @@ fn errors_are_named_with_their_line() {
         (PADDED, "deadend\n1,212\n201\n", "<list:2: \"1,212\" could be one number"),
         (PADDED, "deadend\n1\u{202f}212\n", "one number"),
         (PADDED, "deadend\n1212,00\n", "one number"),
+        (PADDED, "deadend\n201,5\n", "one number"),
+        (PADDED, ",0\n0,9\n1,1212\n", "--column"),
+        (DEADENDS, r#"{"data": [{"code": "0201"}]}"#, "jq"),
+        (DEADENDS, "deadends = [\"0201\"] \\\n + more", "operator"),
         (PADDED, "201,0\n101,0\n", "one number"),
         (PADDED, "\"1,212\"", "\"1\" is not a code"),
 

@@ -59,7 +59,9 @@ pub enum Kind {
 
     #[error("is no code, and none follows; put the codes on lines of their own, or in brackets")]
     NoCodes,
-    #[error("mixes codes with other words; put a # before the words that are a remark")]
+    #[error(
+        "mixes codes with other words; put the codes on lines of their own, and put a # before any remark"
+    )]
     NotATitle,
     #[error("mixes a number with other words; if it is a title, put a blank line below it")]
     TitleNotApart,
@@ -103,6 +105,10 @@ pub enum Kind {
 
     #[error("bad JSON at column {column}: {cause}")]
     Json { column: usize, cause: String },
+    #[error(
+        "holds no code and no list of codes; if it wraps records, take them out first, as `jq .data` does"
+    )]
+    NoCodeInObject,
     #[error("is not a JSON object")]
     NotAnObject,
     #[error("the object has no {0:?}")]

@@ -33,8 +33,11 @@ fn entity_len(text: &[u8]) -> Option<usize> {
     Some(if text[end] == b';' { end + 1 } else { 0 })
 }
 
-/// The length of the tag, or 0 if it is none. This is strict, so that `i<n` hides no case.
+/// The length of the tag or comment, or 0 if it is none. This is strict, so that `i<n` hides no case.
 fn tag_len(text: &[u8]) -> Option<usize> {
+    if b"<!--".starts_with(&text[..text.len().min(4)]) {
+        return memchr::memmem::find(text, b"-->").map(|end| end + 3);
+    }
     if !matches!(text.get(1)?, b'/' | b'a'..=b'z' | b'A'..=b'Z') {
         return Some(0);
     }

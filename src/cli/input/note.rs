@@ -23,6 +23,9 @@ pub(super) enum Remark {
     CasesAsTargets,
     LikeANumber,
     CommentedCase,
+    LabelWithoutList,
+    ListInProse,
+    ZeroLikeHeader,
 }
 
 /// The notes on one text, of which there is at most one of each kind.
@@ -77,6 +80,13 @@ impl fmt::Display for Note {
             }
             Remark::CasesAsTargets => {
                 "read only the targets; to use each object's own deadends, use --cases"
+            }
+            Remark::LabelWithoutList => {
+                "no codes are written after this label, so another list was read"
+            }
+            Remark::ListInProse => "read this bracket as the list, although it has no label",
+            Remark::ZeroLikeHeader => {
+                "read this 0 as a code; if it is a column's name, use --column 0"
             }
             Remark::CommentedCase => "skipped a case that stands in a // comment",
             Remark::LikeANumber => {

@@ -20,12 +20,16 @@ pub struct Pairs {
 pub struct Waiting {
     pub deadends: Result<Vec<u32>, Error>,
     pub line: Option<u64>,
+    /// Without a target they are only a declaration, such as `deadends := []string{}`.
+    pub may_be_prose: bool,
 }
 
 impl Pairs {
     /// Takes the next deadends, if there are any. Those that were waiting have no target.
     pub fn wait(&mut self, next: Option<Waiting>, cursor: &Cursor<'_>) {
-        if let Some(Waiting { deadends, line }) = std::mem::replace(&mut self.waiting, next) {
+        if let Some(Waiting { deadends, line, may_be_prose: false }) =
+            std::mem::replace(&mut self.waiting, next)
+        {
             self.done.push_back(deadends.and(Err(cursor.place_on(line).error(Kind::NoTarget, ""))));
         }
     }

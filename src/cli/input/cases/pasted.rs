@@ -18,6 +18,8 @@ pub struct Pasted {
     labels: Labels,
     /// The list that is being read, its codes so far, and its line.
     list: Option<(Words, Batch, Option<u64>)>,
+    /// That list follows a type, as in `new String[]{}`.
+    is_typed: bool,
     /// The cases outside `//` comments, and those inside. These count only if there are no others.
     plain: Pairs,
     commented: Pairs,
@@ -86,7 +88,9 @@ impl Pasted {
         }
         if let Some((_, batch, line)) = self.list.take() {
             self.labels.close_list();
-            self.pairs().wait(Some(Waiting { deadends: batch.into_codes(), line }), cursor);
+            let may_be_prose = self.is_typed && batch.indices.is_empty();
+            self.pairs()
+                .wait(Some(Waiting { deadends: batch.into_codes(), line, may_be_prose }), cursor);
         }
         Ok(())
     }
@@ -139,12 +143,13 @@ impl Pasted {
         let is_waiting = self.pairs().waiting.is_some();
         match found {
             Found::List(list) if list.label == Some(Name::Wanted) => {
-                self.open_list(list.closer, cursor)
+                self.is_typed = list.is_after_word;
+                self.open_list(list.closer, cursor);
             }
             Found::List(list) => {
                 if list.label.is_none() && is_waiting && !is_short_number(*cursor) {
                     self.pairs().spoil(cursor.error(Kind::SecondList));
-                } else if list.is_literal && list.label.is_none_or(|name| name == Name::OtherRole) {
+                } else if list.is_literal && list.label != Some(Name::Start) {
                     notes.add(Remark::SkippedCodes, cursor);
                 }
                 self.labels.skip_list(list);

@@ -39,8 +39,15 @@ pub struct ListStart {
     pub closer: Option<char>,
     /// Its first code is quoted, or it is empty.
     pub is_literal: bool,
-    /// It has no label, and follows other words, as in `Audit [2024]`.
-    pub is_in_prose: bool,
+    /// It follows a type or other words, rather than a mark.
+    pub is_after_word: bool,
+}
+
+impl ListStart {
+    /// Whether it is like the bracket in `Audit [2024]`.
+    pub fn is_in_prose(self) -> bool {
+        self.label.is_none() && self.is_after_word && !self.is_literal
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -95,7 +102,14 @@ impl Labels {
         rules: &Rules<'_>,
     ) -> Step<Found<'a>> {
         let (labels, before) = (*self, *cursor);
-        let token = cursor.token(if self.is_in_string { Syntax::Prose } else { syntax })?;
+        let token = match cursor.token(if self.is_in_string { Syntax::Prose } else { syntax })? {
+            // Markdown's emphasis, a line that is continued, and the tip of `=>`.
+            Token::Word(Word { raw: b"**" | b"__" | b"\\", .. }) => Token::Space,
+            Token::Word(Word { raw: b">", .. }) if self.previous == Previous::Mark('=') => {
+                Token::Space
+            }
+            token => token,
+        };
         let found = self
             .operator(token, &cursor.bytes[before.at..cursor.at], cursor, syntax, rules)
             .and_then(|operator| match (operator, token) {
@@ -105,6 +119,11 @@ impl Labels {
                 _ => Ok(self.punctuation(token)),
             });
         found.inspect_err(|_| (*self, *cursor) = (labels, before))
+    }
+
+    /// The name of the label in force.
+    pub fn label(&self) -> Option<Name> {
+        self.label.map(|label| label.name)
     }
 
     pub fn close_list(&mut self) {
@@ -223,12 +242,6 @@ impl Labels {
         syntax: Syntax,
         rules: &Rules<'_>,
     ) -> Step<Found<'a>> {
-        // Markdown's emphasis, and the tip of `=>`.
-        if matches!(word.raw, b"**" | b"__")
-            || word.raw == b">" && self.previous == Previous::Mark('=')
-        {
-            return Ok(Found::Other(Token::Space));
-        }
         let may_be_a_value = word.is_code_like() || self.is_in_string;
         let is_first =
             matches!(self.previous, Previous::Mark(_)) && (may_be_a_value || word.opens_quote);
@@ -247,7 +260,7 @@ impl Labels {
                 label: Some(label.name),
                 closer: None,
                 is_literal: false,
-                is_in_prose: false,
+                is_after_word: false,
             }));
         }
 
@@ -311,14 +324,14 @@ impl Labels {
             Inside::Element { is_quoted } if is_expected && closer == ']' && !is_suffix => {
                 is_quoted
             }
-            Inside::Nothing if is_expected && (!is_suffix || closer == '}') => true,
+            Inside::Nothing if is_expected && (closer != ')' || self.phrase == 0) => true,
             _ => {
                 (self.depth, self.previous, self.name) = (self.depth + 1, Previous::Other, None);
                 return Ok(Found::Other(Token::Open(closer)));
             }
         };
-        let is_in_prose = label.is_none() && !is_literal && self.phrase > 0;
-        Ok(Found::List(ListStart { label, closer: Some(closer), is_literal, is_in_prose }))
+        let is_after_word = !matches!(self.previous, Previous::Mark(_)) && self.phrase > 0;
+        Ok(Found::List(ListStart { label, closer: Some(closer), is_literal, is_after_word }))
     }
 
     fn new_label(&self, name: Name) -> Label {

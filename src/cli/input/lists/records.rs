@@ -38,7 +38,11 @@ pub fn recognise(top: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Form>> {
     if !is_a_record {
         return Ok(None);
     }
-    let picked = picked.and_then(|picked| picked.ok_or_else(|| rules.no_column()));
+    let has_numbers = members.iter().any(|(_, value)| {
+        !matches!(value, [b'[' | b'{', ..]) && value.iter().any(u8::is_ascii_digit)
+    });
+    let no_key = || if has_numbers { rules.no_column() } else { Kind::NoCodeInObject };
+    let picked = picked.and_then(|picked| picked.ok_or_else(no_key));
     let (name, at) = picked.map_err(|kind| top.error_about(first.cursor.rest(), kind))?;
     first.expect_none_of(rules.appended)?;
 

@@ -68,7 +68,11 @@ pub fn recognise(mut cursor: Cursor<'_>, is_full: bool, rules: &Rules<'_>) -> St
         is_bare: list.closer.is_none(),
         stage: Stage::Before(before),
     };
-    Ok(Some(Form::named(Parser::Source(source), Layout::Codes, name, &cursor)))
+    let mut form = Form::named(Parser::Source(source), Layout::Codes, name, &cursor);
+    if list.is_in_prose() {
+        form.notes.add(Remark::ListInProse, &cursor);
+    }
+    Ok(Some(form))
 }
 
 impl Source {
@@ -114,6 +118,15 @@ impl Source {
                 Found::Other(Token::Close(']')) if is_outermost && is_after => {
                     return Err(cursor.error(Kind::Unopened).into());
                 }
+                Found::Other(Token::Mark(_))
+                    if self
+                        .labels
+                        .label()
+                        .is_some_and(|name| name <= Name::Wanted && name < self.name) =>
+                {
+                    notes.add(Remark::LabelWithoutList, cursor);
+                    false
+                }
                 Found::Other(Token::End) => return Ok(()),
                 Found::Other(_) => false,
             };
@@ -133,7 +146,7 @@ impl Source {
             Stage::Before(others) => *others -= 1,
             _ => {}
         }
-        let name = list.label.or(list.is_in_prose.then_some(Name::Unknown));
+        let name = list.label.or(list.is_in_prose().then_some(Name::Unknown));
         if name.is_none_or(|name| name <= self.name) {
             return Err(cursor.error(Kind::SecondList).into());
         }

@@ -142,10 +142,8 @@ impl Words {
         };
         let raw = &before.bytes[before.at..before.range_of(last.raw).end];
         let cell = Word { raw, text: raw, ..first };
-        if is_number(
-            &before.bytes[before.range_of(first.text).start..before.range_of(last.text).end],
-            rules,
-        ) {
+        let digits = before.range_of(first.text).start..before.range_of(last.text).end;
+        if is_number(&before.bytes[digits], self.skipped.is_some(), rules) {
             if self.is_column {
                 return Ok(Some((cell, Err(Kind::Number))));
             } else if rules.pad {
@@ -171,23 +169,27 @@ fn short_line(mut ahead: Cursor<'_>) -> Step<Vec<Word<'_>>> {
     Ok(Vec::new())
 }
 
-/// Whether `text` is also one number that could be a code, such as `1,212`, `1 212` or `201,00`.
-fn is_number(text: &[u8], rules: &Rules<'_>) -> bool {
+/// Whether `text` is also one number, such as `1,212`, `1 212` or `201,00`. Unless it stands under a
+/// header, that number must be one that could be a code.
+fn is_number(text: &[u8], is_under_header: bool, rules: &Rules<'_>) -> bool {
     let Ok(text) = str::from_utf8(text) else {
         return false;
     };
-    let is_zeros = |decimals: &str| {
-        !decimals.is_empty()
-            && decimals.len() != rules.wheels
-            && decimals.bytes().all(|digit| digit == b'0')
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_whole = |whole: &str| {
+        let groups: Vec<&str> = whole.split([',', ' ', '\u{a0}', '\u{2009}', '\u{202f}']).collect();
+        let is_grouped = groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3);
+        groups.iter().all(|group| is_digits(group))
+            && (groups.len() == 1 || is_grouped)
+            && (is_under_header || groups.concat().len() <= rules.wheels)
     };
-    let whole = text
-        .rsplit_once(',')
-        .filter(|(_, decimals)| is_zeros(decimals))
-        .map_or(text, |(whole, _)| whole);
-    let groups: Vec<&str> = whole.split([',', ' ', '\u{a0}', '\u{2009}', '\u{202f}']).collect();
-    let is_grouped =
-        (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
-    (groups.len() == 1 || is_grouped)
-        && Rules { pad: true, ..*rules }.parse(groups.concat().as_bytes()).is_some()
+    let has_decimals = |(whole, decimals): (&str, &str)| {
+        is_whole(whole)
+            && is_digits(decimals)
+            && (is_under_header || decimals.trim_matches('0').is_empty())
+    };
+    let needs_no_padding = text
+        .split(|character: char| !character.is_ascii_digit())
+        .all(|part| part.len() == rules.wheels);
+    !needs_no_padding && (is_whole(text) || text.rsplit_once(',').is_some_and(has_decimals))
 }

@@ -40,7 +40,13 @@ impl<'a> Above<'a> {
         loop {
             let line = Line::read(&mut cursor, &mut labels, limit, rules)?;
             (above.end, above.is_too_long) = (line, cursor.at > limit);
-            if above.is_too_long || line.holds_codes() || line.list >= Some(ListSign::Quoted) {
+            // A column that the user names may be called by a number.
+            let may_be_named =
+                rules.origin == Origin::File && rules.column.is_some() && above.header.is_none();
+            if above.is_too_long
+                || line.holds_codes() && !may_be_named
+                || line.list >= Some(ListSign::Quoted)
+            {
                 return Ok(above);
             }
             if let Some(header) = above.header_in(&line, rules)? {
@@ -50,7 +56,7 @@ impl<'a> Above<'a> {
                 }
             } else if line.words == 0 || above.headers.take_delimiter(line.text) {
                 above.set_apart = above.titles.len();
-            } else if line.is_no_title || rules.origin != Origin::File {
+            } else if line.is_no_title || line.holds_codes() || rules.origin != Origin::File {
                 return Ok(above);
             } else {
                 cursor = above.after_title(&line, cursor, rules)?;
@@ -71,9 +77,11 @@ impl<'a> Above<'a> {
 
     /// Where the text around a list begins: after the titles that are plainly no part of it.
     pub fn surroundings(&self) -> Cursor<'a> {
-        let titles = self.titles[..self.set_apart]
-            .iter()
-            .take_while(|title| title.list.is_none() && !title.is_open);
+        let header_at = self.header.as_ref().map_or(0, |header| header.begin.at);
+        let is_plain = |title: &&Line<'_>| {
+            title.begin.at < header_at || title.list.is_none() && !title.is_open
+        };
+        let titles = self.titles[..self.set_apart].iter().take_while(is_plain);
         titles.last().map_or(self.top, Line::after)
     }
 

@@ -186,6 +186,9 @@ fn words(above: &mut Above<'_>, rules: &Rules<'_>) -> Step<Form> {
 
     let is_column = rules.pad && first.after().skip_blanks()?.is_some();
     let mut form = Form::new(Parser::Words(Words::bare(is_column, false)));
+    if is_column && (first.text == b"0" || first.text.starts_with(b"0,1")) {
+        form.notes.add(Remark::ZeroLikeHeader, &first.begin);
+    }
     if let Some(comment) = unnamed::commented_header(above, rules)? {
         form.notes.add(Remark::CommentLikeHeader, &comment.begin);
     }

@@ -21,6 +21,10 @@ pub fn refuse_columns(above: &mut Above<'_>, rules: &Rules<'_>) -> Step<()> {
             return refuse(upper);
         }
     }
+    // pandas calls the columns `,0` or `,0,1` if they have no names.
+    if end.text.starts_with(b",0") && (end.text.len() == 2 || end.text[2..].starts_with(b",1")) {
+        return refuse(&end);
+    }
     match titles.last().filter(|_| end.words > 0 && end.list != Some(ListSign::Plain)) {
         Some(last) if touches && is_lined_up_by_spaces(last, &end) => refuse(last),
         Some(last)

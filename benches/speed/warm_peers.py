@@ -1,0 +1,47 @@
+"""Times the peers of lockquery in a process that is already warm.
+
+Each line of standard input names a job and its arguments. The job runs in the current
+folder, and then an empty line is printed, so the caller can time it like any other.
+"""
+
+import sys
+from collections.abc import Callable
+
+import numpy as np
+import orjson
+import polars as pl
+
+MOVES = pl.Series(np.load("moves.npy").ravel().astype(np.int8))
+ANSWER = pl.lit(MOVES).gather(pl.col("target").cast(pl.UInt32)).alias("moves")
+
+
+def rows(source: str, sink: str) -> None:
+    pl.scan_csv(source, infer_schema=False).with_columns(ANSWER).sink_csv(sink)
+
+
+def listed(source: str, sink: str) -> None:
+    targets = pl.scan_csv(source, has_header=False, schema={"target": pl.UInt32})
+    targets.select(ANSWER).sink_csv(sink, include_header=False)
+
+
+def listed_as_csv(source: str, sink: str) -> None:
+    targets = pl.scan_csv(source, has_header=False, schema={"target": pl.String})
+    targets.with_columns(ANSWER).sink_csv(sink)
+
+
+def records(source: str, sink: str) -> None:
+    pl.scan_ndjson(source).with_columns(ANSWER).sink_ndjson(sink)
+
+
+def cases(source: str, _sink: str) -> None:
+    with open(source, "rb") as lines:
+        for line in lines:
+            orjson.loads(line)
+
+
+JOBS: list[Callable[[str, str], None]] = [rows, listed, listed_as_csv, records, cases]
+
+for request in sys.stdin:
+    name, *arguments = request.split()
+    next(job for job in JOBS if job.__name__ == name)(*arguments)
+    print(flush=True)
