@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::console::{self, Progress};
 use super::files;
-use super::input::{self, Batch, List, Origin, Role, Rules, Stream};
+use super::input::{self, Batch, List, Origin, Reader, Role, Rules, Stream};
 use crate::{Code, Lock};
 
 #[derive(Args)]

@@ -64,7 +64,7 @@ fn a_bad_row_is_named() {
     let sandbox = Sandbox::new();
     for (rows, message) in [
         ("a,0001\\nb,00x1", ":3: \"00x1\""),
-        ("a,0001\\na,0002\\n,0001", ":4: this set has no name"),
+        ("a,0001\\na,0002\\n,0001", ":4: the row has no name"),
         ("a,0001\\nA,0002", ":3: another lock"),
     ] {
         sandbox.says(
@@ -73,6 +73,9 @@ fn a_bad_row_is_named() {
             message,
         );
     }
+    let alike = "printf 'set,deadend\\nT\u{fc}r,0001\\nTu\u{308}r,0002' | locktable build --sets -";
+    sandbox.says(&format!("{alike} --dir d"), 1, ":3: another lock");
+    sandbox.says(&format!("{alike} --store s"), 0, ":3: read this row as a new set");
     sandbox.says("locktable build -d 0001 --dir d", 1, "--deadends: this set has no name");
 }
 

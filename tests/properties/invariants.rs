@@ -3,7 +3,8 @@
 use std::io::{self, Read};
 
 use locktable::cli::input::{
-    Batch, Case, CaseBatch, Cases, List, NamedSet, Note, Origin, Record, Role, Rules, Sets, Stream,
+    Batch, Case, CaseBatch, Cases, List, NamedSet, Note, Origin, Reader, Record, Role, Rules, Sets,
+    Stream,
 };
 use locktable::{Code, Lock, Table};
 

@@ -130,6 +130,7 @@ fn forms_that_give_the_codes_with_a_note() {
         (DEADENDS, "# code year\n0201 0101\n", "if it is a header"),
         (DEADENDS, "jammed = [0201, 0101]\ndeadends = load()", "list:2: no codes are written after this label"),
         (DEADENDS, "See [0201, 0101]", "it has no label"),
+        (DEADENDS, "Export\n\n[{\"code\":\"0201\"},{\"code\":\"0101\"}]", "title"),
         (DEADENDS, "Report no. 4711\n\n0201\n0101", "title"),
         (DEADENDS, "Exported 2024-01-03 12:00\n\n0201\n0101", "title"),
         (DEADENDS, "Jammed codes\n\n0201 0101", "title"),

@@ -109,13 +109,7 @@ impl Queue<'_, '_, '_> {
                     self.output.page.push(&self.style.error_line(given, &error));
                 }
                 None => {
-                    let batch = &mut self.batch;
-                    if !self.output.read(&mut self.cases, |cases| {
-                        (
-                            cases.read(batch).map(|more| more.then_some(batch.bytes())),
-                            cases.take_notes(),
-                        )
-                    })? {
+                    if !self.output.read(&mut self.cases, &mut self.batch)? {
                         return Ok(None);
                     }
                 }

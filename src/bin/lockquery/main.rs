@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! targets, cases      read a batch, and look it up through `tables`
-//! answerer, style     turn the answers into text
+//! answerer, style     turn the answers into text, or copy it from `ready` to a `page`
 //! output, relay       write it, in order
 //! ```
 

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use locktable::cli::command::Reported;
 use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, TableFile};
-use locktable::cli::input::{Error, Kind, Note};
+use locktable::cli::input::{Error, Kind, Reader};
 
 use crate::page::Page;
 use crate::relay::{Baton, Turns};
@@ -55,7 +55,7 @@ pub struct Output<'a> {
     turn: Baton<()>,
     /// The file whose mapping the answers come from.
     table: Option<&'a TableFile>,
-    bytes_read: u64,
+    has_batch: bool,
     spinner: Option<Progress>,
 }
 
@@ -71,37 +71,37 @@ impl<'a> Output<'a> {
             run,
             turn: turns.writing,
             table,
-            bytes_read: 0,
+            has_batch: false,
             spinner: None,
         };
         (output, turns.reading)
     }
 
-    /// Writes the answers to the last batch, and then runs `read`, which gives the length of the
-    /// next batch if there is one, and any notes.
-    pub fn read<R>(
+    /// Writes the answers to the last batch, and then reads the next one, if there is one.
+    pub fn read<R: Reader>(
         &mut self,
-        reader: &mut Baton<R>,
-        read: impl FnOnce(&mut R) -> (Result<Option<u64>, Error>, Vec<Note>),
+        turn: &mut Baton<&mut R>,
+        batch: &mut R::Batch,
     ) -> Result<bool> {
-        if self.bytes_read > 0 {
+        if std::mem::replace(&mut self.has_batch, true) {
             self.flush()?;
             self.turn.pass();
         }
+        let reader = turn.hold()?;
+        let before = reader.consumed();
         // In a conversation, the spinner shows only while an answer is being worked on.
-        self.spinner.take_if(|_| self.bytes_read < LONG_PIPE);
-        let (outcome, notes) = read(reader.hold()?);
-        if let Ok(Some(bytes)) = outcome {
-            reader.pass();
-            self.bytes_read += bytes.max(1);
-            self.run.bar.advance(bytes);
+        self.spinner.take_if(|_| before < LONG_PIPE);
+        let (outcome, notes) = (reader.read(batch), reader.take_notes());
+        self.run.bar.advance(reader.consumed() - before);
+        if let Ok(true) = outcome {
+            turn.pass();
             self.spinner.get_or_insert_with(|| Progress::new("answering", None));
         }
         for note in notes {
             self.flush()?;
             console::note(note);
         }
-        Ok(outcome?.is_some())
+        Ok(outcome?)
     }
 
     /// Ends the run, or with `--keep-going` only tells of the error.

@@ -18,10 +18,8 @@ use crate::tables::Tables;
 pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> Result<()> {
     let mut targets =
         Targets { args, wheels: start.wheels(), needs_column: true, may_suggest_wheels: false };
-    let lock = match (
-        Deadends::given(args.deadends.as_deref(), args.deadends_file.as_deref()),
-        tables.given,
-    ) {
+    let deadends = Deadends::given(args.deadends.as_deref(), args.deadends_file.as_deref());
+    let lock = match (deadends, tables.given) {
         (Some(deadends), _) if args.questions().is_none() => {
             args.lock.read_lock(deadends, start)?
         }
@@ -38,23 +36,23 @@ pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> 
             lock.set_start(start)?;
             lock
         }
-        (None, table) => bail!(Refusal::Usage(
-            match table {
-                Some(_) =>
-                    "--wheels differs from the table's, so give --deadends or --deadends-file",
-                None if args.store.is_some() =>
-                    "--store needs --deadends, --deadends-file or --cases",
-                None =>
-                    "choose a lock with --table, --builtin, --deadends, --deadends-file or --cases",
-            }
-            .into()
-        )),
+        (None, table) => bail!(no_lock(table.is_some(), args.store.is_some())),
     };
     targets.may_suggest_wheels = lock.deadend_count() == 0
         && changes.is_empty()
         && tables.is_empty()
         && args.lock.leaves_wheels_open();
     tables.solve(changes.apply(lock)?, |solver, file| targets.answer(solver, file))
+}
+
+fn no_lock(has_table: bool, has_store: bool) -> Refusal {
+    Refusal::Usage(String::from(if has_table {
+        "--wheels differs from the table's, so give --deadends or --deadends-file"
+    } else if has_store {
+        "--store needs --deadends, --deadends-file or --cases"
+    } else {
+        "choose a lock with --table, --builtin, --deadends, --deadends-file or --cases"
+    }))
 }
 
 struct Targets<'a> {
@@ -110,18 +108,12 @@ impl Targets<'_> {
             if self.args.target.iter().any(|target| target.trim().is_empty()) {
                 bail!("TARGET: an argument is empty");
             }
-            return Ok((
-                Stream::argument("TARGET", &self.args.target.join("\n")),
-                Origin::Argument,
-                None,
-            ));
+            let stream = Stream::argument("TARGET", &self.args.target.join("\n"));
+            return Ok((stream, Origin::Argument, None));
         };
         let (stream, len) = files::open_text(path)?;
-        Ok((
-            stream,
-            if files::is_standard(path) { Origin::Conversation } else { Origin::File },
-            len,
-        ))
+        let origin = if files::is_standard(path) { Origin::Conversation } else { Origin::File };
+        Ok((stream, origin, len))
     }
 }
 
@@ -134,10 +126,7 @@ fn answer_batches(
 ) -> Result<()> {
     let ((mut output, mut list), mut batch) = (Output::new(run, turns, file), Batch::default());
     let mut work = || {
-        while output.read(&mut list, |list| {
-            (list.read(&mut batch).map(|more| more.then_some(batch.bytes())), list.take_notes())
-        })? && answer(&mut batch, &mut output)?
-        {}
+        while output.read(&mut list, &mut batch)? && answer(&mut batch, &mut output)? {}
         Ok(())
     };
     let outcome = work();

@@ -94,6 +94,8 @@ pub enum Kind {
     NameTaken,
     #[error("a quote in this row is never closed")]
     OpenQuote,
+    #[error("the row has no name in the column `set`")]
+    NoSet,
     #[error("the row has more cells than the header")]
     LongRow,
     #[error("the row has no code in column {0}")]

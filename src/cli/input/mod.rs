@@ -28,8 +28,23 @@ pub use self::lists::{Bad, Batch, Layout, List, Record};
 pub use self::note::Note;
 pub use self::rules::{Origin, Role, Rules};
 pub use self::set::{Set, add_deadends};
-pub use self::sets::{NamedSet, Sets};
+pub use self::sets::{NamedSet, Sets, folded_name};
 pub use self::stream::Stream;
+
+/// Reads a text in batches: a [`List`] or [`Cases`].
+pub trait Reader {
+    type Batch: Default;
+
+    /// Replaces the content of `batch` with what has come, waiting for at least one code or case.
+    /// It is false at the end of the text. After an error, the text has ended.
+    fn read(&mut self, batch: &mut Self::Batch) -> Result<bool, Error>;
+
+    /// The notes that have come up since the last call.
+    fn take_notes(&mut self) -> Vec<Note>;
+
+    /// How many bytes of the text have been read into batches.
+    fn consumed(&self) -> u64;
+}
 
 const KIB: usize = 1024;
 

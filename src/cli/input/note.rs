@@ -23,6 +23,7 @@ pub(super) enum Remark {
     CasesAsTargets,
     LikeANumber,
     CommentedCase,
+    AlikeNames,
     LabelWithoutList,
     ListInProse,
     ZeroLikeHeader,
@@ -87,6 +88,9 @@ impl fmt::Display for Note {
             Remark::ListInProse => "read this bracket as the list, although it has no label",
             Remark::ZeroLikeHeader => {
                 "read this 0 as a code; if it is a column's name, use --column 0"
+            }
+            Remark::AlikeNames => {
+                "read this row as a new set, although its name is nearly that of an earlier one"
             }
             Remark::CommentedCase => "skipped a case that stands in a // comment",
             Remark::LikeANumber => {

@@ -1,21 +1,22 @@
 //! Many sets of deadends: one on each line, or the rows of a CSV file of `set,deadend`.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::vec;
 
 use bstr::ByteSlice;
+use unicode_normalization::UnicodeNormalization;
 
 use super::cursor::{Cursor, Step};
-use super::error::{Error, Place};
+use super::error::{Error, Kind, Place};
 use super::json::Objects;
 use super::lists::{self, Batch, Form, List, Record};
-use super::note::Note;
+use super::note::{Note, Notes, Remark};
 use super::rules::Rules;
 use super::set::Set;
 use super::stream::Stream;
 use super::tokens::{Syntax, Token};
-use super::{MAX_CASE, MAX_OPENING};
+use super::{MAX_CASE, MAX_OPENING, Reader};
 use crate::Code;
 
 /// A set from a file of them.
@@ -50,7 +51,9 @@ impl<'a> Sets<'a> {
                 Some(form) => {
                     let place = stream.whole();
                     let mut list = List::after(form, stream, rules);
-                    (Supply::Rows(gather(&mut list, start, &place)?.into_iter()), list.take_notes())
+                    let sets = gather(&mut list, start, &place)?;
+                    let notes = [list.take_notes(), check_names(&sets)?].concat();
+                    (Supply::Rows(sets.into_iter()), notes)
                 }
                 None => (Supply::Lines(Box::new(stream), Objects::one_a_line()), Vec::new()),
             };
@@ -147,6 +150,27 @@ fn gather(list: &mut List<'_>, start: Code, file: &Place) -> Result<Vec<NamedSet
         }
     }
     Ok(sets)
+}
+
+/// Fails for rows that belong to no set, and tells of a set that a slip of the pen may have split.
+fn check_names(sets: &[NamedSet]) -> Result<Vec<Note>, Error> {
+    let (mut seen, mut notes) = (HashSet::new(), Notes::default());
+    for NamedSet { name, place, .. } in sets {
+        let name = name.as_deref().unwrap_or_default();
+        if name.is_empty() {
+            return Err(place.clone().error(Kind::NoSet, ""));
+        }
+        if !seen.insert(folded_name(name.to_str_lossy().trim_end_matches('.'))) {
+            notes.add_with(Remark::AlikeNames, || place.clone());
+        }
+    }
+    Ok(notes.take_new())
+}
+
+/// A name without the differences that people and file systems overlook: letter case, and how
+/// Unicode spells a character.
+pub fn folded_name(name: &str) -> String {
+    name.nfkc().flat_map(char::to_lowercase).collect()
 }
 
 fn unquoted(cell: &[u8]) -> Cow<'_, [u8]> {

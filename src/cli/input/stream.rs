@@ -34,8 +34,6 @@ pub struct Stream<'a> {
 pub(super) struct Block {
     pub buffer: Vec<u8>,
     unconsumed: Range<usize>,
-    /// How many bytes of the stream its batch stands for.
-    pub consumed: u64,
 }
 
 impl<'a> Stream<'a> {
@@ -52,7 +50,7 @@ impl<'a> Stream<'a> {
         Stream {
             place: Place { name: name.to_owned(), line: None },
             reader: None,
-            block: Block { buffer: text.into(), unconsumed: 0..text.len(), consumed: 0 },
+            block: Block { buffer: text.into(), unconsumed: 0..text.len() },
             context: Context::default(),
             consumed: 0,
             is_after_cr: false,
@@ -79,7 +77,7 @@ impl<'a> Stream<'a> {
     ) -> Result<T, Error> {
         let began = self.consumed;
         loop {
-            let Block { buffer, unconsumed, .. } = &mut self.block;
+            let Block { buffer, unconsumed } = &mut self.block;
             let mut cursor = Cursor::new(&buffer[..unconsumed.end], unconsumed.start, &self.place);
             (cursor.context, cursor.is_last) = (self.context, self.reader.is_none());
             let outcome = parser(&mut cursor);
@@ -117,7 +115,7 @@ impl<'a> Stream<'a> {
         limit: u64,
         mut parser: impl FnMut(&mut Cursor<'_>) -> (Step<()>, bool),
     ) -> Result<bool, Error> {
-        let (began, mut has_any) = (self.consumed, false);
+        let mut has_any = false;
         if self.end.is_none() {
             // Each thread reads into its own block, which stays in its own cache.
             self.trade(block);
@@ -130,7 +128,7 @@ impl<'a> Stream<'a> {
                 }
             });
             self.trade(block);
-            (self.end, block.consumed) = (outcome.transpose(), self.consumed - began);
+            self.end = outcome.transpose();
         }
         if has_any {
             return Ok(true);
@@ -150,7 +148,7 @@ impl<'a> Stream<'a> {
             let text = &old.buffer[old.unconsumed];
             self.block.hold(text, text.len() + READ_SIZE + 4 * KIB);
         }
-        let Block { buffer, unconsumed, .. } = &mut self.block;
+        let Block { buffer, unconsumed } = &mut self.block;
         let space = &mut buffer[unconsumed.end..][..READ_SIZE];
         let mut count = read(&mut reader, space)?;
         // The decoder waits for three bytes, but a conversation may open with two. So it gets only

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use locktable::Lock;
-use locktable::cli::input::Place;
+use locktable::cli::input::{Place, folded_name};
 
 /// In bytes. With `.lkt` it stays below the 255 that file systems allow.
 const MAX_NAME: usize = 200;
 
 pub struct NamedTables<'a> {
     folder: &'a Path,
-    /// For each name in lower case, a hash of its lock, and where it first came.
+    /// For each [`folded_name`], a hash of its lock, and where it first came.
     taken: HashMap<String, (u64, Place)>,
     /// The files that this run reads, where one could be mistaken for a table's.
     inputs: Vec<&'a Path>,
@@ -44,7 +44,7 @@ impl<'a> NamedTables<'a> {
             .hasher
             .hash_one((lock.start(), Vec::from_iter(lock.deadends().map(|code| code.index()))));
         let (first_hash, first) =
-            self.taken.entry(name.to_lowercase()).or_insert_with(|| (hash, place.clone()));
+            self.taken.entry(folded_name(name)).or_insert_with(|| (hash, place.clone()));
         ensure!(
             *first_hash == hash,
             "{place}: another lock has the name {name:?} already, at {first}; letter case makes no difference"

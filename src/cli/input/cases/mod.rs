@@ -9,15 +9,15 @@ use std::ops::Range;
 
 use self::pasted::Pasted;
 use self::uva::Uva;
-use super::MAX_CASE;
 use super::cursor::{Cursor, Step, Stop};
-use super::error::{Error, Place};
+use super::error::{Error, Kind, Place};
 use super::json::Objects;
 use super::note::{Note, Notes};
 use super::rules::Rules;
 use super::set::Set;
 use super::stream::{Block, Stream};
 use super::tokens::{Syntax, Token};
+use super::{MAX_CASE, Reader};
 use crate::Code;
 
 /// The comments above JSON or UVa input are at most this long.
@@ -46,11 +46,6 @@ enum Pending {
 }
 
 impl CaseBatch {
-    /// How many bytes of the input it stands for.
-    pub fn bytes(&self) -> u64 {
-        self.block.consumed
-    }
-
     /// The next case, with its text if that is JSON. `start` is for a case that has none of its own.
     pub fn take(&mut self, start: Code, rules: &Rules<'_>) -> Option<(Outcome, Option<&[u8]>)> {
         Some(match self.cases.pop_front()? {
@@ -104,14 +99,16 @@ impl<'a> Cases<'a> {
             .into_iter()
             .find(|key| !is_json && rules.appends(key.as_bytes()))
         {
-            return Err(stream.whole().error(super::Kind::NameTaken, taken));
+            return Err(stream.whole().error(Kind::NameTaken, taken));
         }
         Ok(Cases { stream, start, rules, parser, notes: Notes::default() })
     }
+}
 
-    /// Replaces the content of `batch` with the cases that have come, waiting for at least one.
-    /// It is false at the end of the text. After an error, the text has ended.
-    pub fn read(&mut self, batch: &mut CaseBatch) -> Result<bool, Error> {
+impl Reader for Cases<'_> {
+    type Batch = CaseBatch;
+
+    fn read(&mut self, batch: &mut CaseBatch) -> Result<bool, Error> {
         let Cases { stream, start, rules, parser, notes } = self;
         let CaseBatch { cases, block } = batch;
         cases.clear();
@@ -125,9 +122,12 @@ impl<'a> Cases<'a> {
         })
     }
 
-    /// The notes that have come up since the last call.
-    pub fn take_notes(&mut self) -> Vec<Note> {
+    fn take_notes(&mut self) -> Vec<Note> {
         self.notes.take_new()
+    }
+
+    fn consumed(&self) -> u64 {
+        self.stream.consumed()
     }
 }
 

@@ -43,7 +43,10 @@ impl Pasted {
     ) -> Step<Option<Outcome>> {
         cursor.context.is_html = !self.is_console;
         while self.plain.done.is_empty() {
-            self.read_list(cursor, rules, notes)?;
+            if self.list.is_some() {
+                self.read_list(cursor, rules, notes)?;
+                continue;
+            }
             let (before, labels) = (*cursor, self.labels);
             let syntax = if self.is_console { Syntax::Source } else { Syntax::Prose };
             match self.labels.next(cursor, syntax, rules)? {
@@ -76,7 +79,7 @@ impl Pasted {
         self.list = Some((Words::inside(closer), Batch::default(), cursor.count_to(cursor.at)));
     }
 
-    /// Reads the list that is open, if one is.
+    /// Reads the list that is open.
     fn read_list(
         &mut self,
         cursor: &mut Cursor<'_>,

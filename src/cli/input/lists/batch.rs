@@ -54,11 +54,6 @@ pub enum Layout {
 }
 
 impl Batch {
-    /// How many bytes of the input it stands for.
-    pub fn bytes(&self) -> u64 {
-        self.block.consumed
-    }
-
     /// The text that the records lie in.
     pub fn text(&self) -> &[u8] {
         &self.block.buffer

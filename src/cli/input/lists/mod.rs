@@ -19,6 +19,7 @@ pub(super) use self::form::{Form, recognise_sets};
 pub(super) use self::repeats::regular_array;
 use self::rows::Rows;
 pub(super) use self::words::Words;
+use super::Reader;
 use super::cursor::{Cursor, Step, Stop};
 use super::error::{Error, Kind};
 use super::note::{Note, Notes};
@@ -94,10 +95,12 @@ impl<'a> List<'a> {
     pub fn has_brackets(&self) -> bool {
         matches!(&self.form.parser, Parser::Source(source) if !source.is_bare())
     }
+}
 
-    /// Replaces the content of `batch` with the codes that have come, waiting for at least one.
-    /// It is false at the end of the list. After an error, the list has ended.
-    pub fn read(&mut self, batch: &mut Batch) -> Result<bool, Error> {
+impl Reader for List<'_> {
+    type Batch = Batch;
+
+    fn read(&mut self, batch: &mut Batch) -> Result<bool, Error> {
         batch.clear();
         let (Form { parser, notes, .. }, mut block) = (&mut self.form, mem::take(&mut batch.block));
         let outcome = self.stream.read_batch(&mut block, u64::MAX, |cursor| {
@@ -108,9 +111,12 @@ impl<'a> List<'a> {
         outcome
     }
 
-    /// The notes that have come up since the last call.
-    pub fn take_notes(&mut self) -> Vec<Note> {
+    fn take_notes(&mut self) -> Vec<Note> {
         self.form.notes.take_new()
+    }
+
+    fn consumed(&self) -> u64 {
+        self.stream.consumed()
     }
 }
 

@@ -96,6 +96,11 @@ fn choose<'a>(top: Cursor<'a>, is_full: bool, rules: &Rules<'_>) -> Step<(Form, 
         if let Some(header) = above.header.as_ref().filter(|header| header.width > 1) {
             break 'form (rows(header, rules), header.below);
         }
+        if !above.titles.is_empty()
+            && let Some(form) = records::recognise(above.end.begin, rules)?
+        {
+            break 'form (form, above.end.begin);
+        }
         unnamed::refuse_columns(&mut above, rules)?;
         if may_be_source(&above, rules) {
             let begin = above.surroundings();
