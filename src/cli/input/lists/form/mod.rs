@@ -96,9 +96,10 @@ fn choose<'a>(top: Cursor<'a>, is_full: bool, rules: &Rules<'_>) -> Step<(Form, 
         if let Some(header) = above.header.as_ref().filter(|header| header.width > 1) {
             break 'form (rows(header, rules), header.below);
         }
-        if !above.titles.is_empty()
-            && let Some(form) = records::recognise(above.end.begin, rules)?
-        {
+        // A broken first record must not pass for a title.
+        let has_plain_titles = !above.titles.is_empty()
+            && above.titles.iter().all(|title| !title.has_code && !title.text.contains(&b'{'));
+        if has_plain_titles && let Some(form) = records::recognise(above.end.begin, rules)? {
             break 'form (form, above.end.begin);
         }
         unnamed::refuse_columns(&mut above, rules)?;
