@@ -48,10 +48,7 @@ fn parse_text(text: &str, expected: usize) -> Result<Code, CodeError> {
     match text.parse::<Code>() {
         Ok(code) if code.wheels() == expected => Ok(code),
         Err(error @ CodeError::NotADigit { .. }) => Err(error),
-        _ => Err(CodeError::OtherWheels {
-            expected,
-            found: text.len(),
-        }),
+        _ => Err(CodeError::OtherWheels { expected, found: text.len() }),
     }
 }
 

@@ -60,11 +60,7 @@ impl Indices<'_> {
             Indices::Wide(numbers) => {
                 fill(out, numbers[first..].iter().map(|&n| convert(narrow(n))))
             }
-            Indices::Text {
-                characters,
-                width,
-                wheels,
-            } => {
+            Indices::Text { characters, width, wheels } => {
                 let texts = characters[first * width..].chunks_exact(width);
                 fill(out, texts.map(|text| convert(decimal(text, wheels))))
             }
@@ -133,28 +129,22 @@ impl<'py> Codes<'py> {
         let outcome = match (dtype.kind(), dtype.itemsize()) {
             (b'i' | b'u', 4) => run(Indices::Narrow(self.view()?.as_slice()?)),
             (b'i' | b'u', _) => run(Indices::Wide(self.view()?.as_slice()?)),
-            (b'U', size) => run(Indices::Text {
-                characters: self.view()?.as_slice()?,
-                width: size / 4,
-                wheels,
-            }),
+            (b'U', size) => {
+                run(Indices::Text { characters: self.view()?.as_slice()?, width: size / 4, wheels })
+            }
             _ => run(Indices::Narrow(&self.parse_objects(wheels)?)),
         };
         outcome.or_else(|first| self.raise(first, wheels, role))
     }
 
     fn view<T: Element>(&self) -> PyResult<PyReadonlyArray1<'py, T>> {
-        let view = self
-            .flat
-            .call_method1("view", (T::get_dtype(self.flat.py()),))?;
+        let view = self.flat.call_method1("view", (T::get_dtype(self.flat.py()),))?;
         Ok(view.cast_into::<PyArray1<T>>()?.try_readonly()?)
     }
 
     fn parse_objects(&self, wheels: usize) -> PyResult<Vec<u32>> {
         let mut indices = Vec::new();
-        indices
-            .try_reserve_exact(self.len())
-            .map_err(std::io::Error::from)?;
+        indices.try_reserve_exact(self.len()).map_err(std::io::Error::from)?;
         for object in self.flat.try_iter()? {
             let Ok(code) = code::parse(&object?, wheels) else {
                 break;

@@ -50,9 +50,7 @@ pub fn os_error(error: io::Error, path: &Path) -> PyErr {
     let Some(number) = error.raw_os_error() else {
         return io::Error::new(error.kind(), format!("{path:?}: {error}")).into();
     };
-    let reason = error
-        .to_string()
-        .replace(&format!(" (os error {number})"), "");
+    let reason = error.to_string().replace(&format!(" (os error {number})"), "");
     // Windows takes the number from the last argument, which other systems ignore.
     PyOSError::new_err((number, reason, path.as_os_str().to_owned(), number))
 }

@@ -82,9 +82,7 @@ fn solve(
     let lock = lock(deadends, wheels, start)?;
     let target = code::extract(target, lock.wheels(), "target")?;
     let codes = code::count(lock.wheels());
-    let moves = detach_if_long(deadends.py(), codes, || {
-        Solver::new(lock, None).moves(target)
-    });
+    let moves = detach_if_long(deadends.py(), codes, || Solver::new(lock, None).moves(target));
     Ok(moves.map_err(table_error)?.map_or(-1, i64::from))
 }
 

@@ -40,9 +40,7 @@ impl Table {
         let bytes = content.cast::<PyBytes>()?.as_bytes();
         detach_if_long(py, bytes.len(), || {
             let mut owned = Vec::new();
-            owned
-                .try_reserve_exact(bytes.len())
-                .map_err(std::io::Error::from)?;
+            owned.try_reserve_exact(bytes.len()).map_err(std::io::Error::from)?;
             owned.extend_from_slice(bytes);
             Table::open(owned).map_err(table_error)
         })
@@ -74,9 +72,7 @@ impl Table {
             return moves.map_or(-1, i64::from).into_bound_py_any(py);
         };
         answers(py, codes.len(), &codes.shape, |moves| {
-            codes.read(table.wheels(), "code", |indices| {
-                self.look_up(indices, moves)
-            })
+            codes.read(table.wheels(), "code", |indices| self.look_up(indices, moves))
         })
     }
 
@@ -93,10 +89,7 @@ impl Table {
 
     /// Return whether `code` jams the lock.
     fn is_deadend(&self, code: &Bound<'_, PyAny>) -> PyResult<bool> {
-        self.0
-            .table()
-            .is_deadend(self.code(code)?)
-            .map_err(code_error)
+        self.0.table().is_deadend(self.code(code)?).map_err(code_error)
     }
 
     /// Return the deadends, in order.
@@ -165,9 +158,7 @@ impl Table {
         }
         fill_in_parts(moves, |part, moves| {
             indices.for_each_batch(part..part + moves.len(), |first, batch| {
-                table
-                    .moves_many(batch, &mut moves[first - part..][..batch.len()])
-                    .ok()
+                table.moves_many(batch, &mut moves[first - part..][..batch.len()]).ok()
             })
         })
     }
@@ -177,10 +168,7 @@ impl Table {
         let filled = fill_in_parts(moves, |part, moves| {
             for (moves, first) in moves.chunks_mut(BATCH).zip((part..).step_by(BATCH)) {
                 let batch: [u32; BATCH] = std::array::from_fn(|at| (first + at) as u32);
-                self.0
-                    .table()
-                    .moves_many(&batch[..moves.len()], moves)
-                    .or(Err(first))?;
+                self.0.table().moves_many(&batch[..moves.len()], moves).or(Err(first))?;
             }
             Ok(())
         });
@@ -218,12 +206,7 @@ fn answers<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     // Through Python, where a lack of memory is an exception.
     let array = py.import("numpy")?.call_method1("empty", (len, "int32"))?;
-    fill(
-        array
-            .cast::<PyArray1<i32>>()?
-            .try_readwrite()?
-            .as_slice_mut()?,
-    )?;
+    fill(array.cast::<PyArray1<i32>>()?.try_readwrite()?.as_slice_mut()?)?;
     array.call_method1("reshape", (shape,))
 }
 

@@ -13,11 +13,7 @@ const PART: usize = 1 << 19;
 
 /// Lets other Python threads run during `work` on this many codes, unless it is short.
 pub fn detach_if_long<T: Send>(py: Python<'_>, codes: usize, work: impl FnOnce() -> T + Send) -> T {
-    if codes < LONG {
-        work()
-    } else {
-        py.detach(work)
-    }
+    if codes < LONG { work() } else { py.detach(work) }
 }
 
 /// Has `fill` write each part of `moves`, given the part's position. Returns the least error.
@@ -38,14 +34,9 @@ pub fn fill_in_parts(
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
         let others: Vec<_> = (1..threads).filter_map(spawn).collect();
         let join = |other: thread::ScopedJoinHandle<'_, _>| {
-            other
-                .join()
-                .unwrap_or_else(|cause| std::panic::resume_unwind(cause))
+            other.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))
         };
-        work()
-            .into_iter()
-            .chain(others.into_iter().filter_map(join))
-            .min()
+        work().into_iter().chain(others.into_iter().filter_map(join)).min()
     });
     least.map_or(Ok(()), Err)
 }

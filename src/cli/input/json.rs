@@ -123,7 +123,10 @@ impl<'a> Object<'a> {
                 return Err(cursor.error(Kind::DeepNesting));
             }
         }
-        let Members(members) = serde_json::from_slice(text).map_err(|error| {
+        // Given bytes, the parser would check each key and value for UTF-8 on its own.
+        let parsed = str::from_utf8(text)
+            .map_or_else(|_| serde_json::from_slice(text), serde_json::from_str);
+        let Members(members) = parsed.map_err(|error| {
             let cause = error.to_string().split(" at line ").take(1).collect();
             let line = cursor
                 .line_at(cursor.at)

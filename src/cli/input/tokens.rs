@@ -124,11 +124,13 @@ impl<'a> Cursor<'a> {
         use Token::*;
         loop {
             let before = *self;
-            let is_word =
-                !self.context.is_in_comment && self.mark(self.at, Syntax::Source)?.0.is_none();
-            if is_word
-                || !matches!(self.token(Syntax::Source)?, Space | Comma(_) | LineEnd | Comment)
-            {
+            let is_blank = self.context.is_in_comment
+                || matches!(
+                    self.mark(self.at, Syntax::Source)?.0,
+                    Some(Space | Comma(_) | LineEnd | Comment)
+                );
+            // What begins like a comment may be an error value.
+            if !is_blank || matches!(self.token(Syntax::Source)?, Word(_)) {
                 *self = before;
                 return Ok(self.rest().first().copied());
             }

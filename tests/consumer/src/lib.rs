@@ -26,10 +26,7 @@ fn answers_are_right() -> Result<bool, TableError> {
         && OwnedTable::new(BYTES)?.table().as_bytes() == BYTES
         && table.route(target)?.map(Iterator::count) == Some(7)
         && table.deadends().count() == 5
-        && matches!(
-            Table::from_bytes(&damaged),
-            Err(TableError::Checksum { .. })
-        ))
+        && matches!(Table::from_bytes(&damaged), Err(TableError::Checksum { .. })))
 }
 
 #[panic_handler]
