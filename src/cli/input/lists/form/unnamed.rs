@@ -25,7 +25,9 @@ pub fn refuse_columns(above: &mut Above<'_>, rules: &Rules<'_>) -> Step<()> {
     if end.text.starts_with(b",0") && (end.text.len() == 2 || end.text[2..].starts_with(b",1")) {
         return refuse(&end);
     }
-    match titles.last().filter(|_| end.words > 0 && end.list != Some(ListSign::Plain)) {
+    let is_a_list = end.list == Some(ListSign::Plain)
+        || end.list.is_some() && matches!(end.text, [b'[' | b'(' | b'{', ..]);
+    match titles.last().filter(|_| end.words > 0 && !is_a_list) {
         Some(last) if touches && is_lined_up_by_spaces(last, &end) => refuse(last),
         Some(last)
             if heads(
@@ -62,11 +64,16 @@ fn has_a_name_for_each(comment: &Line<'_>, codes: &Line<'_>) -> bool {
 }
 
 fn is_lined_up_by_spaces(title: &Line<'_>, codes: &Line<'_>) -> bool {
-    codes.holds_codes() && has_only_spaces(codes) && codes.words > 1 && title.words == codes.words
+    codes.list.is_none()
+        && codes.holds_codes()
+        && has_only_spaces(codes)
+        && codes.words > 1
+        && title.words == codes.words
 }
 
 fn has_only_spaces(line: &Line<'_>) -> bool {
-    !line.text.iter().any(|byte| b",;\t".contains(byte))
+    let pieces = line.text.split(|&byte| byte == b' ').filter(|piece| !piece.is_empty());
+    pieces.count() == line.words && !line.text.iter().any(|byte| b",;".contains(byte))
 }
 
 /// Whether `upper` looks like a header over any of so many `rows` from `lower` on.
