@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use locktable::Code;
 use locktable::cli::files::{self, TableFile};
-use locktable::cli::input::{Case, CaseBatch, Cases, Layout, Rules};
+use locktable::cli::input::{Case, CaseBatch, Cases, RecordKind, Rules};
 
 use crate::answerer::Answerer;
 use crate::args::Args;
@@ -30,7 +30,7 @@ pub fn run(
     let rules = Rules { appended: &appended, ..Rules::bare(start.wheels(), args.lock.pad) };
     let mut cases = Cases::new(stream, start, rules)?;
     let (style, run) =
-        (Style::new(args, &appended, &Layout::Objects), Run::new(args.keep_going, len));
+        (Style::new(args, &appended, &RecordKind::Objects), Run::new(args.keep_going, len));
     files::print(&style.header)?;
 
     let work = |turns: Turns<&mut Cases<'_>>| {

@@ -1,7 +1,7 @@
 //! The text of an answer in each format.
 
 use bstr::ByteSlice;
-use locktable::cli::input::{Case, Error, Layout};
+use locktable::cli::input::{Case, Error, RecordKind};
 use locktable::cli::{console, print};
 use locktable::{Code, Source};
 use serde_json::json;
@@ -49,7 +49,7 @@ pub enum Shape {
 
 impl Style {
     /// `appended` has the new names, if records in this `layout` are to be written back.
-    pub fn new(args: &Args, appended: &[String], layout: &Layout) -> Style {
+    pub fn new(args: &Args, appended: &[String], layout: &RecordKind) -> Style {
         let with_names = |first: &[u8], delimiter, line_end: &str| {
             let cells = appended.iter().map(|name| csv_cell(name, delimiter));
             let cells: String =
@@ -61,12 +61,12 @@ impl Style {
             (Format::Jsonl, _) => (Shape::Jsonl, Vec::new()),
             (Format::Csv, _) if args.route => (Shape::Csv, b"target,moves,route\n".into()),
             (Format::Csv, _) => (Shape::Csv, b"target,moves\n".into()),
-            (_, Layout::Codes) => (Shape::Csv, with_names(b"target", b',', "\n")),
-            (_, &Layout::Rows { ref header, delimiter, line_end, is_one_column }) => (
+            (_, RecordKind::Codes) => (Shape::Csv, with_names(b"target", b',', "\n")),
+            (_, &RecordKind::Rows { ref header, delimiter, line_end, is_one_column }) => (
                 Shape::Rows { delimiter, line_end, is_one_column },
                 with_names(header, delimiter, line_end),
             ),
-            (_, Layout::Objects) => {
+            (_, RecordKind::Objects) => {
                 let keys = appended.iter().map(|name| format!("{}:", json!(name))).collect();
                 (Shape::Objects { keys }, Vec::new())
             }

@@ -75,7 +75,7 @@ impl Targets<'_> {
             list.expect_column()?;
         }
         let (style, run) =
-            (Style::new(args, &appended, list.layout()), Run::new(args.keep_going, len));
+            (Style::new(args, &appended, list.record_kind()), Run::new(args.keep_going, len));
         files::print(&style.header)?;
 
         // One thread goes on until a live search has built its table, which two can then share.

@@ -2,9 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::cursor::Cursor;
-use super::error::{Error, Kind, Place};
-use super::tokens::{Syntax, Token, Word, is_quote};
+use super::report::{Error, Kind, Place, shorten};
+use super::text::{Cursor, Syntax, Token, Word, digits, is_quote};
 use crate::Code;
 
 /// What the codes of a list are for.
@@ -19,17 +18,20 @@ pub enum Role {
 pub enum Origin {
     /// Titles and a header row.
     File,
-    /// A header row only: a typo taken for a title would shift the answers.
+    /// Targets on standard input, with a header row only: a typo taken for a title would shift the
+    /// answers. A script may be waiting for the answer to each line.
     Conversation,
     /// Nothing.
     Argument,
 }
 
+/// How a text is to be read.
 #[derive(Clone, Copy, Debug)]
 pub struct Rules<'a> {
     pub role: Role,
     pub origin: Origin,
     pub wheels: usize,
+    /// `--pad`: a code may have lost its leading zeros.
     pub pad: bool,
     /// The name given with `--column`.
     pub column: Option<&'a str>,
@@ -37,8 +39,8 @@ pub struct Rules<'a> {
     pub appended: &'a [String],
 }
 
-/// What a header, a key or a label says about its codes. The best claim to be the list comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What the name of a column, a key or a label says about its codes.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Name {
     /// It was given with `--column`.
     Column,
@@ -52,6 +54,47 @@ pub(super) enum Name {
     Start,
 }
 
+impl Name {
+    /// Whether it is the very name of what is being read.
+    pub fn is_asked_for(self) -> bool {
+        matches!(self, Name::Column | Name::Wanted)
+    }
+
+    /// Whether it is a name for the codes that are being read, if only a vague one.
+    pub fn names_the_codes(self) -> bool {
+        self.is_asked_for() || self == Name::Codes
+    }
+
+    /// Whether it says that its codes are for something else.
+    pub fn names_something_else(self) -> bool {
+        matches!(self, Name::OtherRole | Name::Start)
+    }
+
+    /// Whether this name has the better claim to be that of the list.
+    pub fn beats(self, other: Name) -> bool {
+        self.rank() < other.rank()
+    }
+
+    fn rank(self) -> u8 {
+        match self {
+            Name::Column => 1,
+            Name::Wanted => 2,
+            Name::Codes => 3,
+            Name::Unknown => 4,
+            Name::OtherRole => 5,
+            Name::Start => 6,
+        }
+    }
+}
+
+/// The column or key that holds the codes.
+#[derive(Clone, Copy)]
+pub(super) struct Pick {
+    pub position: usize,
+    /// Why it was picked.
+    pub name: Name,
+}
+
 /// A name without its case and ornament: `"Dead ends":` is `deadends`.
 pub(super) fn plain_name(name: &[u8]) -> String {
     let is_ornament = |mark: char| mark.is_whitespace() || is_quote(mark) || "_-*:=".contains(mark);
@@ -63,6 +106,7 @@ pub(super) fn is_year(word: &[u8]) -> bool {
     matches!(word, [b'1', b'9', b'0'..=b'9', b'0'..=b'9'] | [b'2', b'0', b'0'..=b'9', b'0'..=b'9'])
 }
 
+/// What the rules make of words.
 impl Rules<'_> {
     /// For deadends or a code with nothing above them.
     pub fn bare(wheels: usize, pad: bool) -> Rules<'static> {
@@ -88,52 +132,6 @@ impl Rules<'_> {
         Code::from_index(index, self.wheels).expect("the index has no more digits than the wheels")
     }
 
-    /// What a [`plain_name`] says.
-    pub(super) fn name(&self, plain: &str) -> Name {
-        if self.column.is_some_and(|column| plain_name(column.as_bytes()) == plain) {
-            return Name::Column;
-        }
-        match (plain.strip_suffix('s').unwrap_or(plain), self.role) {
-            ("deadend", Role::Deadends) | ("target", Role::Targets) => Name::Wanted,
-            ("deadend" | "target", _) => Name::OtherRole,
-            ("code", _) => Name::Codes,
-            ("start", _) => Name::Start,
-            _ => Name::Unknown,
-        }
-    }
-
-    /// The one of `names` that holds the codes, and why. The error is for a tie.
-    pub(super) fn pick<'a>(
-        &self,
-        names: impl Iterator<Item = &'a [u8]>,
-    ) -> Result<Option<(Name, usize)>, Kind> {
-        let mut claims: Vec<_> = names.map(|name| self.name(&plain_name(name))).zip(0..).collect();
-        claims.retain(|(name, _)| !matches!(name, Name::Unknown | Name::Start));
-        claims.sort();
-        match claims[..] {
-            [(first, _), (second, _), ..] if first == second => Err(Kind::TwoColumns),
-            _ => Ok(claims.first().copied()),
-        }
-    }
-
-    /// The error for columns or keys of which none is known to hold the codes.
-    pub(super) fn no_column(&self) -> Kind {
-        match self.column {
-            Some(given) => Kind::ColumnNotAmong { given: super::error::shorten(given.as_bytes()) },
-            None => Kind::NoColumnPicked,
-        }
-    }
-
-    /// The error for a word that may begin a header of such columns.
-    pub(super) fn no_header(&self) -> Kind {
-        Kind::MaybeHeader { is_column_given: self.column.is_some() }
-    }
-
-    /// Whether `name` is one of those that will be added.
-    pub(super) fn appends(&self, name: &[u8]) -> bool {
-        self.appended.iter().any(|new| new.as_bytes() == name)
-    }
-
     /// The fewest digits that a code can have.
     #[inline]
     pub(super) fn shortest(&self) -> usize {
@@ -144,12 +142,27 @@ impl Rules<'_> {
     #[inline]
     pub(super) fn parse(&self, text: &[u8]) -> Option<u32> {
         let fits = (self.shortest()..=self.wheels).contains(&text.len());
-        (fits && text.iter().all(u8::is_ascii_digit))
-            .then(|| text.iter().fold(0, |index, digit| index * 10 + u32::from(digit - b'0')))
+        (fits && text.iter().all(u8::is_ascii_digit)).then(|| digits::value(text))
+    }
+
+    pub(super) fn is_code(&self, text: &[u8]) -> bool {
+        self.parse(text).is_some()
+    }
+
+    /// Whether `text` is a code, or would be one under `--pad`.
+    pub(super) fn is_code_if_padded(&self, text: &[u8]) -> bool {
+        Rules { pad: true, ..*self }.is_code(text)
+    }
+
+    /// Whether a word among other text is long enough to be taken for a code. A number of one or two
+    /// digits is more likely a count, a size or a footnote, unless the lock is that small.
+    pub(super) fn is_long_enough(&self, text: &[u8]) -> bool {
+        text.len() >= self.wheels.min(3)
     }
 
     /// The index of the code that `word` is, or why it is none.
     pub(super) fn read(&self, word: Word<'_>) -> Result<u32, Kind> {
+        // Padding a part of a word would invent a code.
         let rules = Rules { pad: self.pad && !word.is_partial, ..*self };
         let unescaped = || {
             let json = word.raw.contains(&b'\\').then_some(word.raw)?;
@@ -157,7 +170,7 @@ impl Rules<'_> {
         };
         rules.parse(word.text).or_else(unescaped).ok_or_else(|| Kind::NotACode {
             wheels: self.wheels,
-            is_short: !word.is_partial && Rules { pad: true, ..*self }.parse(word.text).is_some(),
+            is_short: !word.is_partial && self.is_code_if_padded(word.text),
             other_wheels: None,
         })
     }
@@ -168,17 +181,73 @@ impl Rules<'_> {
         text: &[u8],
         place: impl FnOnce() -> Place,
     ) -> Result<u32, Error> {
-        let bare = text.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
-        if let Some(index) = self.parse(bare.unwrap_or(text)) {
+        let unquoted = text.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
+        if let Some(index) = self.parse(unquoted.unwrap_or(text)) {
             return Ok(index);
         }
         let mut cursor = Cursor::unplaced(text);
-        match [(); 2].map(|()| cursor.solid_token(Syntax::Codes(None)).ok()) {
-            [Some(Token::Word(word)), Some(Token::End)] => {
-                self.read(word).map_err(|kind| place().error(kind, word.text))
-            }
-            _ if matches!(text, b"" | b"\"\"") => Err(place().error(Kind::EmptyString, "")),
-            _ => Err(place().error(Kind::NotOneCode, text)),
+        let mut next_token = || cursor.solid_token(Syntax::Codes(None)).ok();
+        if let Some(Token::Word(word)) = next_token()
+            && next_token() == Some(Token::End)
+        {
+            return self.read(word).map_err(|kind| place().error(kind, word.text));
         }
+        Err(match text {
+            b"" | b"\"\"" => place().error(Kind::EmptyString, ""),
+            _ => place().error(Kind::NotOneCode, text),
+        })
+    }
+}
+
+/// What the rules make of names.
+impl Rules<'_> {
+    /// What a [`plain_name`] says.
+    pub(super) fn name(&self, plain: &str) -> Name {
+        if self.column.is_some_and(|column| plain_name(column.as_bytes()) == plain) {
+            return Name::Column;
+        }
+        let singular = plain.strip_suffix('s').unwrap_or(plain);
+        match (singular, self.role) {
+            ("deadend", Role::Deadends) | ("target", Role::Targets) => Name::Wanted,
+            ("deadend" | "target", _) => Name::OtherRole,
+            ("code", _) => Name::Codes,
+            ("start", _) => Name::Start,
+            _ => Name::Unknown,
+        }
+    }
+
+    /// The one of `names` that holds the codes, if any does. The error is for a tie.
+    pub(super) fn pick<'a>(
+        &self,
+        names: impl Iterator<Item = &'a [u8]>,
+    ) -> Result<Option<Pick>, Kind> {
+        let mut picks: Vec<Pick> = names
+            .enumerate()
+            .map(|(position, name)| Pick { position, name: self.name(&plain_name(name)) })
+            .filter(|pick| !matches!(pick.name, Name::Unknown | Name::Start))
+            .collect();
+        picks.sort_by_key(|pick| pick.name.rank());
+        match picks[..] {
+            [first, second, ..] if first.name == second.name => Err(Kind::TwoColumns),
+            _ => Ok(picks.first().copied()),
+        }
+    }
+
+    /// The error for columns or keys of which none is known to hold the codes.
+    pub(super) fn no_column(&self) -> Kind {
+        match self.column {
+            Some(given) => Kind::ColumnNotAmong { given: shorten(given.as_bytes()) },
+            None => Kind::NoColumnPicked,
+        }
+    }
+
+    /// Whether the records are to be written back.
+    pub(super) fn keeps_records(&self) -> bool {
+        !self.appended.is_empty()
+    }
+
+    /// Whether `name` is one of those that will be added.
+    pub(super) fn appends(&self, name: &[u8]) -> bool {
+        self.appended.iter().any(|new| new.as_bytes() == name)
     }
 }

@@ -7,16 +7,17 @@ use std::vec;
 use bstr::ByteSlice;
 use unicode_normalization::UnicodeNormalization;
 
-use super::cursor::{Cursor, Step};
-use super::error::{Error, Kind, Place};
-use super::json::Objects;
-use super::lists::{self, Batch, Form, List, Record};
-use super::note::{Note, Notes, Remark};
+use super::batch::{Batch, Record};
+use super::detect::{self, Form};
+use super::json::Frames;
+use super::limits::{MAX_CASE, MAX_OPENING};
+use super::list::List;
+use super::problem::Set;
+use super::reader::Reader;
+use super::report::{Error, Kind, Note, Notes, Place, Remark};
 use super::rules::Rules;
-use super::set::Set;
-use super::stream::Stream;
-use super::tokens::{Syntax, Token};
-use super::{MAX_CASE, MAX_OPENING, Reader};
+use super::text::{Cursor, Step, Stream, Syntax, Token};
+use super::whole;
 use crate::Code;
 
 /// A set from a file of them.
@@ -38,7 +39,7 @@ pub struct Sets<'a> {
 }
 
 enum Supply<'a> {
-    Lines(Box<Stream<'a>>, Objects),
+    Lines(Box<Stream<'a>>, Frames),
     /// Rows come in any order, so they are all read first.
     Rows(vec::IntoIter<NamedSet>),
 }
@@ -55,7 +56,7 @@ impl<'a> Sets<'a> {
                     let notes = [list.take_notes(), check_names(&sets)?].concat();
                     (Supply::Rows(sets.into_iter()), notes)
                 }
-                None => (Supply::Lines(Box::new(stream), Objects::one_a_line()), Vec::new()),
+                None => (Supply::Lines(Box::new(stream), Frames::lines()), Vec::new()),
             };
         Ok(Sets { supply, start, rules, notes })
     }
@@ -101,10 +102,10 @@ fn read_line(line: Cursor<'_>, start: Code, rules: &Rules<'_>) -> Result<NamedSe
     let place = line.place(line.at);
     // Without a colon it is a list in braces.
     if !(line.rest().starts_with(b"{") && line.rest().contains(&b':')) {
-        let deadends = lists::read_whole(line, rules)?;
+        let deadends = whole::list(line, rules)?;
         return Ok(NamedSet { set: Set { start, deadends }, name: None, place });
     }
-    let (set, name) = Set::from_object(line, start, rules, |object| {
+    let (set, name) = whole::object(line, start, rules, |object| {
         Ok(object.get("name").ok().flatten().and_then(|name| match name {
             [b'0'..=b'9', ..] => Some(name.to_vec()),
             _ => serde_json::from_slice(name).map(String::into_bytes).ok(),
@@ -119,11 +120,11 @@ fn read_header(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Form>>
     let mut ahead = *cursor;
     // A script may be waiting for the table of this line.
     if cursor.rest().len() < MAX_OPENING
-        && matches!(ahead.solid_token(Syntax::Source)?, Token::Open(_))
+        && matches!(ahead.solid_token(Syntax::Program)?, Token::Open(_))
     {
         return Ok(None);
     }
-    lists::recognise_sets(cursor, rules)
+    detect::rows_of_sets(cursor, rules)
 }
 
 /// Groups the rows by their set, in the order in which the sets first come.
@@ -161,7 +162,7 @@ fn check_names(sets: &[NamedSet]) -> Result<Vec<Note>, Error> {
             return Err(place.clone().error(Kind::NoSet, ""));
         }
         if !seen.insert(folded_name(name.to_str_lossy().trim_end_matches('.'))) {
-            notes.add_with(Remark::AlikeNames, || place.clone());
+            notes.add(Remark::AlikeNames, || place.clone());
         }
     }
     Ok(notes.take_new())

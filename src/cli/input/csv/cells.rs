@@ -1,0 +1,97 @@
+//! One row of CSV or TSV, through the real parser.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+
+use crate::cli::input::limits::MAX_RECORD;
+use crate::cli::input::report::Kind;
+use crate::cli::input::text::{Cursor, Step, is_quote};
+
+/// Parses a row at a time, and holds its cells.
+pub struct CellReader {
+    pub delimiter: u8,
+    parser: Box<Reader>,
+    /// The text of all the cells, without their quotes.
+    unquoted: Vec<u8>,
+    cells: Vec<Cell>,
+}
+
+struct Cell {
+    /// Where it lies in `CellReader::unquoted`.
+    unquoted: Range<usize>,
+    /// Where it lies in the text.
+    written: Range<usize>,
+}
+
+impl CellReader {
+    pub fn new(delimiter: u8) -> CellReader {
+        let parser = Box::new(ReaderBuilder::new().delimiter(delimiter).build());
+        CellReader { delimiter, parser, unquoted: vec![0; MAX_RECORD + 2], cells: Vec::new() }
+    }
+
+    /// Parses the row at the cursor, which must not stand at a line end. It gives the offset where
+    /// the row ends, before its line end.
+    pub fn parse(&mut self, cursor: Cursor<'_>) -> Step<usize> {
+        let text = &cursor.bytes[..cursor.bytes.len().min(cursor.at + MAX_RECORD)];
+        self.parser.reset();
+        self.cells.clear();
+        let mut cell = Cell { unquoted: 0..0, written: cursor.at..cursor.at };
+        loop {
+            let at = cell.written.end;
+            let is_at_end = at == text.len();
+            if is_at_end {
+                if at - cursor.at == MAX_RECORD {
+                    return Err(cursor.error(Kind::LongRecord).into());
+                }
+                cursor.expect_last()?;
+            }
+            // Told of the end, the parser would close an open quote, and hide the rows inside it.
+            let input = if is_at_end { b"\n" } else { &text[at..] };
+            let output = &mut self.unquoted[cell.unquoted.end..];
+            let (result, input_len, output_len) = self.parser.read_field(input, output);
+            cell.written.end += input_len;
+            cell.unquoted.end += output_len;
+
+            match result {
+                ReadFieldResult::Field { record_end } => {
+                    let next = Cell {
+                        unquoted: cell.unquoted.end..cell.unquoted.end,
+                        written: cell.written.end..cell.written.end,
+                    };
+                    // The parser has taken the delimiter or the line end too.
+                    let end = cell.written.end - 1;
+                    cell.written.end = end;
+                    // Between columns that are lined up with spaces, a run of them is one delimiter.
+                    if self.delimiter != b' ' || !cell.written.is_empty() {
+                        self.cells.push(cell);
+                    }
+                    if record_end {
+                        return Ok(end);
+                    }
+                    cell = next;
+                }
+                _ if is_at_end => return Err(cursor.error(Kind::OpenQuote).into()),
+                _ => {}
+            }
+        }
+    }
+
+    /// The cells of the last row, without their quotes and the spaces around them.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> + DoubleEndedIterator {
+        self.cells.iter().map(|cell| self.unquoted[cell.unquoted.clone()].trim_ascii())
+    }
+
+    /// Where a cell lies in the text, as it was written.
+    pub fn written(&self, column: usize) -> Option<Range<usize>> {
+        self.cells.get(column).map(|cell| cell.written.clone())
+    }
+
+    /// The number of cells up to the last that holds anything. A spreadsheet's `=""` holds nothing.
+    pub fn used(&self) -> usize {
+        let is_filled =
+            |cell: &[u8]| !cell.chars().all(|character| is_quote(character) || character == '=');
+        self.iter().rposition(is_filled).map_or(0, |last| last + 1)
+    }
+}

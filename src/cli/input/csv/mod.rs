@@ -1,0 +1,169 @@
+//! The rows of CSV and TSV, below a header that has picked the column with the codes.
+//!
+//! `plain_rows` is the quick way, which takes rows for as long as nothing about them is unusual.
+//! The row that stops it goes through the real parser in `cells`, and then it is tried again.
+
+mod cells;
+mod plain_rows;
+mod separators;
+
+pub use self::cells::CellReader;
+use self::plain_rows::PlainRows;
+use super::batch::{Record, Sink};
+use super::report::{Error, Kind};
+use super::rules::Rules;
+use super::skipped::SkippedRows;
+use super::text::{Cursor, Step, is_error_value};
+
+/// What the header says about the rows.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Columns {
+    pub delimiter: u8,
+    /// How many there are.
+    pub width: usize,
+    /// The position of the one with the codes.
+    pub code: usize,
+    /// The position of the one that names each row's set.
+    pub set: Option<usize>,
+}
+
+/// What the record of a row is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    Nothing,
+    Rows,
+    /// Its cell in this column, as it was written.
+    Cells(usize),
+}
+
+pub struct RowParser {
+    columns: Columns,
+    keep: Keep,
+    skipped: SkippedRows,
+    cells: CellReader,
+    plain: PlainRows,
+}
+
+/// A row that the real parser has looked at.
+struct Row {
+    /// Where it ends, before its line end.
+    end: usize,
+    content: Content,
+}
+
+#[derive(PartialEq)]
+enum Content {
+    /// It is empty, or a comment.
+    Nothing,
+    /// Its cells are in the `CellReader`.
+    Cells,
+    /// It begins like a comment, and yet it has a code in the right column.
+    CommentWithCode,
+}
+
+impl RowParser {
+    pub fn new(columns: Columns, rules: &Rules<'_>) -> RowParser {
+        RowParser {
+            columns,
+            keep: if rules.keeps_records() { Keep::Rows } else { Keep::Nothing },
+            skipped: SkippedRows::new(rules),
+            cells: CellReader::new(columns.delimiter),
+            plain: PlainRows::default(),
+        }
+    }
+
+    /// Keeps each row's cell in the column `set`, and tells whether there is such a column.
+    pub fn keep_sets(&mut self) -> bool {
+        self.keep = self.columns.set.map_or(Keep::Nothing, Keep::Cells);
+        self.columns.set.is_some()
+    }
+
+    /// Reads until the text ends.
+    pub fn read(&mut self, cursor: &mut Cursor<'_>, sink: &mut Sink<'_>) -> Step<()> {
+        loop {
+            let plain_end = self.plain.read(cursor, self.columns, self.keep, sink);
+            if plain_end > cursor.at {
+                cursor.at = plain_end;
+                self.skipped.pass_row(cursor, sink);
+            }
+
+            let mut first_cell = *cursor;
+            first_cell.pass_spaces()?;
+            if first_cell.rest().is_empty() {
+                return Ok(());
+            }
+            let row = self.look_at_row(first_cell, sink.rules)?;
+            if row.content == Content::Nothing {
+                self.skipped.skip(cursor, sink);
+            } else {
+                self.add(&row, cursor, sink);
+                self.skipped.pass_row(cursor, sink);
+            }
+            cursor.at = row.end;
+            cursor.pass_line_end();
+        }
+    }
+
+    /// Parses the row whose first cell is at the cursor.
+    fn look_at_row(&mut self, cursor: Cursor<'_>, rules: &Rules<'_>) -> Step<Row> {
+        match cursor.rest() {
+            [b'\n' | b'\r', ..] => return Ok(Row { end: cursor.at, content: Content::Nothing }),
+            [b'#', ..] => {
+                let line = cursor.line()?;
+                let ends_a_word = |byte: &u8| [self.columns.delimiter, b' '].contains(byte);
+                if !line.split(ends_a_word).next().is_some_and(is_error_value) {
+                    return Ok(self.look_at_comment(line, cursor, rules));
+                }
+            }
+            _ => {}
+        }
+        let end = self.cells.parse(cursor)?;
+        let content = if self.cells.used() == 0 { Content::Nothing } else { Content::Cells };
+        Ok(Row { end, content })
+    }
+
+    fn look_at_comment(&mut self, line: &[u8], cursor: Cursor<'_>, rules: &Rules<'_>) -> Row {
+        // A comment may leave a quote open, so it is parsed alone.
+        let has_code = !line.starts_with(b"# ")
+            && self.cells.parse(cursor.within(line)).is_ok()
+            && rules.is_code(self.code_cell());
+        let content = if has_code { Content::CommentWithCode } else { Content::Nothing };
+        Row { end: cursor.at + line.len(), content }
+    }
+
+    /// Adds the code or the error of the row at the cursor, and its record.
+    fn add(&self, row: &Row, cursor: &mut Cursor<'_>, sink: &mut Sink<'_>) {
+        let width = self.columns.width;
+        let last_cell_end = self.cells.written(width - 1).map_or(row.end, |last| last.end);
+        sink.batch.push(self.code(row, cursor, sink.rules));
+        if self.cells.used() > width
+            && let Some(bad) = sink.batch.bad.last_mut()
+        {
+            bad.surplus = last_cell_end..row.end;
+        }
+        sink.batch.records.extend(match self.keep {
+            Keep::Nothing => None,
+            Keep::Rows => Some(Record {
+                missing_cells: width.saturating_sub(self.cells.iter().len()) as u32,
+                ..Record::new(cursor.at..last_cell_end)
+            }),
+            Keep::Cells(column) => {
+                Some(Record::new(self.cells.written(column).unwrap_or(row.end..row.end)))
+            }
+        });
+    }
+
+    fn code(&self, row: &Row, cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Result<u32, Error> {
+        let kind = match self.code_cell() {
+            _ if row.content == Content::CommentWithCode => Kind::CommentOrRow,
+            _ if self.cells.used() > self.columns.width => Kind::LongRow,
+            [] => Kind::EmptyCell(self.columns.code + 1),
+            cell => return rules.only_code(cell, || cursor.count_to_here()),
+        };
+        Err(cursor.count_to_here().error(kind, ""))
+    }
+
+    fn code_cell(&self) -> &[u8] {
+        self.cells.iter().nth(self.columns.code).unwrap_or_default()
+    }
+}

@@ -1,0 +1,67 @@
+//! Which of the lists among other text is meant: the one with the best label.
+
+use super::form::{Form, ListParser};
+use crate::cli::input::batch::RecordKind;
+use crate::cli::input::pasted::{EmbeddedParser, Found, Labels, ListStart};
+use crate::cli::input::report::{Kind, Remark};
+use crate::cli::input::rules::{Name, Origin, Role, Rules};
+use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
+
+/// A list that may be the one.
+pub struct Candidate<'a> {
+    pub list: ListStart,
+    pub name: Name,
+    /// Stands before its first code.
+    begin: Cursor<'a>,
+    lists_before: usize,
+}
+
+/// The form for the list with the best label, if there is any list.
+pub fn recognise(top: Cursor<'_>, is_window_full: bool, rules: &Rules<'_>) -> Step<Option<Form>> {
+    let Some(best) = best_list(top, is_window_full, rules)? else {
+        return Ok(None);
+    };
+    if best.name == Name::OtherRole && rules.role == Role::Targets {
+        return Err(best.begin.error(Kind::DeadendsAsTargets).into());
+    }
+    let parser = ListParser::Embedded(EmbeddedParser::new(best.list, best.lists_before));
+    let mut form = Form::named(parser, RecordKind::Codes, best.name, &best.begin);
+    if best.list.is_in_prose() {
+        form.note(Remark::ListInProse, &best.begin);
+    }
+    Ok(Some(form))
+}
+
+/// The first of the lists with the best label. If the window is full, it is the best in that.
+pub fn best_list<'a>(
+    mut cursor: Cursor<'a>,
+    is_window_full: bool,
+    rules: &Rules<'_>,
+) -> Step<Option<Candidate<'a>>> {
+    let unbeatable = if rules.column.is_some() { Name::Column } else { Name::Wanted };
+    let mut labels = Labels::default();
+    let mut best: Option<Candidate<'a>> = None;
+    let mut lists_before = 0;
+    let mut has_words = false;
+    loop {
+        match labels.next(&mut cursor, Syntax::Program, rules) {
+            Ok(Found::List(list)) => {
+                let name = list.label.unwrap_or(Name::Unknown);
+                if best.as_ref().is_none_or(|best| name.beats(best.name)) {
+                    best = Some(Candidate { list, name, begin: cursor, lists_before });
+                }
+                // A text that opens with a list is that list, and a script may be waiting.
+                let is_the_text = !has_words && (list.is_literal || rules.origin != Origin::File);
+                if name == unbeatable || is_the_text {
+                    return Ok(best);
+                }
+                lists_before += 1;
+            }
+            Ok(Found::Word(_)) => has_words = true,
+            Ok(Found::Other(Token::End)) => return Ok(best),
+            Ok(_) => {}
+            Err(Stop::More) if is_window_full => return Ok(best),
+            Err(stop) => return Err(stop),
+        }
+    }
+}

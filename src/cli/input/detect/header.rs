@@ -1,0 +1,183 @@
+//! Header rows: which delimiter a row has, and which of its columns holds the codes.
+
+use super::form::{Form, ListParser};
+use crate::cli::input::batch::RecordKind;
+use crate::cli::input::csv::{CellReader, Columns};
+use crate::cli::input::report::Kind;
+use crate::cli::input::rules::{Name, Pick, Rules, is_year, plain_name};
+use crate::cli::input::text::{Cursor, Step, Stop};
+
+/// A header row, and the column that it picks.
+pub struct Header<'a> {
+    /// Its text, as it was written.
+    pub text: &'a [u8],
+    pub begin: Cursor<'a>,
+    /// Stands on the line below it.
+    pub below: Cursor<'a>,
+    pub columns: Columns,
+    /// Why the column of the codes was picked.
+    pub name: Name,
+}
+
+impl Header<'_> {
+    pub fn has_several_columns(&self) -> bool {
+        self.columns.width > 1
+    }
+
+    /// The form of the rows below it, which `parser` reads.
+    pub fn form(&self, parser: ListParser) -> Form {
+        let is_crlf = self.below.bytes[..self.below.at].ends_with(b"\r\n");
+        let records = RecordKind::Rows {
+            header: self.text.to_vec(),
+            delimiter: self.columns.delimiter,
+            is_one_column: !self.has_several_columns(),
+            line_end: if is_crlf { "\r\n" } else { "\n" },
+        };
+        Form::named(parser, records, self.name, &self.begin)
+    }
+
+    /// Whether a row that picks by `name` and has this `width` is the better reading of the line.
+    fn loses_to(&self, name: Name, width: usize) -> bool {
+        // A name beside empty cells also passes for a row of one cell, which it is not.
+        name.beats(self.name) || name == self.name && width > 1 && !self.has_several_columns()
+    }
+}
+
+/// What a row looks like with one delimiter.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    /// The offset where it ends.
+    pub end: usize,
+    pub width: usize,
+    /// The number of cells up to the last that holds anything.
+    pub used: usize,
+    /// One of the cells is a code, or would be one if it were padded.
+    pub has_code: bool,
+}
+
+/// Tries each possible delimiter on the rows of an opening.
+#[derive(Default)]
+pub struct Delimiters {
+    /// One for each. They are made on first use, which most lists never come to.
+    readers: Vec<CellReader>,
+    /// The text has said which it is.
+    is_chosen: bool,
+}
+
+impl Delimiters {
+    /// Takes the delimiter from a spreadsheet's line `sep=;`, and tells whether `line` is that.
+    pub fn take_choice(&mut self, line: &[u8]) -> bool {
+        let &[b's', b'e', b'p', b'=', delimiter] = line else {
+            return false;
+        };
+        self.readers = vec![CellReader::new(delimiter)];
+        self.is_chosen = true;
+        true
+    }
+
+    /// Reads the row at the cursor as a header, if it is one.
+    pub fn header_at<'a>(
+        &mut self,
+        begin: Cursor<'a>,
+        rules: &Rules<'_>,
+    ) -> Step<Option<Header<'a>>> {
+        let is_chosen = self.is_chosen;
+        let mut best: Option<Header<'a>> = None;
+        for cells in self.readers(rules) {
+            let Some(end) = try_parse(cells, begin)? else {
+                continue;
+            };
+            let text = &begin.bytes[begin.at..end];
+            let pick = pick_column(cells, is_chosen, rules);
+            let Some(pick) = pick.map_err(|kind| begin.error_about(text, kind))? else {
+                continue;
+            };
+            let width = cells.iter().len();
+            if best.as_ref().is_some_and(|best| !best.loses_to(pick.name, width)) {
+                continue;
+            }
+            if let Some(taken) = cells.iter().find(|cell| rules.appends(cell)) {
+                return Err(begin.here().error(Kind::NameTaken, taken).into());
+            }
+            let columns = Columns {
+                delimiter: cells.delimiter,
+                width,
+                code: pick.position,
+                set: cells.iter().position(|cell| plain_name(cell) == "set"),
+            };
+            let below = below(begin.moved_to(end))?;
+            best = Some(Header { text, begin, below, columns, name: pick.name });
+        }
+        Ok(best)
+    }
+
+    /// The outline of the row at the cursor, for each delimiter but the space.
+    pub fn outlines_at(
+        &mut self,
+        cursor: Cursor<'_>,
+        rules: &Rules<'_>,
+    ) -> Step<Vec<Option<Outline>>> {
+        let outline = |cells: &mut CellReader| {
+            Ok(try_parse(cells, cursor)?.map(|end| Outline {
+                end,
+                width: cells.iter().len(),
+                used: cells.used(),
+                has_code: cells.iter().any(|cell| rules.is_code_if_padded(cell)),
+            }))
+        };
+        self.readers(rules)
+            .iter_mut()
+            .filter(|cells| cells.delimiter != b' ')
+            .map(outline)
+            .collect()
+    }
+
+    fn readers(&mut self, rules: &Rules<'_>) -> &mut [CellReader] {
+        if self.readers.is_empty() {
+            // `Jammed codes` is a title, so spaces divide a header only if a column is asked for.
+            let delimiters: &[u8] = if rules.column.is_some() { b",;\t " } else { b",;\t" };
+            self.readers = delimiters.iter().copied().map(CellReader::new).collect();
+        }
+        &mut self.readers
+    }
+}
+
+/// The end of the row at the cursor, unless the text is no CSV with this delimiter.
+fn try_parse(cells: &mut CellReader, cursor: Cursor<'_>) -> Step<Option<usize>> {
+    match cells.parse(cursor) {
+        Err(Stop::Failed(_)) => Ok(None),
+        parsed => parsed.map(Some),
+    }
+}
+
+/// The column that the cells pick, if they are a header.
+fn pick_column(
+    cells: &CellReader,
+    is_delimiter_chosen: bool,
+    rules: &Rules<'_>,
+) -> Result<Option<Pick>, Kind> {
+    let is_cut_at_spaces = cells.delimiter == b' ';
+    let pick = match rules.pick(cells.iter()) {
+        // The words of a title may well say `code` twice.
+        Err(_) if is_cut_at_spaces => None,
+        pick => pick?,
+    };
+    let may_be_title = is_cut_at_spaces && !is_delimiter_chosen;
+    let is_doubtful = may_be_title || is_a_name_beside_codes(cells, rules);
+    Ok(pick.filter(|pick| pick.name == Name::Column || !is_doubtful))
+}
+
+/// Whether the cells are like `deadends,0201,0101`, which as a header would lose its codes.
+fn is_a_name_beside_codes(cells: &CellReader, rules: &Rules<'_>) -> bool {
+    let is_sure_code = |cell: &[u8]| cell.len() > 2 && rules.is_code(cell) && !is_year(cell);
+    let names = cells.iter().filter(|cell| !cell.is_empty() && !rules.is_code(cell));
+    names.count() == 1 && cells.iter().any(is_sure_code)
+}
+
+/// The line below the one that ends at the cursor.
+fn below(mut end: Cursor<'_>) -> Step<Cursor<'_>> {
+    // The output takes over the line end, so a CR must wait for the LF that may follow it.
+    end.has(end.at, b"\r\n")?;
+    end.pass_line_end();
+    Ok(end)
+}

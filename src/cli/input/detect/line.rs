@@ -1,0 +1,171 @@
+//! One line of a list's opening, and how much of it looks like codes.
+
+use crate::cli::input::pasted::{Found, Labels, ListStart, Value};
+use crate::cli::input::rules::{Name, Origin, Rules, is_year};
+use crate::cli::input::text::{Cursor, Step, Syntax, Token};
+
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    /// Stands after any spaces that it begins with. Tabs stay, as they may mark empty cells.
+    pub begin: Cursor<'a>,
+    /// As much of it as was read.
+    pub text: &'a [u8],
+    pub words: usize,
+    /// How many of the words look like codes.
+    pub code_like: usize,
+    /// How many are true codes, if the first is one.
+    codes: usize,
+    /// It holds a code that is no year.
+    pub has_code: bool,
+    /// It begins with such a code, or labels one.
+    pub is_no_title: bool,
+    /// The strongest sign on it that the list opens here.
+    pub list: Option<ListSign>,
+    /// It leaves a square or curly bracket open.
+    pub is_open: bool,
+    /// The text ends with it.
+    pub is_last: bool,
+}
+
+/// A sign that the list opens on a line, from the weakest to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ListSign {
+    /// As in `Audit [2024]`, which may be a title.
+    Year,
+    /// As in `Locker [1234]`, which may be a title above a header row.
+    Number,
+    /// As in `solve(["0201"])`, which could only be a cell otherwise.
+    Quoted,
+    /// As in `deadends: 0201`, `x = ["0201"]` or a lone `{`.
+    Certain,
+}
+
+impl<'a> Line<'a> {
+    pub fn empty(begin: Cursor<'a>) -> Line<'a> {
+        Line {
+            begin,
+            text: &begin.rest()[..0],
+            words: 0,
+            code_like: 0,
+            codes: 0,
+            has_code: false,
+            is_no_title: false,
+            list: None,
+            is_open: false,
+            is_last: false,
+        }
+    }
+
+    /// Reads to the end of the line, to the offset `limit`, or until it is clear what the line is.
+    pub fn read(
+        cursor: &mut Cursor<'a>,
+        labels: &mut Labels,
+        limit: usize,
+        rules: &Rules<'_>,
+    ) -> Step<Line<'a>> {
+        cursor.pass_spaces()?;
+        let mut line = Line::empty(*cursor);
+        let depth_before = labels.depth();
+        let mut last_list = None;
+        loop {
+            line.text = &cursor.bytes[line.begin.at..cursor.at];
+            // Without titles the first word is enough, and a script may be waiting for its answer.
+            let is_clear = rules.origin != Origin::File && line.words == 1 && line.code_like == 1;
+            if is_clear || line.opens_the_list() || cursor.at > limit && line.words > 0 {
+                return Ok(line);
+            }
+            match labels.next(cursor, Syntax::Program, rules)? {
+                Found::List(list) => {
+                    line.add_sign(line.sign_of(list, rules));
+                    last_list = Some(list);
+                }
+                Found::Word(value) => line.add_word(value, last_list, rules),
+                Found::Other(Token::Open('}')) if line.text.is_empty() => {
+                    line.add_sign(ListSign::Certain)
+                }
+                Found::Other(Token::Open(closer)) => line.is_open |= closer != ')',
+                Found::Other(token @ (Token::LineEnd | Token::End)) => {
+                    let leaves_bracket_open = labels.depth() > depth_before;
+                    if leaves_bracket_open && line.list.is_some() {
+                        line.add_sign(ListSign::Certain);
+                    }
+                    line.is_open &= leaves_bracket_open;
+                    line.is_last = token == Token::End;
+                    return Ok(line);
+                }
+                Found::Operator(_) | Found::Other(_) => {}
+            }
+        }
+    }
+
+    /// Whether the codes begin here, mistyped or not.
+    pub fn holds_codes(&self) -> bool {
+        self.words > 0 && (self.code_like == self.words || 2 * self.codes > self.words)
+    }
+
+    /// Whether it has a list that no title would have.
+    pub fn opens_the_list(&self) -> bool {
+        matches!(self.list, Some(ListSign::Quoted | ListSign::Certain))
+    }
+
+    /// Whether it has a list with more than years in it.
+    pub fn has_list_of_codes(&self) -> bool {
+        self.list.is_some_and(|sign| sign != ListSign::Year)
+    }
+
+    pub fn is_comment(&self) -> bool {
+        self.words == 0 && !self.text.trim_ascii().is_empty()
+    }
+
+    pub fn is_underline(&self) -> bool {
+        self.text.trim_ascii().iter().all(|byte| b"-=_*".contains(byte))
+    }
+
+    /// A cursor at the end of its text.
+    pub fn after(&self) -> Cursor<'a> {
+        self.begin.moved_to(self.begin.at + self.text.len())
+    }
+
+    fn sign_of(&self, list: ListStart, rules: &Rules<'_>) -> ListSign {
+        match list.label {
+            _ if rules.origin != Origin::File => ListSign::Certain,
+            // It becomes a `Number` if a code that is no year turns up in it.
+            Some(Name::Unknown) | None if !list.is_literal => ListSign::Year,
+            None if self.words > 0 => ListSign::Quoted,
+            _ => ListSign::Certain,
+        }
+    }
+
+    fn add_sign(&mut self, sign: ListSign) {
+        self.list = self.list.max(Some(sign));
+    }
+
+    fn add_word(&mut self, value: Value<'_>, last_list: Option<ListStart>, rules: &Rules<'_>) {
+        let text = value.word.text;
+        let is_code = rules.is_code(text);
+        if is_code && !is_year(text) {
+            self.has_code = true;
+            // The codes of a list come as the values of an unknown label.
+            match last_list.filter(|_| value.label.is_some()) {
+                Some(list) => {
+                    self.add_sign(ListSign::Number);
+                    self.is_no_title |= list.label.is_some();
+                }
+                None => self.is_no_title |= self.words == 0 || is_labelled_code(value, rules),
+            }
+        }
+        if is_code && (self.words == 0 || self.codes > 0) {
+            self.codes += 1;
+        }
+        self.code_like += usize::from(value.word.is_code_like());
+        self.words += 1;
+    }
+}
+
+/// Whether a code has a label that could make it one of the list, as in `Jammed: 0201`. A start, or
+/// a target above deadends, says that it is something else.
+fn is_labelled_code(value: Value<'_>, rules: &Rules<'_>) -> bool {
+    value.is_first
+        && !value.label.is_some_and(Name::names_something_else)
+        && rules.is_long_enough(value.word.text)
+}

@@ -1,0 +1,188 @@
+//! From the opening of a list to its form.
+//!
+//! The most exact form is tried first: JSON records, then rows under a header, then a list among
+//! other text, and last codes that stand alone.
+
+use super::above::Above;
+use super::form::{Form, ListParser};
+use super::header::Header;
+use super::line::Line;
+use super::{embedded, records, unnamed};
+use crate::cli::input::batch::RecordKind;
+use crate::cli::input::csv::RowParser;
+use crate::cli::input::limits::MAX_OPENING;
+use crate::cli::input::pasted::EmbeddedParser;
+use crate::cli::input::report::{Kind, Remark};
+use crate::cli::input::rules::{Origin, Role, Rules};
+use crate::cli::input::text::{Cursor, Step, Stop};
+use crate::cli::input::words::{Setting, WordParser};
+
+/// How much text the form depends on: twice the limit, so that what begins within that can be seen.
+const WINDOW: usize = 2 * MAX_OPENING;
+
+/// A form, and where its parser begins.
+type Choice<'a> = (Form, Cursor<'a>);
+
+/// Tells the form, and moves the cursor to where its parser begins.
+pub fn list(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<Form> {
+    let mut top = *cursor;
+    let is_window_full = top.rest().len() >= WINDOW;
+    if is_window_full {
+        top.bytes = &top.bytes[..top.at + WINDOW];
+        top.is_last = false;
+    }
+    let (form, begin) = match choose(top, is_window_full, rules) {
+        Err(Stop::More) if is_window_full => return Err(top.error(Kind::LongOpening).into()),
+        chosen => chosen?,
+    };
+    // Codes without records are written back under the header `target`.
+    if form.records == RecordKind::Codes && rules.appends(b"target") {
+        return Err(top.here().error(Kind::NameTaken, "target").into());
+    }
+    cursor.at = begin.at;
+    cursor.context = begin.context;
+    Ok(form)
+}
+
+/// [`list`] for rows that have a column `set`, whose cells become their records. For any other
+/// text it leaves the cursor alone.
+pub fn rows_of_sets(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Form>> {
+    let mut ahead = *cursor;
+    let (mut rows, mut notes) = match list(&mut ahead, &Rules { origin: Origin::File, ..*rules }) {
+        Ok(Form { parser: ListParser::Rows(rows), notes, .. }) => (rows, notes),
+        Err(Stop::More) => return Err(Stop::More),
+        _ => return Ok(None),
+    };
+    if !rows.keep_sets() {
+        return Ok(None);
+    }
+    notes.remove(&Remark::SeveralSets);
+    *cursor = ahead;
+    Ok(Some(Form { notes, ..Form::new(ListParser::Rows(rows)) }))
+}
+
+/// If the window is full, no more text will be shown.
+fn choose<'a>(top: Cursor<'a>, is_window_full: bool, rules: &Rules<'_>) -> Step<Choice<'a>> {
+    if let Some(form) = records::recognise(top, rules)? {
+        return Ok((form, top));
+    }
+    let mut above = Above::read(top, rules)?;
+    let (mut form, begin) = choose_below(&mut above, is_window_full, rules)?;
+    above.note_titles(begin.at, &mut form);
+    Ok((form, begin))
+}
+
+/// Chooses by the titles and the header, and by the first line that is neither.
+fn choose_below<'a>(
+    above: &mut Above<'a>,
+    is_window_full: bool,
+    rules: &Rules<'_>,
+) -> Step<Choice<'a>> {
+    let first = above.first;
+    if let Some(header) = &above.header
+        && header.has_several_columns()
+    {
+        return Ok((rows(header, rules), header.below));
+    }
+    if has_plain_titles(above)
+        && let Some(form) = records::recognise(first.begin, rules)?
+    {
+        return Ok((form, first.begin));
+    }
+    unnamed::refuse_columns(above, rules)?;
+    if may_be_embedded(above, rules) {
+        let begin = above.surroundings();
+        if let Some(form) = embedded::recognise(begin, is_window_full, rules)? {
+            return Ok((form, begin));
+        }
+    }
+    if above.is_too_long && !first.holds_codes() {
+        return Err(first.begin.error(Kind::LongOpening).into());
+    }
+    match &above.header {
+        Some(header) => Ok(column(above, header, rules)),
+        None => Ok((words(above, rules)?, first.begin)),
+    }
+}
+
+fn rows(header: &Header<'_>, rules: &Rules<'_>) -> Form {
+    let mut form = header.form(ListParser::Rows(RowParser::new(header.columns, rules)));
+    if header.columns.set.is_some() && rules.role == Role::Deadends {
+        form.note(Remark::SeveralSets, &header.begin);
+    }
+    form
+}
+
+/// Whether there are titles, and none of them could be a broken first record.
+fn has_plain_titles(above: &Above<'_>) -> bool {
+    let is_plain = |title: &Line<'_>| !title.has_code && !title.text.contains(&b'{');
+    !above.titles.is_empty() && above.titles.iter().all(is_plain)
+}
+
+fn may_be_embedded(above: &Above<'_>, rules: &Rules<'_>) -> bool {
+    let first = &above.first;
+    let has_list = first.list.is_some() || above.titles.iter().any(Line::has_list_of_codes);
+    // Only in a file is a list looked for further down. Elsewhere a script may be waiting to hear
+    // that its first line is no code.
+    has_list || first.is_open || rules.origin == Origin::File && !first.holds_codes()
+}
+
+/// The words under a header of one column, which may also be a label such as `deadends:`.
+fn column<'a>(above: &Above<'a>, header: &Header<'a>, rules: &Rules<'_>) -> Choice<'a> {
+    let form = match header.text.trim_ascii_end() {
+        [.., b':' | b'='] => {
+            let parser = ListParser::Embedded(EmbeddedParser::below_label(header.name));
+            Form::named(parser, RecordKind::Codes, header.name, &header.begin)
+        }
+        _ => header.form(ListParser::Words(WordParser::new(Setting::under_header(rules)))),
+    };
+    // Between the header and the codes, other words are errors unless they are plainly titles.
+    let between = above.titles_below(header);
+    let has_titles = !between.is_empty()
+        && above.first.holds_codes()
+        && !between.iter().any(|title| title.has_code)
+        && above.touching().iter().all(Line::is_underline);
+    (form, if has_titles { above.first.begin } else { header.below })
+}
+
+/// Codes that stand alone, under no header.
+fn words(above: &mut Above<'_>, rules: &Rules<'_>) -> Step<Form> {
+    let form_in = |setting| Form::new(ListParser::Words(WordParser::new(setting)));
+    let first = above.first;
+    match rules.origin {
+        // To look below a line of names could mean waiting for ever.
+        Origin::Conversation if first.words > 1 && first.code_like == 0 => {
+            return Ok(form_in(Setting::AloneUnderNames));
+        }
+        Origin::Conversation | Origin::Argument => return Ok(form_in(Setting::Alone)),
+        Origin::File => {}
+    }
+    if let Some((line, kind)) = doubtful_line(above) {
+        return Err(line.begin.error_about(line.text, kind).into());
+    }
+
+    let is_column = rules.pad && first.after().skip_blanks()?.is_some();
+    let mut form = form_in(if is_column { Setting::PaddedColumn } else { Setting::Alone });
+    // pandas calls columns 0, 1 and so on if they have no names.
+    if is_column && (first.text == b"0" || first.text.starts_with(b"0,1")) {
+        form.note(Remark::ZeroLikeHeader, &first.begin);
+    }
+    if let Some(comment) = unnamed::commented_header(above, rules)? {
+        form.note(Remark::CommentLikeHeader, &comment.begin);
+    }
+    Ok(form)
+}
+
+/// The line that keeps a file from being titles above codes, and why it does.
+fn doubtful_line<'a>(above: &Above<'a>) -> Option<(Line<'a>, Kind)> {
+    let has_number = |title: &&Line<'_>| title.code_like > 0;
+    if above.first.words == 0 {
+        let title = above.titles.iter().find(has_number).or(above.titles.first())?;
+        Some((*title, Kind::NoCodes))
+    } else if above.first.holds_codes() {
+        let title = above.touching().iter().find(has_number)?;
+        Some((*title, Kind::TitleNotApart))
+    } else {
+        Some((above.first, Kind::NotATitle))
+    }
+}

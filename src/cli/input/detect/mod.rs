@@ -1,0 +1,28 @@
+//! Which form is this? Detection looks at the opening of a text, and builds the parser for it.
+//!
+//! It only ever looks ahead. If it needs more text it starts again from the top, and once it knows
+//! the form it says where the parser begins. No parser knows of this module.
+//!
+//! | File | Its question |
+//! | --- | --- |
+//! | `list` | Which form of list? Start here |
+//! | `above`, `line` | What stands above the codes? |
+//! | `header` | Is this row a header, and which column does it pick? |
+//! | `unnamed` | Is this a table that must not pass for a plain list? |
+//! | `records` | Are these JSON records, and which key holds the codes? |
+//! | `embedded` | Which of the lists in this source code is meant? |
+//! | `cases` | Which form of whole problems? |
+
+mod above;
+mod cases;
+mod embedded;
+mod form;
+mod header;
+mod line;
+mod list;
+mod records;
+mod unnamed;
+
+pub use self::cases::{CaseParser, cases};
+pub use self::form::{Form, ListParser};
+pub use self::list::{list, rows_of_sets};

@@ -1,0 +1,82 @@
+//! Whether a text is JSON records, and which of their keys holds the codes.
+//!
+//! `{"code": "0201"}` is a record, but `{"codes": ["0201"]}` is an object around a list.
+
+use super::embedded;
+use super::form::{Form, ListParser};
+use crate::cli::input::batch::RecordKind;
+use crate::cli::input::json::{Frames, Object, RecordParser};
+use crate::cli::input::limits::MAX_RECORD;
+use crate::cli::input::report::{Kind, Remark};
+use crate::cli::input::rules::{Name, Pick, Role, Rules};
+use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
+
+/// The form of the records at the cursor, if that is what they are. The first one picks the key.
+pub fn recognise(top: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Form>> {
+    let mut ahead = top;
+    let is_array = ahead.skip_blanks()? == Some(b'[');
+    ahead.at += usize::from(is_array);
+    let Some(first) = first_object(&mut ahead)? else {
+        return Ok(None);
+    };
+    let is_a_record = match pick_key(&first, rules) {
+        Ok(Some(pick)) if is_nested(member(&first, pick).1) => false,
+        Ok(Some(pick)) if pick.name.is_asked_for() || pick.name == Name::Codes && is_array => true,
+        // A lone object with a list in it, such as `{"code": 200, "data": [...]}`, is that list.
+        _ => {
+            matches!(embedded::best_list(first.cursor, false, rules), Ok(None))
+                || ahead.solid_token(Syntax::Program)? == Token::Open('}')
+        }
+    };
+    is_a_record.then(|| form_of_records(&first, rules)).transpose()
+}
+
+/// The form of records that are like `model`.
+fn form_of_records(model: &Object<'_>, rules: &Rules<'_>) -> Step<Form> {
+    let pick = pick_key(model, rules).and_then(|pick| pick.ok_or_else(|| no_key(model, rules)));
+    let pick = pick.map_err(|kind| model.cursor.error_about(model.cursor.rest(), kind))?;
+    model.expect_none_of(rules.appended)?;
+
+    let (key, _) = member(model, pick);
+    let parser = ListParser::Records(RecordParser::new(key));
+    let mut form = Form::named(parser, RecordKind::Objects, pick.name, &model.cursor);
+    let is_a_case = pick.name != Name::OtherRole && model.keys().any(|key| key == "deadends");
+    if rules.role == Role::Targets && is_a_case {
+        form.note(Remark::CasesAsTargets, &model.cursor);
+    }
+    Ok(form)
+}
+
+/// Moves over the object that comes next, if that is JSON and no longer than a record.
+fn first_object<'a>(cursor: &mut Cursor<'a>) -> Step<Option<Object<'a>>> {
+    if cursor.skip_blanks()? != Some(b'{') {
+        return Ok(None);
+    }
+    match Frames::default().next(cursor) {
+        Ok(Some(text)) if text.len() <= MAX_RECORD => Ok(Object::parse(cursor.within(text)).ok()),
+        Err(Stop::More) if cursor.rest().len() <= MAX_RECORD => Err(Stop::More),
+        _ => Ok(None),
+    }
+}
+
+fn pick_key(object: &Object<'_>, rules: &Rules<'_>) -> Result<Option<Pick>, Kind> {
+    rules.pick(object.keys().map(str::as_bytes))
+}
+
+/// The key that was picked, and the text of its value.
+fn member<'a>(object: &'a Object<'_>, pick: Pick) -> (&'a str, &'a [u8]) {
+    object.members().nth(pick.position).expect("it was picked among these")
+}
+
+/// The error for an object with no known key. Only if it has a number can `--column` help.
+fn no_key(object: &Object<'_>, rules: &Rules<'_>) -> Kind {
+    let is_number = |value: &[u8]| !is_nested(value) && value.iter().any(u8::is_ascii_digit);
+    match object.members().any(|(_, value)| is_number(value)) {
+        true => rules.no_column(),
+        false => Kind::NoCodeInObject,
+    }
+}
+
+fn is_nested(value: &[u8]) -> bool {
+    matches!(value, [b'[' | b'{', ..])
+}

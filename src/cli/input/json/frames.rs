@@ -1,0 +1,124 @@
+//! Finding where each object of a stream ends, without parsing it.
+
+use crate::cli::input::limits::MAX_NESTING;
+use crate::cli::input::report::Kind;
+use crate::cli::input::text::{Cursor, Step};
+
+/// Cuts JSON Lines, an array of objects, or objects that follow each other as jq prints them.
+#[derive(Clone, Default, PartialEq)]
+pub struct Frames {
+    framing: Framing,
+    /// How far the object at the cursor has been scanned.
+    scan: Scan,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Framing {
+    #[default]
+    Unknown,
+    /// The first object took one line. So each line is one, and a broken one spoils no other.
+    Lines,
+    /// Each object ends where its brackets close.
+    Spread,
+    /// The same inside an array, which must be closed.
+    Array,
+}
+
+impl Frames {
+    /// Gives each line, whatever it holds.
+    pub fn lines() -> Frames {
+        Frames { framing: Framing::Lines, scan: Scan::default() }
+    }
+
+    /// Moves over the next object, and gives its text.
+    pub fn next<'a>(&mut self, cursor: &mut Cursor<'a>) -> Step<Option<&'a [u8]>> {
+        let len = loop {
+            match (cursor.skip_blanks()?, self.framing) {
+                (None, Framing::Array) => return Err(cursor.error(Kind::Unclosed(']')).into()),
+                (None, _) => return Ok(None),
+                (_, Framing::Lines) => break self.scan.line_len(cursor)?,
+                (Some(b'{'), _) => break self.scan.value_len(cursor)?,
+                (Some(b'['), Framing::Unknown) => self.framing = Framing::Array,
+                (Some(b']'), Framing::Array) => self.framing = Framing::Spread,
+                _ => {
+                    let line = &cursor.rest()[..self.scan.line_len(cursor)?];
+                    return Err(cursor.error_about(line, Kind::NotAnObject).into());
+                }
+            }
+            cursor.at += 1;
+        };
+        let object = &cursor.rest()[..len];
+        cursor.at += len;
+        self.scan = Scan::default();
+        if self.framing == Framing::Unknown {
+            let is_spread = memchr::memchr2(b'\n', b'\r', object).is_some();
+            self.framing = if is_spread { Framing::Spread } else { Framing::Lines };
+        }
+        Ok(Some(object.trim_ascii_end()))
+    }
+}
+
+/// Whether the brackets of the value at the cursor nest deeper than the limit.
+pub fn nests_too_deeply(cursor: &Cursor<'_>) -> bool {
+    // Counting the brackets is far quicker than following them, and nearly always enough.
+    let text = cursor.rest();
+    let has_many = text.len() > MAX_NESTING
+        && memchr::memchr2_iter(b'[', b'{', text).nth(MAX_NESTING).is_some();
+    let mut scan = Scan::default();
+    has_many && scan.value_len(cursor).is_err() && scan.depth == MAX_NESTING
+}
+
+/// Finds an end without going over any byte twice, however many reads the text takes.
+#[derive(Clone, Default, PartialEq)]
+struct Scan {
+    /// How many bytes after the cursor have been looked at.
+    seen: usize,
+    depth: usize,
+    within: Within,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Within {
+    #[default]
+    Brackets,
+    String,
+    /// A string, just after a backslash.
+    Escape,
+}
+
+impl Scan {
+    /// The length of the line at the cursor.
+    fn line_len(&mut self, cursor: &Cursor<'_>) -> Step<usize> {
+        let unseen = &cursor.rest()[self.seen..];
+        match memchr::memchr2(b'\n', b'\r', unseen) {
+            Some(len) => self.seen += len,
+            None => {
+                self.seen += unseen.len();
+                cursor.expect_last()?;
+            }
+        }
+        Ok(self.seen)
+    }
+
+    /// The length of the value whose bracket opens at the cursor.
+    fn value_len(&mut self, cursor: &Cursor<'_>) -> Step<usize> {
+        for byte in &cursor.rest()[self.seen..] {
+            self.seen += 1;
+            match (self.within, byte) {
+                (Within::Escape, _) | (Within::Brackets, b'"') => self.within = Within::String,
+                (Within::String, b'\\') => self.within = Within::Escape,
+                (Within::String, b'"') => self.within = Within::Brackets,
+                (Within::String, _) => {}
+                (_, b'[' | b'{') if self.depth == MAX_NESTING => {
+                    return Err(cursor.error(Kind::DeepNesting).into());
+                }
+                (_, b'[' | b'{') => self.depth += 1,
+                (_, b']' | b'}') if self.depth <= 1 => return Ok(self.seen),
+                (_, b']' | b'}') => self.depth -= 1,
+                _ => {}
+            }
+        }
+        cursor.expect_last()?;
+        Err(cursor.error(Kind::Unclosed('}')).into())
+    }
+}

@@ -1,0 +1,110 @@
+//! One JSON object, through the real parser.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::frames::nests_too_deeply;
+use crate::cli::input::report::{Error, Kind, shorten};
+use crate::cli::input::rules::Rules;
+use crate::cli::input::text::Cursor;
+
+/// An object's keys, decoded, and the text of their values.
+pub struct Object<'a> {
+    /// Over the object's text.
+    pub cursor: Cursor<'a>,
+    members: Vec<(Key<'a>, &'a RawValue)>,
+}
+
+#[derive(serde::Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'a> Object<'a> {
+    /// Parses all that is left of `cursor`.
+    pub fn parse(cursor: Cursor<'a>) -> Result<Object<'a>, Error> {
+        let text = cursor.rest();
+        if !text.starts_with(b"{") {
+            return Err(cursor.error_about(text, Kind::NotAnObject));
+        }
+        if nests_too_deeply(&cursor) {
+            return Err(cursor.error(Kind::DeepNesting));
+        }
+        // Given bytes, the parser would check each key and value for UTF-8 on its own.
+        let parsed = match str::from_utf8(text) {
+            Ok(text) => serde_json::from_str(text),
+            Err(_) => serde_json::from_slice(text),
+        };
+        let Members(members) = parsed.map_err(|error| placed(&error, &cursor))?;
+        Ok(Object { cursor, members })
+    }
+
+    /// Each key with the text of its value.
+    pub fn members(&self) -> impl Iterator<Item = (&str, &'a [u8])> {
+        self.members.iter().map(|(Key(key), value)| (key.as_ref(), value.get().as_bytes()))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.members().map(|(key, _)| key)
+    }
+
+    /// The text of the value under `key`, unless there is none or it is `null`.
+    pub fn get(&self, key: &str) -> Result<Option<&'a [u8]>, Error> {
+        let mut values = self.members().filter(|&(found, _)| found == key).map(|(_, value)| value);
+        let first = values.next();
+        if values.next().is_some() {
+            return Err(self.cursor.here().error(Kind::TwoKeys, key));
+        }
+        Ok(first.filter(|&value| value != b"null"))
+    }
+
+    pub fn require(&self, key: &str) -> Result<&'a [u8], Error> {
+        self.get(key)?.ok_or_else(|| self.cursor.error(Kind::NoKey(shorten(key.as_bytes()))))
+    }
+
+    /// The index of the one code that a `value` of this object holds.
+    pub fn code(&self, value: &[u8], rules: &Rules<'_>) -> Result<u32, Error> {
+        rules.only_code(value, || self.cursor.within(value).here())
+    }
+
+    /// Fails if the object has one of the keys that are to be `appended`.
+    pub fn expect_none_of(&self, appended: &[String]) -> Result<(), Error> {
+        match appended.iter().find(|new| self.keys().any(|key| key == *new)) {
+            Some(taken) => Err(self.cursor.here().error(Kind::NameTaken, taken)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The parser's error, with its line counted from the top of the file rather than of the object.
+fn placed(error: &serde_json::Error, object: &Cursor<'_>) -> Error {
+    let cause = error.to_string().split(" at line ").take(1).collect();
+    let lines_in = error.line().saturating_sub(1) as u64;
+    let line = object.line_at(object.at).map(|first| first + lines_in);
+    object.place_on(line).error(Kind::Json { column: error.column(), cause }, "")
+}
+
+/// Unlike a map, this keeps a key that stands twice.
+struct Members<'a>(Vec<(Key<'a>, &'a RawValue)>);
+
+impl<'a> Deserialize<'a> for Members<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Members(Vec::new()))
+    }
+}
+
+impl<'a> Visitor<'a> for Members<'a> {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}

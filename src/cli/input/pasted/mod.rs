@@ -1,0 +1,18 @@
+//! Codes among other text, as people paste it from source code or from a problem's page.
+//!
+//! `labels` finds the lists and values in such text, and says what each is called. On that rest
+//! `embedded`, which reads one list, and `statement` and `console`, which read whole problems.
+//! `uva` reads problems that have no labels at all.
+
+mod console;
+mod embedded;
+mod labels;
+mod pairs;
+mod statement;
+mod uva;
+
+pub use self::console::ConsoleParser;
+pub use self::embedded::EmbeddedParser;
+pub use self::labels::{Found, Labels, ListStart, Value};
+pub use self::statement::StatementParser;
+pub use self::uva::UvaParser;

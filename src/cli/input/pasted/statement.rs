@@ -1,0 +1,173 @@
+//! Cases in a problem's statement, or in the source code of its tests. Each `deadends = [...]` goes
+//! with the `target = ...` that follows it, and everything else is prose.
+
+use super::labels::{Found, Labels, ListStart, Value};
+use super::pairs::{OpenList, Pairs, no_case};
+use crate::Code;
+use crate::cli::input::problem::Outcome;
+use crate::cli::input::report::{Kind, Notes, Remark};
+use crate::cli::input::rules::{Name, Rules};
+use crate::cli::input::text::{Cursor, Step, Syntax, Token};
+
+/// The rules of a case ask for deadends, so a target is in the other role.
+const DEADENDS: Option<Name> = Some(Name::Wanted);
+const TARGET: Option<Name> = Some(Name::OtherRole);
+const START: Option<Name> = Some(Name::Start);
+
+#[derive(Default)]
+pub struct StatementParser {
+    labels: Labels,
+    list: Option<OpenList>,
+    /// The cases outside `//` comments.
+    plain: Pairs,
+    /// Those inside, which count only if there are no others, and so are held until the end.
+    commented: Pairs,
+    is_in_comment: bool,
+    has_cases: bool,
+    /// The last word was a target.
+    is_after_target: bool,
+}
+
+impl StatementParser {
+    /// Moves over the next case, unless the text ends.
+    pub fn next(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        start: Code,
+        rules: &Rules<'_>,
+        notes: &mut Notes,
+    ) -> Step<Option<Outcome>> {
+        cursor.context.is_html = true;
+        while self.plain.done.is_empty() {
+            if let Some(list) = &mut self.list {
+                let deadends = list.read(cursor, rules, notes)?;
+                self.list = None;
+                self.pairs().add_deadends(deadends, cursor);
+                continue;
+            }
+            match self.next_token(cursor, start, rules)? {
+                Found::List(list) => self.meet_list(list, cursor, notes),
+                Found::Word(value) => self.meet_word(value, cursor, start, rules, notes),
+                Found::Operator(operator) => {
+                    self.pairs().spoil(cursor.error_about(operator, Kind::Operator))
+                }
+                Found::Other(Token::Comment) => self.is_in_comment = true,
+                Found::Other(Token::LineEnd) => self.is_in_comment = false,
+                Found::Other(Token::End) => {
+                    self.end(cursor);
+                    break;
+                }
+                Found::Other(_) => {}
+            }
+            if self.has_cases && self.commented.done.drain(..).any(|case| case.is_ok()) {
+                notes.add(Remark::CommentedCase, || cursor.place_on(None));
+            }
+        }
+        self.has_cases |= !self.plain.done.is_empty();
+        if !self.has_cases {
+            return Err(no_case(cursor).into());
+        }
+        Ok(self.plain.done.pop_front())
+    }
+
+    /// Moves over one token, and fails if that begins another `start` than the one in use.
+    fn next_token<'a>(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        start: Code,
+        rules: &Rules<'_>,
+    ) -> Step<Found<'a>> {
+        let peeked = self.labels.peek(cursor, Syntax::Prose, rules)?;
+        let is_start = matches!(
+            peeked.found,
+            Found::List(ListStart { label: START, .. })
+                | Found::Word(Value { label: START, is_first: true, .. })
+        );
+        if is_start && !self.is_in_comment {
+            expect_start(*cursor, start)?;
+        }
+        self.labels = peeked.labels;
+        *cursor = peeked.cursor;
+        Ok(peeked.found)
+    }
+
+    /// The pairs that the text at the cursor belongs to.
+    fn pairs(&mut self) -> &mut Pairs {
+        if self.is_in_comment { &mut self.commented } else { &mut self.plain }
+    }
+
+    fn meet_list(&mut self, list: ListStart, cursor: &mut Cursor<'_>, notes: &mut Notes) {
+        if list.label == DEADENDS {
+            self.list = Some(OpenList::new(self.labels.enter(list), list.is_after_word, cursor));
+        } else if list.label.is_none() && self.pairs().awaits_target() && !is_footnote(*cursor) {
+            self.pairs().spoil(cursor.error(Kind::SecondList));
+        } else if list.is_literal && list.label != START {
+            notes.add(Remark::SkippedCodes, || cursor.here());
+        }
+    }
+
+    fn meet_word(
+        &mut self,
+        value: Value<'_>,
+        cursor: &Cursor<'_>,
+        start: Code,
+        rules: &Rules<'_>,
+        notes: &mut Notes,
+    ) {
+        let word = value.word;
+        let is_code = rules.is_code(word.text);
+        // The 0 in a solution's `{target: 0}` is not, although `--pad` would make it a code.
+        let is_substantial = word.opens_quote || rules.is_long_enough(word.text);
+        // Where a target is due, one of the two signs is enough, and a typo gets its error.
+        let is_due = value.is_first && self.pairs().awaits_target();
+        let is_like_a_target =
+            if is_due { is_code || is_substantial } else { is_code && is_substantial };
+
+        let is_target = value.label == TARGET && is_like_a_target;
+        if is_target {
+            self.pairs().add_target(word, start, cursor, rules);
+        } else if self.is_after_target && is_code && value.label.is_none() {
+            // As in a column of targets, of which only the first has deadends.
+            notes.add(Remark::SkippedCodes, || cursor.here());
+        }
+        self.is_after_target = is_target;
+    }
+
+    /// Takes the end of the text, where the cases in comments get their chance.
+    fn end(&mut self, cursor: &Cursor<'_>) {
+        self.plain.give_up_waiting(cursor);
+        if !self.has_cases && self.plain.done.is_empty() {
+            self.commented.give_up_waiting(cursor);
+            self.plain = std::mem::take(&mut self.commented);
+        }
+    }
+}
+
+/// Whether the bracket that has just opened holds a footnote's or an example's number.
+fn is_footnote(mut ahead: Cursor<'_>) -> bool {
+    matches!(ahead.solid_token(Syntax::Program), Ok(Token::Word(word)) if word.text.len() <= 2)
+}
+
+/// Fails if the value at the cursor spells another start, as `2`, `"0 0 0 2"` or `[0, 0, 0, 2]` do.
+fn expect_start(value: Cursor<'_>, start: Code) -> Step<()> {
+    let mut ahead = value;
+    let mut digits = Vec::new();
+    let mut is_list = false;
+    while digits.len() < start.wheels() {
+        match ahead.token(Syntax::Prose)? {
+            Token::Word(word) if word.is_code_like() => {
+                digits.extend(word.text.iter().filter(|&&byte| byte != b'-'))
+            }
+            Token::Open(_) if digits.is_empty() => is_list = true,
+            Token::Space | Token::Quotes(_) => {}
+            Token::Comma(_) | Token::LineEnd if is_list => {}
+            _ => break,
+        }
+    }
+    // The value may end a sentence.
+    let index = String::from_utf8_lossy(&digits).trim_end_matches('.').parse();
+    if digits.is_empty() || index == Ok(start.index()) {
+        return Ok(());
+    }
+    Err(value.here().error(Kind::OtherStart(start), digits).into())
+}

@@ -1,0 +1,60 @@
+//! A set of deadends and a whole problem, as they were written.
+
+use std::collections::BTreeSet;
+
+use super::report::Error;
+use crate::{Code, Lock};
+
+/// A lock as it was written, which is much smaller than a [`Lock`] of many wheels.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Set {
+    pub start: Code,
+    /// As indices, in the order of the text and with its repeats.
+    pub deadends: Vec<u32>,
+}
+
+/// A whole problem.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Case {
+    pub set: Set,
+    pub target: Code,
+}
+
+/// A case, or the error that spoils it and no other.
+pub type Outcome = Result<Case, Error>;
+
+impl Set {
+    pub fn lock(&self) -> Lock {
+        let mut lock = Lock::new(self.start);
+        add_deadends(&mut lock, &self.deadends);
+        lock
+    }
+
+    /// Whether both come to the same lock.
+    pub fn is_same_lock(&self, other: &Set) -> bool {
+        // Nearly all sets that differ show it in their extremes, before anything is sorted.
+        self == other
+            || self.start == other.start
+                && self.extremes() == other.extremes()
+                && self.sorted() == other.sorted()
+    }
+
+    /// The lowest and the highest deadend.
+    fn extremes(&self) -> [u32; 2] {
+        let deadends = || self.deadends.iter().copied();
+        [deadends().fold(u32::MAX, u32::min), deadends().fold(0, u32::max)]
+    }
+
+    fn sorted(&self) -> BTreeSet<u32> {
+        self.deadends.iter().copied().collect()
+    }
+}
+
+/// Adds deadends that were read for the lock's number of wheels.
+pub fn add_deadends(lock: &mut Lock, indices: &[u32]) {
+    let wheels = lock.wheels();
+    for &index in indices {
+        let added = Code::from_index(index, wheels).and_then(|code| lock.add_deadend(code));
+        added.expect("the index has no more digits than the wheels");
+    }
+}

@@ -1,0 +1,181 @@
+//! What can be wrong with a user's text.
+
+use std::{fmt, io};
+
+use bstr::ByteSlice;
+
+const QUOTED_CHARACTERS: usize = 40;
+
+/// Something wrong in a user's text.
+#[derive(Debug, thiserror::Error)]
+pub struct Error {
+    pub kind: Kind,
+    pub place: Place,
+    /// The offending text, shortened. A message begins with it, unless it is empty.
+    pub text: String,
+}
+
+/// A file or an argument, and for a file the line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub name: String,
+    pub line: Option<u64>,
+}
+
+/// The cause of an [`Error`], and the way out where there is one.
+#[derive(Debug, thiserror::Error)]
+pub enum Kind {
+    #[error("can't be read: {0}")]
+    Unreadable(io::Error),
+    #[error("this is a binary file; save it as CSV or text, in UTF-8 or in UTF-16 with a BOM")]
+    Binary,
+    #[error("is longer than the limit of 4 KiB for a word")]
+    LongWord,
+    #[error("no code comes within the limit of 64 KiB for titles and comments")]
+    LongOpening,
+    #[error("the record is longer than the limit of 64 KiB; is a quote left open?")]
+    LongRecord,
+    #[error("no case or set ends within the limit of 32 MiB")]
+    LongCase,
+    #[error("brackets nest deeper than the limit of 128")]
+    DeepNesting,
+
+    #[error("is not a code of {wheels} digits{}", hints(*.is_short, *.other_wheels))]
+    NotACode {
+        wheels: usize,
+        /// `--pad` would make it a code.
+        is_short: bool,
+        /// With this `--wheels`, it and the words around it would be codes.
+        other_wheels: Option<usize>,
+    },
+    #[error("is not one code")]
+    NotOneCode,
+    #[error("an empty string is no code")]
+    EmptyString,
+    #[error(
+        "could be one number or several codes; write each code with its digits alone, on a line of its own"
+    )]
+    Number,
+
+    #[error("is no code, and none follows; put the codes on lines of their own, or in brackets")]
+    NoCodes,
+    #[error(
+        "mixes codes with other words; put the codes on lines of their own, and put a # before any remark"
+    )]
+    NotATitle,
+    #[error("mixes a number with other words; if it is a title, put a blank line below it")]
+    TitleNotApart,
+    #[error("stands outside the list; move it inside, or put a # before it")]
+    OutsideList,
+    #[error("a second list begins here; join the lists, or keep only one")]
+    SecondList,
+    #[error("continues the list with an operator; write all its codes in one pair of brackets")]
+    Operator,
+    #[error("the text is cut short: it has no closing {0}")]
+    Unclosed(char),
+    #[error("this ] closes no bracket")]
+    Unopened,
+    #[error(
+        "this list is labelled as deadends, but targets are wanted; to solve a whole problem, use --cases"
+    )]
+    DeadendsAsTargets,
+
+    #[error("is not a code; if it begins a header row, {}", if *.is_column_given { "name the codes' column `target`" } else { "pick a column with --column" })]
+    MaybeHeader { is_column_given: bool },
+    #[error("has several columns or keys; pick one with --column NAME")]
+    NoColumnPicked,
+    #[error("has no column or key {given:?}; give the one with the codes that name")]
+    ColumnNotAmong { given: String },
+    #[error("is given as the column, but no header row, key or label has that name")]
+    NoSuchColumn,
+    #[error("names two columns or keys that could hold the codes; rename one of them")]
+    TwoColumns,
+    #[error("is a column or key of the input already; append under another name")]
+    NameTaken,
+    #[error("a quote in this row is never closed")]
+    OpenQuote,
+    #[error("the row has no name in the column `set`")]
+    NoSet,
+    #[error("the row has more cells than the header")]
+    LongRow,
+    #[error("the row has no code in column {0}")]
+    EmptyCell(usize),
+    #[error(
+        "this row begins with # but has a code; put a space after the # if it is a comment, or else quotes around the cell"
+    )]
+    CommentOrRow,
+
+    #[error("bad JSON at column {column}: {cause}")]
+    Json { column: usize, cause: String },
+    #[error(
+        "holds no code and no list of codes; if it wraps records, take them out first, as `jq .data` does"
+    )]
+    NoCodeInObject,
+    #[error("is not a JSON object")]
+    NotAnObject,
+    #[error("the object has no {0:?}")]
+    NoKey(String),
+    #[error("stands twice in the object")]
+    TwoKeys,
+
+    #[error(
+        "found no case: expected JSON objects, `deadends = [...]` with `target = ...`, a list with a target below it, or UVa 10067 input"
+    )]
+    NoCase,
+    #[error("these deadends have no target")]
+    NoTarget,
+    #[error("this target has no deadends before it")]
+    NoDeadends,
+    #[error("stands where a list of deadends should begin")]
+    NoList,
+    #[error(
+        "is another start than {0}, which is in use; write such a case as JSON, with the key \"start\""
+    )]
+    OtherStart(crate::Code),
+    #[error("is not {0}, which UVa 10067 input has here")]
+    NotUva(&'static str),
+    #[error("read as UVa 10067 input, the line or the text ends before {0}")]
+    UvaCutShort(&'static str),
+}
+
+fn hints(is_short: bool, other_wheels: Option<usize>) -> String {
+    let pad = "; use --pad if it has lost leading zeros";
+    match (is_short, other_wheels) {
+        (true, Some(wheels)) => format!("{pad}, or else --wheels {wheels}"),
+        (true, None) => pad.to_owned(),
+        (false, Some(wheels)) => format!("; for a larger lock, use --wheels {wheels}"),
+        (false, None) => String::new(),
+    }
+}
+
+impl Place {
+    /// An error here, about `text`, which may be empty.
+    #[cold]
+    pub fn error(self, kind: Kind, text: impl AsRef<[u8]>) -> Error {
+        let text = shorten(text.as_ref());
+        Error { kind, place: self, text }
+    }
+}
+
+/// A user's text as a message quotes it.
+pub fn shorten(text: &[u8]) -> String {
+    let mut characters = text.chars();
+    let shown: String = characters.by_ref().take(QUOTED_CHARACTERS).collect();
+    shown + characters.next().map_or("", |_| "...")
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.text.as_str() {
+            "" => write!(out, "{}: {}", self.place, self.kind),
+            text => write!(out, "{}: {text:?} {}", self.place, self.kind),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.name)?;
+        self.line.map_or(Ok(()), |line| write!(out, ":{line}"))
+    }
+}

@@ -1,0 +1,106 @@
+//! What a user should know about text that was read without an error.
+
+use std::{fmt, mem};
+
+use super::error::Place;
+
+/// A remark on a place in a user's text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    place: Place,
+    remark: Remark,
+}
+
+/// What a note says. Its text is at the end of this file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remark {
+    Titles { first: String, more: usize },
+    SkippedRow,
+    SkippedCodes,
+    CommentLikeHeader,
+    OtherRole,
+    SeveralSets,
+    CasesAsTargets,
+    LikeANumber,
+    CommentedCase,
+    AlikeNames,
+    LabelWithoutList,
+    ListInProse,
+    ZeroLikeHeader,
+}
+
+/// The notes on one text, of which there is at most one of each kind.
+#[derive(Default)]
+pub struct Notes {
+    all: Vec<Note>,
+    /// How many of them have been handed out.
+    taken: usize,
+}
+
+impl Notes {
+    /// Adds the remark unless one of its kind is there. Only then is its `place` worked out, which
+    /// means counting lines.
+    pub fn add(&mut self, remark: Remark, place: impl FnOnce() -> Place) {
+        if !self.has(&remark) {
+            self.all.push(Note { place: place(), remark });
+        }
+    }
+
+    /// Whether there is a remark of this kind.
+    pub fn has(&self, remark: &Remark) -> bool {
+        self.all.iter().any(|note| mem::discriminant(&note.remark) == mem::discriminant(remark))
+    }
+
+    pub fn remove(&mut self, remark: &Remark) {
+        self.all.retain(|note| note.remark != *remark);
+    }
+
+    /// Those that have been added since the last call.
+    pub fn take_new(&mut self) -> Vec<Note> {
+        let new = self.all[self.taken..].to_vec();
+        self.taken = self.all.len();
+        new
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let remark = match &self.remark {
+            Remark::Titles { first, more: 0 } => &format!("skipped the title {first:?}"),
+            Remark::Titles { first, more } => {
+                &format!("skipped the title {first:?}, and {more} more")
+            }
+            Remark::SkippedRow => {
+                "skipped this row, and any others that are empty or comments; has it lost its code?"
+            }
+            Remark::SkippedCodes => "skipped codes here that are no part of what was asked for",
+            Remark::CommentLikeHeader => {
+                "read this line as a comment, and every column below it as codes; if it is a header, remove the comment mark"
+            }
+            Remark::OtherRole => {
+                "these codes are named as targets but read as deadends, or the other way round"
+            }
+            Remark::SeveralSets => {
+                "read the rows of every set as one list; for a table of each, use locktable build --sets with --dir"
+            }
+            Remark::CasesAsTargets => {
+                "read only the targets; to use each object's own deadends, use --cases"
+            }
+            Remark::LabelWithoutList => {
+                "no codes are written after this label, so another list was read"
+            }
+            Remark::ListInProse => "read this bracket as the list, although it has no label",
+            Remark::ZeroLikeHeader => {
+                "read this 0 as a code; if it is a column's name, use --column 0"
+            }
+            Remark::AlikeNames => {
+                "read this row as a new set, although its name is nearly that of an earlier one"
+            }
+            Remark::CommentedCase => "skipped a case that stands in a // comment",
+            Remark::LikeANumber => {
+                "read this line as several codes, although it looks like one number"
+            }
+        };
+        write!(out, "{}: {remark}", self.place)
+    }
+}

@@ -1,0 +1,82 @@
+//! The deadends of one case or set, whose text is in memory as a whole.
+
+use super::batch::{Batch, Sink};
+use super::detect;
+use super::json::Object;
+use super::problem::Set;
+use super::report::Error;
+use super::rules::Rules;
+use super::text::{Cursor, Stop};
+use super::words::regular_array;
+use crate::Code;
+
+/// The codes of the list, in any form, that is all of `cursor`.
+pub fn list(mut cursor: Cursor<'_>, rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
+    if let Some(codes) = regular_array(cursor.rest(), rules) {
+        return Ok(codes);
+    }
+    let rules = &Rules { appended: &[], ..*rules };
+    let mut batch = Batch::default();
+    let outcome = detect::list(&mut cursor, rules).and_then(|mut form| {
+        let notes = &mut form.notes;
+        form.parser.read(&mut cursor, &mut Sink { rules, batch: &mut batch, notes })
+    });
+    // A bad code comes before whatever ended the list.
+    let codes = batch.into_codes()?;
+    match outcome {
+        Ok(()) => Ok(codes),
+        Err(Stop::Failed(error)) => Err(*error),
+        Err(Stop::More) => unreachable!("the cursor has the whole text"),
+    }
+}
+
+/// The set in the JSON object that is all of `cursor`, which has `deadends` and perhaps its own
+/// `start`. `more` takes whatever else is wanted from the object.
+pub fn object<T>(
+    cursor: Cursor<'_>,
+    start: Code,
+    rules: &Rules<'_>,
+    more: impl Fn(&Object<'_>) -> Result<T, Error>,
+) -> Result<(Set, T), Error> {
+    let finish = |object: &Object<'_>, deadends| {
+        let start = match object.get("start")? {
+            Some(value) => rules.code(object.code(value, rules)?),
+            None => start,
+        };
+        Ok((Set { start, deadends }, more(object)?))
+    };
+    if let Some(found) = with_regular_deadends(cursor.rest(), rules, finish) {
+        return Ok(found);
+    }
+    let object = Object::parse(cursor)?;
+    let deadends = list(cursor.within(object.require("deadends")?), rules)?;
+    finish(&object, deadends)
+}
+
+/// The quick way through such an object. It gives up on any error, and leaves the message to the
+/// slow way.
+///
+/// The JSON parser would spend most of its time on the deadends. If the first array is regular, the
+/// parser gets a 0 in its place, and only has to confirm that this is the value of `deadends`:
+///
+/// ```text
+/// {"deadends": ["0201", "0101"], "target": "0202"}
+/// {"deadends": 0, "target": "0202"}
+/// ```
+fn with_regular_deadends<T>(
+    text: &[u8],
+    rules: &Rules<'_>,
+    finish: impl Fn(&Object<'_>, Vec<u32>) -> Result<T, Error>,
+) -> Option<T> {
+    let open = memchr::memchr(b'[', text)?;
+    let close = memchr::memchr(b']', text)?;
+    let deadends = regular_array(text.get(open..=close)?, rules)?;
+
+    let shortened = [&text[..open], b"0", &text[close + 1..]].concat();
+    let object = Object::parse(Cursor::unplaced(&shortened)).ok()?;
+    let value = object.cursor.range_of(object.require("deadends").ok()?);
+    if value != (open..open + 1) {
+        return None;
+    }
+    finish(&object, deadends).ok()
+}

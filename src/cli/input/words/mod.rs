@@ -1,0 +1,222 @@
+//! Codes between separators, as in `0201, 0101`: a plain list, a single column, or the inside of a
+//! list in source code.
+//!
+//! The parser goes a token at a time. After each code it tries the quick way in `repeats`.
+
+mod cell;
+mod repeats;
+
+use self::repeats::Stretch;
+pub use self::repeats::regular_array;
+use super::batch::{Record, Sink};
+use super::report::{Kind, Remark};
+use super::rules::{Origin, Rules};
+use super::skipped::SkippedRows;
+use super::text::{Cursor, Step, Syntax, Token, Word};
+
+/// A label has at most this many words, as in `Number of deadends:`.
+const LABEL_WORDS: usize = 3;
+
+/// Where a list of words stands, which decides where it ends and what its lines mean.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Setting {
+    /// On its own, to the end of the text.
+    Alone,
+    /// The same, but its first line has only names, and so may be a header that names no known column.
+    AloneUnderNames,
+    /// The same on several lines and under `--pad`, so each line may be a spreadsheet's cell.
+    PaddedColumn,
+    /// Under a header of one column.
+    UnderHeader(SkippedRows),
+    /// In a bracket, up to the one that closes it.
+    InBracket(char),
+    /// After a label, up to the next one.
+    AfterLabel,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct WordParser {
+    setting: Setting,
+    line_has_word: bool,
+    /// A lone quote has come, and only spaces since. Another one makes an empty string.
+    is_after_quote: bool,
+}
+
+/// What takes one place in the list: a word, or a line that is one cell.
+struct Item<'a> {
+    word: Word<'a>,
+    code: Result<u32, Kind>,
+}
+
+impl WordParser {
+    pub fn new(setting: Setting) -> WordParser {
+        WordParser { setting, line_has_word: false, is_after_quote: false }
+    }
+
+    /// Reads until the list ends.
+    pub fn read(&mut self, cursor: &mut Cursor<'_>, sink: &mut Sink<'_>) -> Step<()> {
+        // Where the last item ended, if it was a code.
+        let mut last_code_end = None;
+        loop {
+            let (token, after) = cursor.peek(Syntax::Codes(self.closer()))?;
+            match token {
+                Token::Word(word) => {
+                    let Some(item) = self.item(word, *cursor, sink)? else {
+                        return Ok(());
+                    };
+                    *cursor = after;
+                    last_code_end = self.add(item, last_code_end, cursor, sink);
+                }
+                Token::End | Token::Close(_) => {
+                    *cursor = after;
+                    return match (token, self.closer()) {
+                        (Token::End, Some(closer)) => {
+                            Err(cursor.error(Kind::Unclosed(closer)).into())
+                        }
+                        _ => Ok(()),
+                    };
+                }
+                _ if self.ends_an_empty_string(token) => {
+                    *cursor = after;
+                    sink.batch.push(Err(cursor.error(Kind::EmptyString)));
+                    last_code_end = None;
+                }
+                _ => {
+                    self.pass_gap(token, cursor, sink);
+                    *cursor = after;
+                }
+            }
+            if token != Token::Space {
+                self.is_after_quote = token == Token::Quotes(1) && !self.is_after_quote;
+            }
+        }
+    }
+
+    fn closer(&self) -> Option<char> {
+        match self.setting {
+            Setting::InBracket(closer) => Some(closer),
+            _ => None,
+        }
+    }
+
+    fn is_under_header(&self) -> bool {
+        matches!(self.setting, Setting::UnderHeader(_))
+    }
+
+    /// Whether `token` completes `""` or `" "` in a bracket, where that takes the place of a code.
+    fn ends_an_empty_string(&self, token: Token<'_>) -> bool {
+        self.closer().is_some()
+            && (token == Token::Quotes(2) || token == Token::Quotes(1) && self.is_after_quote)
+    }
+
+    /// Takes the token at the cursor, which stands between items.
+    fn pass_gap(&mut self, token: Token<'_>, cursor: &Cursor<'_>, sink: &mut Sink<'_>) {
+        let is_empty_line = !self.line_has_word;
+        match (token, &mut self.setting) {
+            (Token::LineEnd, Setting::UnderHeader(skipped)) if is_empty_line => {
+                skipped.skip(cursor, sink)
+            }
+            (Token::LineEnd, _) => self.line_has_word = false,
+            (_, Setting::UnderHeader(_)) => {}
+            // This is how a missing value is saved in a single column.
+            (Token::Quotes(2), _) if is_empty_line => sink.note(Remark::SkippedRow, cursor),
+            _ => {}
+        }
+    }
+
+    /// The item that begins with `word`, at the cursor. There is none if the list ends before it.
+    fn item<'a>(
+        &self,
+        word: Word<'a>,
+        cursor: Cursor<'a>,
+        sink: &mut Sink<'_>,
+    ) -> Step<Option<Item<'a>>> {
+        let rules = sink.rules;
+        let code = rules.read(word);
+        if code.is_err() && self.setting == Setting::AfterLabel && begins_a_label(cursor)? {
+            return Ok(None);
+        }
+        if self.setting == Setting::AloneUnderNames {
+            let kind = Kind::MaybeHeader { is_column_given: rules.column.is_some() };
+            return Ok(Some(Item { word, code: Err(kind) }));
+        }
+        // A code with all its digits is never a part of a number or of a remark.
+        let may_begin_a_cell = !self.line_has_word
+            && self.closer().is_none()
+            && rules.origin != Origin::Argument
+            && (rules.pad || code.is_err());
+        if may_begin_a_cell && let Some(line) = cell::ShortLine::at(cursor)? {
+            let is_column = self.is_under_header() || self.setting == Setting::PaddedColumn;
+            let is_number = line.is_one_number(self.is_under_header(), rules);
+            if is_number && is_column {
+                return Ok(Some(Item { word: line.as_word(), code: Err(Kind::Number) }));
+            }
+            if is_number && rules.pad {
+                sink.note(Remark::LikeANumber, &cursor);
+            }
+            // A cell such as `not known` gets one error, so that the answers keep their rows.
+            if self.is_under_header() && !line.has_code_like_word() {
+                return Ok(Some(Item { word: line.as_word(), code }));
+            }
+        }
+        Ok(Some(Item { word, code }))
+    }
+
+    /// Adds the item, and any codes after it that the quick way can take. It moves the cursor to
+    /// the end of them, and gives that offset if the item was a code.
+    fn add(
+        &mut self,
+        item: Item<'_>,
+        last_code_end: Option<usize>,
+        cursor: &mut Cursor<'_>,
+        sink: &mut Sink<'_>,
+    ) -> Option<usize> {
+        let written = cursor.range_of(item.word.raw);
+        cursor.at = written.end;
+        self.line_has_word = true;
+        match &mut self.setting {
+            Setting::AloneUnderNames => self.setting = Setting::Alone,
+            Setting::UnderHeader(skipped) => skipped.pass_row(cursor, sink),
+            _ => {}
+        }
+        let keeps_records = self.is_under_header() && sink.rules.keeps_records();
+        if keeps_records {
+            sink.batch.records.push(Record::new(written));
+        }
+
+        match item.code {
+            Ok(index) => sink.batch.push(Ok(index)),
+            Err(kind) => {
+                cursor.count_to(cursor.at);
+                sink.batch.push(Err(cursor.error_about(item.word.text, kind)));
+                return None;
+            }
+        }
+        if let Some(begin) = last_code_end
+            && let Some(stretch) = Stretch::new(cursor, begin, item.word, sink.rules)
+        {
+            cursor.at = match keeps_records {
+                true => stretch.repeat_with_records(cursor.bytes, sink),
+                false => stretch.repeat(cursor.bytes, sink),
+            };
+        }
+        Some(cursor.at)
+    }
+}
+
+impl Setting {
+    pub fn under_header(rules: &Rules<'_>) -> Setting {
+        Setting::UnderHeader(SkippedRows::new(rules))
+    }
+}
+
+/// Whether a label such as `target:` or `Expected output =` begins at the cursor.
+fn begins_a_label(mut ahead: Cursor<'_>) -> Step<bool> {
+    for words in 0..=LABEL_WORDS {
+        match ahead.token_after_spaces(Syntax::Program)? {
+            Token::Word(word) if !word.is_code_like() => {}
+            token => return Ok(words > 0 && matches!(token, Token::Mark(_))),
+        }
+    }
+    Ok(false)
+}
