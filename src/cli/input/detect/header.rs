@@ -169,7 +169,8 @@ fn pick_column(
 
 /// Whether the cells are like `deadends,0201,0101`, which as a header would lose its codes.
 fn is_a_name_beside_codes(cells: &CellReader, rules: &Rules<'_>) -> bool {
-    let is_sure_code = |cell: &[u8]| cell.len() > 2 && rules.is_code(cell) && !is_year(cell);
+    let is_sure_code =
+        |cell: &[u8]| rules.is_long_enough(cell) && rules.is_code(cell) && !is_year(cell);
     let names = cells.iter().filter(|cell| !cell.is_empty() && !rules.is_code(cell));
     names.count() == 1 && cells.iter().any(is_sure_code)
 }

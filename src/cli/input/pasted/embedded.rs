@@ -109,7 +109,9 @@ impl EmbeddedParser {
         let may_continue_list = is_code && self.is_bare && is_after;
 
         let is_worth_a_note = match label {
-            Some(name) if name.names_the_codes() => word.is_code_like() && word.text.len() > 2,
+            Some(name) if name.names_the_codes() => {
+                word.is_code_like() && sink.rules.is_long_enough(word.text)
+            }
             // The 1752 in `id: 1752` is plainly no part of a list in brackets.
             Some(Name::Unknown) => is_code && (self.is_bare || !is_first && !is_quoted),
             Some(_) => false,

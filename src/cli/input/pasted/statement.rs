@@ -46,7 +46,7 @@ impl StatementParser {
                 continue;
             }
             match self.next_token(cursor, start, rules)? {
-                Found::List(list) => self.meet_list(list, cursor, notes),
+                Found::List(list) => self.meet_list(list, cursor, rules, notes),
                 Found::Word(value) => self.meet_word(value, cursor, start, rules, notes),
                 Found::Operator(operator) => {
                     self.pairs().spoil(cursor.error_about(operator, Kind::Operator))
@@ -96,10 +96,19 @@ impl StatementParser {
         if self.is_in_comment { &mut self.commented } else { &mut self.plain }
     }
 
-    fn meet_list(&mut self, list: ListStart, cursor: &mut Cursor<'_>, notes: &mut Notes) {
+    fn meet_list(
+        &mut self,
+        list: ListStart,
+        cursor: &mut Cursor<'_>,
+        rules: &Rules<'_>,
+        notes: &mut Notes,
+    ) {
         if list.label == DEADENDS {
             self.list = Some(OpenList::new(self.labels.enter(list), list.is_after_word, cursor));
-        } else if list.label.is_none() && self.pairs().awaits_target() && !is_footnote(*cursor) {
+        } else if list.label.is_none()
+            && self.pairs().awaits_target()
+            && !is_footnote(*cursor, rules)
+        {
             self.pairs().spoil(cursor.error(Kind::SecondList));
         } else if list.is_literal && list.label != START {
             notes.add(Remark::SkippedCodes, || cursor.here());
@@ -144,8 +153,9 @@ impl StatementParser {
 }
 
 /// Whether the bracket that has just opened holds a footnote's or an example's number.
-fn is_footnote(mut ahead: Cursor<'_>) -> bool {
-    matches!(ahead.solid_token(Syntax::Program), Ok(Token::Word(word)) if word.text.len() <= 2)
+fn is_footnote(mut ahead: Cursor<'_>, rules: &Rules<'_>) -> bool {
+    let first = ahead.solid_token(Syntax::Program);
+    matches!(first, Ok(Token::Word(word)) if !rules.is_long_enough(word.text))
 }
 
 /// Fails if the value at the cursor spells another start, as `2`, `"0 0 0 2"` or `[0, 0, 0, 2]` do.

@@ -40,9 +40,12 @@ pub fn inside<'a>(
             false => Inside::Element { is_quoted: true },
         },
         Token::Word(word) => {
-            let is_code = word.text.len() > 2 && rules.is_code(word.text);
+            let is_code = rules.is_long_enough(word.text) && rules.is_code(word.text);
             match ahead.token(syntax)? {
-                Token::Close(']') if !is_code && belongs_to_a_word(ahead, is_suffix)? => {
+                Token::Close(']')
+                    if belongs_to_a_word(ahead, is_suffix)?
+                        && (!is_code || is_before_initialiser(ahead, syntax)?) =>
+                {
                     Inside::TypeOrIndex(ahead)
                 }
                 _ if word.is_code_like() => Inside::Code { is_quoted: false },
@@ -57,6 +60,12 @@ pub fn inside<'a>(
 /// Whether the bracket that has just closed belongs to the word before it or to the one after it.
 fn belongs_to_a_word(after: Cursor<'_>, is_suffix: bool) -> Step<bool> {
     Ok(is_suffix || after.character(after.at)?.is_some_and(|(next, _)| next.is_alphabetic()))
+}
+
+/// Whether the bracket that has just closed holds a size, as in `codes[10] = {` or `[10]string{`.
+fn is_before_initialiser(mut ahead: Cursor<'_>, syntax: Syntax) -> Step<bool> {
+    Ok(matches!(ahead.token_after_spaces(syntax)?, Token::Mark('=') | Token::Word(_))
+        && ahead.token_after_spaces(syntax)? == Token::Open('}'))
 }
 
 /// Whether `word`, the first after a label, begins a bare list rather than being a count or a date.
@@ -81,7 +90,12 @@ pub fn opens_a_bare_list(
 
 /// Whether `word`, the first after a list, computes with it, as in `+ more`, `| {"0101"}` or
 /// `.concat(more)`. In Markdown, the same signs are bullets and borders.
-pub fn continues_a_list(word: &[u8], mut ahead: Cursor<'_>, syntax: Syntax) -> Step<bool> {
+pub fn continues_a_list(
+    word: &[u8],
+    mut ahead: Cursor<'_>,
+    syntax: Syntax,
+    rules: &Rules<'_>,
+) -> Step<bool> {
     let is_sign = matches!(word, b"+" | b"-" | b"*" | b"|" | b"&" | b"^" | b"<<");
     if !is_sign {
         let is_method = matches!(word, b".concat" | b".plus" | b".union" | b".chain" | b".filter");
@@ -90,7 +104,9 @@ pub fn continues_a_list(word: &[u8], mut ahead: Cursor<'_>, syntax: Syntax) -> S
     Ok(match ahead.token_after_spaces(syntax)? {
         Token::Open(_) => true,
         // In `| 6 |` or `- 6` the number is the answer.
-        Token::Word(operand) if operand.is_code_like() => operand.text.len() > 2 || word == b"+",
+        Token::Word(operand) if operand.is_code_like() => {
+            rules.is_long_enough(operand.text) || word == b"+"
+        }
         Token::Word(_) => match ahead.token_after_spaces(syntax)? {
             // `- target = 0202` is the next label.
             Token::Mark(_) => false,

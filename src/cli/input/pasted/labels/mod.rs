@@ -175,7 +175,7 @@ impl Labels {
         let is_operator = match (token, text) {
             (Token::Word(_) | Token::Bullet, _) if self.previous == Previous::ListEnd => {
                 self.previous = Previous::Other;
-                ahead::continues_a_list(text, after, syntax)?
+                ahead::continues_a_list(text, after, syntax, rules)?
             }
             (Token::Word(_), [.., b'+']) if self.in_force.is_some_and(awaits_the_list) => true,
             (Token::Word(_), [name @ .., b'+' | b'-' | b'|']) if after.has(after.at, b"=")? => {
