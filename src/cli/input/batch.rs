@@ -30,6 +30,8 @@ pub struct Batch {
     pub records: Vec<Record>,
     /// The words or records that are no codes, in order.
     pub bad: Vec<Bad>,
+    /// Only the first of those is kept. An error takes far more memory than its word.
+    drops_later_errors: bool,
     pub(super) block: Block,
     /// An offset in the text, and its line.
     pub(super) first: (usize, Option<u64>),
@@ -71,6 +73,11 @@ pub enum RecordKind {
 }
 
 impl Batch {
+    /// A batch for a list of which nothing is wanted once it has an error.
+    pub(super) fn all_or_nothing() -> Batch {
+        Batch { drops_later_errors: true, ..Batch::default() }
+    }
+
     /// The text that the records lie in.
     pub fn text(&self) -> &[u8] {
         &self.block.buffer
@@ -103,10 +110,12 @@ impl Batch {
 
     pub(super) fn push(&mut self, code: Result<u32, Error>) {
         let at = self.indices.len();
-        self.indices.push(code.unwrap_or_else(|error| {
+        self.indices.push(*code.as_ref().unwrap_or(&0));
+        if let Err(error) = code
+            && (self.bad.is_empty() || !self.drops_later_errors)
+        {
             self.bad.push(Bad { at, error, surplus: 0..0 });
-            0
-        }));
+        }
     }
 
     /// The line that a record begins on.

@@ -4,12 +4,11 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::detect::{self, CaseParser};
-use super::limits::MAX_CASE;
 use super::problem::{Case, Outcome};
 use super::reader::Reader;
 use super::report::{Error, Kind, Note, Notes, Place};
 use super::rules::Rules;
-use super::text::{Block, Cursor, Step, Stream};
+use super::text::{Block, Cursor, Step, Stream, Unit};
 use super::whole;
 use crate::Code;
 
@@ -59,7 +58,7 @@ pub struct Cases<'a> {
 impl<'a> Cases<'a> {
     /// Reads as far as it takes to tell the form. `start` is for the cases that have none of their own.
     pub fn new(mut stream: Stream<'a>, start: Code, rules: Rules<'a>) -> Result<Cases<'a>, Error> {
-        let parser = stream.parse(MAX_CASE as u64, detect::cases)?;
+        let parser = stream.parse(Unit::HeldCase, detect::cases)?;
         let is_json = matches!(parser, CaseParser::Json(_));
         if let Some(taken) = ["deadends", "start", "target"]
             .into_iter()
@@ -78,7 +77,9 @@ impl Reader for Cases<'_> {
         let Cases { stream, start, rules, parser, notes } = self;
         let CaseBatch { cases, block } = batch;
         cases.clear();
-        stream.read_batch(block, MAX_CASE as u64, |cursor| {
+        let unit =
+            if matches!(parser, CaseParser::Json(_)) { Unit::HeldCase } else { Unit::PastedCase };
+        stream.read_batch(block, unit, |cursor| {
             loop {
                 match parser.next(cursor, *start, rules, notes) {
                     Ok(Some(case)) => cases.push_back(case),

@@ -7,7 +7,7 @@ use super::detect::{self, Form, ListParser};
 use super::reader::Reader;
 use super::report::{Error, Kind, Note};
 use super::rules::Rules;
-use super::text::Stream;
+use super::text::{Stream, Unit};
 
 /// Reads one list from a stream.
 pub struct List<'a> {
@@ -19,7 +19,7 @@ pub struct List<'a> {
 impl<'a> List<'a> {
     /// Reads as far as it takes to tell the list's form.
     pub fn new(mut stream: Stream<'a>, rules: Rules<'a>) -> Result<List<'a>, Error> {
-        let form = stream.parse(u64::MAX, |cursor| detect::list(cursor, &rules))?;
+        let form = stream.parse(Unit::Code, |cursor| detect::list(cursor, &rules))?;
         Ok(List::after(form, stream, rules))
     }
 
@@ -60,7 +60,7 @@ impl Reader for List<'_> {
     fn read(&mut self, batch: &mut Batch) -> Result<bool, Error> {
         batch.clear();
         let (Form { parser, notes, .. }, mut block) = (&mut self.form, mem::take(&mut batch.block));
-        let outcome = self.stream.read_batch(&mut block, u64::MAX, |cursor| {
+        let outcome = self.stream.read_batch(&mut block, Unit::Code, |cursor| {
             batch.first = (cursor.at, cursor.line_at(cursor.at));
             (
                 parser.read(cursor, &mut Sink { rules: &self.rules, batch, notes }),

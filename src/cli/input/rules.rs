@@ -233,6 +233,11 @@ impl Rules<'_> {
         }
     }
 
+    /// Whether a column or key holds a start, which a list has no use for.
+    pub(super) fn is_unread_start(&self, name: &[u8]) -> bool {
+        self.name(&plain_name(name)) == Name::Start
+    }
+
     /// The error for columns or keys of which none is known to hold the codes.
     pub(super) fn no_column(&self) -> Kind {
         match self.column {

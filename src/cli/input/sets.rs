@@ -10,13 +10,13 @@ use unicode_normalization::UnicodeNormalization;
 use super::batch::{Batch, Record};
 use super::detect::{self, Form};
 use super::json::Frames;
-use super::limits::{MAX_CASE, MAX_OPENING};
+use super::limits::MAX_OPENING;
 use super::list::List;
 use super::problem::Set;
 use super::reader::Reader;
 use super::report::{Error, Kind, Note, Notes, Place, Remark};
 use super::rules::Rules;
-use super::text::{Cursor, Step, Stream, Syntax, Token};
+use super::text::{Cursor, Step, Stream, Syntax, Token, Unit};
 use super::whole;
 use crate::Code;
 
@@ -48,7 +48,7 @@ impl<'a> Sets<'a> {
     /// `start` is for the sets that have none of their own.
     pub fn new(mut stream: Stream<'a>, start: Code, rules: Rules<'a>) -> Result<Sets<'a>, Error> {
         let (supply, notes) =
-            match stream.parse(MAX_CASE as u64, |cursor| read_header(cursor, &rules))? {
+            match stream.parse(Unit::HeldCase, |cursor| read_header(cursor, &rules))? {
                 Some(form) => {
                     let place = stream.whole();
                     let mut list = List::after(form, stream, rules);
@@ -81,7 +81,7 @@ impl Iterator for Sets<'_> {
         match &mut self.supply {
             Supply::Rows(sets) => sets.next().map(Ok),
             Supply::Lines(stream, lines) => stream
-                .parse(MAX_CASE as u64, |cursor| {
+                .parse(Unit::HeldCase, |cursor| {
                     let line = lines.next(cursor)?.map(|line| cursor.within(line));
                     Ok(line.map(|line| read_line(line, self.start, &self.rules)).transpose()?)
                 })

@@ -16,7 +16,7 @@ pub fn list(mut cursor: Cursor<'_>, rules: &Rules<'_>) -> Result<Vec<u32>, Error
         return Ok(codes);
     }
     let rules = &Rules { appended: &[], ..*rules };
-    let mut batch = Batch::default();
+    let mut batch = Batch::all_or_nothing();
     let outcome = detect::list(&mut cursor, rules).and_then(|mut form| {
         let notes = &mut form.notes;
         form.parser.read(&mut cursor, &mut Sink { rules, batch: &mut batch, notes })

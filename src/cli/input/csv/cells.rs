@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use crate::cli::input::limits::MAX_RECORD;
-use crate::cli::input::report::Kind;
+use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::text::{Cursor, Step, is_quote};
 
 /// Parses a row at a time, and holds its cells.
@@ -78,6 +78,26 @@ impl CellReader {
         }
     }
 
+    /// Fails if a stray quote in the last row has swallowed the rows below it. The sign of that is a
+    /// cell that spans lines and goes on after its closing quote:
+    ///
+    /// ```text
+    /// 1,"east,0001
+    /// 2,"west",0009
+    /// ```
+    pub fn expect_no_stray_quote(&self, row: &Cursor<'_>) -> Result<(), Error> {
+        for cell in &self.cells {
+            let written = &row.bytes[cell.written.clone()];
+            if written.starts_with(b"\"")
+                && memchr::memchr2(b'\n', b'\r', written).is_some()
+                && !is_one_quoted_cell(written.trim_ascii_end())
+            {
+                return Err(row.place(cell.written.start).error(Kind::StrayQuote, ""));
+            }
+        }
+        Ok(())
+    }
+
     /// The cells of the last row, without their quotes and the spaces around them.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> + DoubleEndedIterator {
         self.cells.iter().map(|cell| self.unquoted[cell.unquoted.clone()].trim_ascii())
@@ -93,5 +113,13 @@ impl CellReader {
         let is_filled =
             |cell: &[u8]| !cell.chars().all(|character| is_quote(character) || character == '=');
         self.iter().rposition(is_filled).map_or(0, |last| last + 1)
+    }
+}
+
+/// Whether `text` is in quotes, and every quote between them is doubled.
+pub fn is_one_quoted_cell(text: &[u8]) -> bool {
+    match text {
+        [b'"', inside @ .., b'"'] => inside.split_str("\"\"").all(|part| !part.contains(&b'"')),
+        _ => false,
     }
 }

@@ -10,10 +10,11 @@ mod separators;
 pub use self::cells::CellReader;
 use self::plain_rows::PlainRows;
 use super::batch::{Record, Sink};
-use super::report::{Error, Kind};
+use super::limits::MAX_RECORD;
+use super::report::{Error, Kind, Remark};
 use super::rules::Rules;
 use super::skipped::SkippedRows;
-use super::text::{Cursor, Step, is_error_value};
+use super::text::{Cursor, Step, Stop, is_code_like, is_error_value};
 
 /// What the header says about the rows.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +41,7 @@ pub struct RowParser {
     columns: Columns,
     keep: Keep,
     skipped: SkippedRows,
+    is_in_long_comment: bool,
     cells: CellReader,
     plain: PlainRows,
 }
@@ -51,14 +53,19 @@ struct Row {
     content: Content,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Content {
-    /// It is empty, or a comment.
-    Nothing,
     /// Its cells are in the `CellReader`.
     Cells,
     /// It begins like a comment, and yet it has a code in the right column.
-    CommentWithCode,
+    CommentOrCells,
+    /// It is empty, or a comment.
+    Nothing,
+    /// A comment with something like a code in the right column, as in `#2,009`, or with a
+    /// cell that spans lines.
+    DoubtfulComment,
+    /// A comment that is longer than any row. `Row::end` is only as far as it has been seen.
+    LongComment,
 }
 
 impl RowParser {
@@ -67,6 +74,7 @@ impl RowParser {
             columns,
             keep: if rules.keeps_records() { Keep::Rows } else { Keep::Nothing },
             skipped: SkippedRows::new(rules),
+            is_in_long_comment: false,
             cells: CellReader::new(columns.delimiter),
             plain: PlainRows::default(),
         }
@@ -81,6 +89,11 @@ impl RowParser {
     /// Reads until the text ends.
     pub fn read(&mut self, cursor: &mut Cursor<'_>, sink: &mut Sink<'_>) -> Step<()> {
         loop {
+            if self.is_in_long_comment {
+                cursor.pass_line()?;
+                cursor.pass_line_end();
+                self.is_in_long_comment = false;
+            }
             let plain_end = self.plain.read(cursor, self.columns, self.keep, sink);
             if plain_end > cursor.at {
                 cursor.at = plain_end;
@@ -93,14 +106,19 @@ impl RowParser {
                 return Ok(());
             }
             let row = self.look_at_row(first_cell, sink.rules)?;
-            if row.content == Content::Nothing {
-                self.skipped.skip(cursor, sink);
-            } else {
-                self.add(&row, cursor, sink);
-                self.skipped.pass_row(cursor, sink);
+            match row.content {
+                Content::Cells | Content::CommentOrCells => {
+                    self.add(&row, cursor, sink);
+                    self.skipped.pass_row(cursor, sink);
+                }
+                Content::DoubtfulComment => sink.note(Remark::SkippedRow, cursor),
+                Content::Nothing | Content::LongComment => self.skipped.skip(cursor, sink),
             }
             cursor.at = row.end;
-            cursor.pass_line_end();
+            match row.content {
+                Content::LongComment => self.is_in_long_comment = true,
+                _ => cursor.pass_line_end(),
+            }
         }
     }
 
@@ -109,26 +127,50 @@ impl RowParser {
         match cursor.rest() {
             [b'\n' | b'\r', ..] => return Ok(Row { end: cursor.at, content: Content::Nothing }),
             [b'#', ..] => {
-                let line = cursor.line()?;
+                let line = cursor.limited_to(MAX_RECORD).line()?;
                 let ends_a_word = |byte: &u8| [self.columns.delimiter, b' '].contains(byte);
                 if !line.split(ends_a_word).next().is_some_and(is_error_value) {
-                    return Ok(self.look_at_comment(line, cursor, rules));
+                    return self.look_at_comment(line, cursor, rules);
                 }
             }
             _ => {}
         }
-        let end = self.cells.parse(cursor)?;
+        let end = self.parse(cursor)?;
         let content = if self.cells.used() == 0 { Content::Nothing } else { Content::Cells };
         Ok(Row { end, content })
     }
 
-    fn look_at_comment(&mut self, line: &[u8], cursor: Cursor<'_>, rules: &Rules<'_>) -> Row {
-        // A comment may leave a quote open, so it is parsed alone.
-        let has_code = !line.starts_with(b"# ")
-            && self.cells.parse(cursor.within(line)).is_ok()
-            && rules.is_code(self.code_cell());
-        let content = if has_code { Content::CommentWithCode } else { Content::Nothing };
-        Row { end: cursor.at + line.len(), content }
+    /// Looks at a `line` that begins with `#`, which may also be a row whose first cell is `#17`.
+    fn look_at_comment(&mut self, line: &[u8], cursor: Cursor<'_>, rules: &Rules<'_>) -> Step<Row> {
+        let line_end = cursor.at + line.len();
+        if line.len() == MAX_RECORD {
+            return Ok(Row { end: line_end, content: Content::LongComment });
+        }
+        // After `# ` it is certainly a comment, which ends with its line even if a quote is open.
+        let is_certain = line.starts_with(b"# ");
+        let end = match self.parse(if is_certain { cursor.within(line) } else { cursor }) {
+            // What is no CSV and has nothing like a code can only be a comment too.
+            Err(Stop::Failed(_)) if is_certain || !self.has_code_like_cell(line) => {
+                return Ok(Row { end: line_end, content: Content::Nothing });
+            }
+            end => end?,
+        };
+        let content = match self.code_cell() {
+            cell if !is_certain && rules.is_code(cell) => Content::CommentOrCells,
+            cell if is_code_like(cell) || end > line_end => Content::DoubtfulComment,
+            _ => Content::Nothing,
+        };
+        Ok(Row { end, content })
+    }
+
+    fn has_code_like_cell(&self, line: &[u8]) -> bool {
+        line.split(|&byte| byte == self.columns.delimiter).any(is_code_like)
+    }
+
+    fn parse(&mut self, cursor: Cursor<'_>) -> Step<usize> {
+        let end = self.cells.parse(cursor)?;
+        self.cells.expect_no_stray_quote(&cursor)?;
+        Ok(end)
     }
 
     /// Adds the code or the error of the row at the cursor, and its record.
@@ -155,7 +197,7 @@ impl RowParser {
 
     fn code(&self, row: &Row, cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Result<u32, Error> {
         let kind = match self.code_cell() {
-            _ if row.content == Content::CommentWithCode => Kind::CommentOrRow,
+            _ if row.content == Content::CommentOrCells => Kind::CommentOrRow,
             _ if self.cells.used() > self.columns.width => Kind::LongRow,
             [] => Kind::EmptyCell(self.columns.code + 1),
             cell => return rules.only_code(cell, || cursor.count_to_here()),

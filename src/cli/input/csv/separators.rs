@@ -8,6 +8,10 @@
 //! inside       0011110000000     each bit is the parity of the quotes up to it
 //! separators   0100000100001     those that are not inside
 //! ```
+//!
+//! The parities take every quote for one that opens or closes a cell. To the real parser, a quote in
+//! the middle of a cell is text. The two agree on where such a cell ends, unless the parities have
+//! hidden a separator in it. So the search stops at a cell that has both.
 
 use multiversion::multiversion;
 use wide::u8x16;
@@ -16,43 +20,98 @@ pub const CHUNK: usize = u64::BITS as usize;
 /// Offsets are written this many at a time, wanted or not, which spares a branch for each.
 const GROUP: usize = 12;
 
-/// Puts into `offsets` where the cells end in the whole chunks from `row` on, and gives their
-/// number. It stops at a quote in the middle of a cell, which is text that the parities don't know.
+/// Puts into `offsets` where the cells end in the whole chunks from `row` on, and gives their number.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub fn find(text: &[u8], row: usize, delimiter: u8, offsets: &mut Vec<u32>) -> usize {
     offsets.resize(offsets.len().max(text.len() - row + GROUP), 0);
-    let (offsets, mut count) = (offsets.as_mut_slice(), 0);
-    // What the last byte of the chunk before was: inside quotes, a CR, or one that may precede a quote.
-    let (mut was_inside, mut was_cr, mut may_open) = (0_u64, 0, 1);
-    for (chunk, first) in
-        text[row..].as_chunks::<CHUNK>().0.iter().zip((row as u32..).step_by(CHUNK))
-    {
+    let offsets = offsets.as_mut_slice();
+    let mut count = 0;
+    let mut was_cr = 0;
+    let mut quoting = Quoting::at_row_start();
+
+    let (chunks, _) = text[row..].as_chunks::<CHUNK>();
+    for (chunk, chunk_start) in chunks.iter().zip((row as u32..).step_by(CHUNK)) {
         let [delimiters, crs, lfs, quotes] =
             [delimiter, b'\r', b'\n', b'"'].map(|byte| mask(chunk, byte));
-        let marks = delimiters | crs | lfs | quotes;
-        let (mut ends, mut strays) = (delimiters | crs | lfs & !(crs << 1 | was_cr), 0);
-        if quotes | was_inside != 0 {
-            let inside = parities(quotes) ^ was_inside.wrapping_neg();
-            strays = quotes & inside & !(marks << 1 | may_open);
-            let before_strays = strays.wrapping_sub(1) & !strays;
-            (ends, was_inside) = (ends & !inside & before_strays, inside >> 63);
-        }
-        (was_cr, may_open) = (crs >> 63, marks >> 63);
+        // The LF of a CRLF ends nothing more.
+        let separators = delimiters | crs | lfs & !(crs << 1 | was_cr);
+        was_cr = crs >> 63;
+        let CellEnds { all, doubtful } = quoting.cell_ends(separators, lfs, quotes);
+        let before_doubt = doubtful.wrapping_sub(1) & !doubtful;
 
+        let mut ends = all & before_doubt;
         let mut at = count;
         count += ends.count_ones() as usize;
         while at < count {
             for offset in &mut offsets[at..at + GROUP] {
-                *offset = first + ends.trailing_zeros();
+                *offset = chunk_start + ends.trailing_zeros();
                 ends &= ends.wrapping_sub(1);
             }
             at += GROUP;
         }
-        if strays != 0 {
+        if doubtful != 0 {
             break;
         }
     }
     count
+}
+
+struct CellEnds {
+    all: u64,
+    /// The ends of the cells that only the real parser can judge.
+    doubtful: u64,
+}
+
+/// What one chunk tells the next about its quotes. Each field is a single bit.
+struct Quoting {
+    /// Its last byte was inside quotes.
+    was_inside: u64,
+    /// Its last byte was a separator or a quote, after which a quote is in its place.
+    was_mark: u64,
+    was_closing: u64,
+    /// Its last cell, which goes on, has a quote out of place.
+    has_misplaced: u64,
+    /// That cell has a separator inside quotes.
+    has_hidden: u64,
+}
+
+impl Quoting {
+    fn at_row_start() -> Quoting {
+        Quoting { was_inside: 0, was_mark: 1, was_closing: 0, has_misplaced: 0, has_hidden: 0 }
+    }
+
+    /// Which of the `separators` of the next chunk end cells.
+    #[inline(always)]
+    fn cell_ends(&mut self, separators: u64, lfs: u64, quotes: u64) -> CellEnds {
+        let marks = separators | lfs | quotes;
+        let after_mark = marks << 1 | self.was_mark;
+        self.was_mark = marks >> 63;
+        let carried = self.was_inside | self.was_closing | self.has_misplaced | self.has_hidden;
+        if quotes | carried == 0 {
+            return CellEnds { all: separators, doubtful: 0 };
+        }
+
+        let inside = parities(quotes) ^ self.was_inside.wrapping_neg();
+        self.was_inside = inside >> 63;
+        let closing = quotes & !inside;
+        let after_closing = closing << 1 | self.was_closing;
+        self.was_closing = closing >> 63;
+
+        let all = separators & !inside;
+        let misplaced = quotes & inside & !after_mark | after_closing & !marks;
+        let doubtful = next_ends(misplaced, all, &mut self.has_misplaced)
+            & next_ends(separators & inside, all, &mut self.has_hidden);
+        CellEnds { all, doubtful }
+    }
+}
+
+/// The first of `ends` after each of `bits`. Between two ends `!ends` is all ones, so adding a bit
+/// there carries into the next end, or out of the chunk and into the next one.
+#[inline(always)]
+fn next_ends(bits: u64, ends: u64, carry: &mut u64) -> u64 {
+    let (sum, overflows) = (!ends).carrying_add(bits, *carry != 0);
+    *carry = u64::from(overflows);
+    sum & ends
 }
 
 #[inline(always)]
@@ -72,13 +131,31 @@ fn parities(bits: u64) -> u64 {
 mod tests {
     use super::*;
 
-    #[test]
-    fn cells_end_outside_quotes_and_before_a_stray_one() {
-        let text =
-            format!("7,\"a,\"\"{}\n\",0201\r\n5\" x,\"a\",b\n{}", "b".repeat(70), " ".repeat(200));
+    fn ends_in(text: &str) -> Vec<u32> {
+        let text = format!("{text}{}", " ".repeat(CHUNK));
         let mut offsets = Vec::new();
         let count = find(text.as_bytes(), 0, b',', &mut offsets);
-        assert_eq!(offsets[..count], [1, 79, 84]);
+        offsets[..count].to_vec()
+    }
+
+    #[test]
+    fn cells_end_outside_quotes() {
+        assert_eq!(ends_in(&format!("7,\"a,\"\"{}\n\",0201\r\n", "b".repeat(70))), [1, 79, 84]);
+        assert_eq!(ends_in("7, \"a\",\"b\"c\n"), [1, 6, 11]);
         assert_eq!(parities(0b0010010), 0b0001110);
+    }
+
+    #[test]
+    fn a_misplaced_quote_must_hide_nothing_wherever_a_chunk_ends() {
+        for cell in ["5\" x,\"a", "\"a\nb\"c", "\"a\"b\"c,d\""] {
+            for len in 0..2 * CHUNK {
+                let first = "w".repeat(len);
+                assert_eq!(
+                    ends_in(&format!("{first},{cell},x\n")),
+                    [len as u32],
+                    "{cell} at {len}"
+                );
+            }
+        }
     }
 }

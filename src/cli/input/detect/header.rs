@@ -3,7 +3,8 @@
 use super::form::{Form, ListParser};
 use crate::cli::input::batch::RecordKind;
 use crate::cli::input::csv::{CellReader, Columns};
-use crate::cli::input::report::Kind;
+use crate::cli::input::limits::{MAX_RECORD, MIB};
+use crate::cli::input::report::{Kind, Remark};
 use crate::cli::input::rules::{Name, Pick, Rules, is_year, plain_name};
 use crate::cli::input::text::{Cursor, Step, Stop};
 
@@ -17,6 +18,8 @@ pub struct Header<'a> {
     pub columns: Columns,
     /// Why the column of the codes was picked.
     pub name: Name,
+    /// One of its columns is called `start`.
+    has_start: bool,
 }
 
 impl Header<'_> {
@@ -33,7 +36,11 @@ impl Header<'_> {
             is_one_column: !self.has_several_columns(),
             line_end: if is_crlf { "\r\n" } else { "\n" },
         };
-        Form::named(parser, records, self.name, &self.begin)
+        let mut form = Form::named(parser, records, self.name, &self.begin);
+        if self.has_start {
+            form.note(Remark::UnreadStart, &self.begin);
+        }
+        form
     }
 
     /// Whether a row that picks by `name` and has this `width` is the better reading of the line.
@@ -61,10 +68,15 @@ pub struct Delimiters {
     /// One for each. They are made on first use, which most lists never come to.
     readers: Vec<CellReader>,
     /// The text has said which it is.
-    is_chosen: bool,
+    pub is_chosen: bool,
+    effort: Effort,
 }
 
 impl Delimiters {
+    pub fn only(delimiter: u8) -> Delimiters {
+        Delimiters { readers: vec![CellReader::new(delimiter)], ..Delimiters::default() }
+    }
+
     /// Takes the delimiter from a spreadsheet's line `sep=;`, and tells whether `line` is that.
     pub fn take_choice(&mut self, line: &[u8]) -> bool {
         let &[b's', b'e', b'p', b'=', delimiter] = line else {
@@ -81,17 +93,18 @@ impl Delimiters {
         begin: Cursor<'a>,
         rules: &Rules<'_>,
     ) -> Step<Option<Header<'a>>> {
-        let is_chosen = self.is_chosen;
+        self.make_readers(rules);
         let mut best: Option<Header<'a>> = None;
-        for cells in self.readers(rules) {
-            let Some(end) = try_parse(cells, begin)? else {
+        for cells in &mut self.readers {
+            let Some(end) = self.effort.try_parse(cells, begin)? else {
                 continue;
             };
             let text = &begin.bytes[begin.at..end];
-            let pick = pick_column(cells, is_chosen, rules);
+            let pick = pick_column(cells, self.is_chosen, rules);
             let Some(pick) = pick.map_err(|kind| begin.error_about(text, kind))? else {
                 continue;
             };
+            cells.expect_no_stray_quote(&begin)?;
             let width = cells.iter().len();
             if best.as_ref().is_some_and(|best| !best.loses_to(pick.name, width)) {
                 continue;
@@ -106,7 +119,8 @@ impl Delimiters {
                 set: cells.iter().position(|cell| plain_name(cell) == "set"),
             };
             let below = below(begin.moved_to(end))?;
-            best = Some(Header { text, begin, below, columns, name: pick.name });
+            let has_start = cells.iter().any(|cell| rules.is_unread_start(cell));
+            best = Some(Header { text, begin, below, columns, name: pick.name, has_start });
         }
         Ok(best)
     }
@@ -117,36 +131,46 @@ impl Delimiters {
         cursor: Cursor<'_>,
         rules: &Rules<'_>,
     ) -> Step<Vec<Option<Outline>>> {
+        self.make_readers(rules);
         let outline = |cells: &mut CellReader| {
-            Ok(try_parse(cells, cursor)?.map(|end| Outline {
+            Ok(self.effort.try_parse(cells, cursor)?.map(|end| Outline {
                 end,
                 width: cells.iter().len(),
                 used: cells.used(),
                 has_code: cells.iter().any(|cell| rules.is_code_if_padded(cell)),
             }))
         };
-        self.readers(rules)
-            .iter_mut()
-            .filter(|cells| cells.delimiter != b' ')
-            .map(outline)
-            .collect()
+        self.readers.iter_mut().filter(|cells| cells.delimiter != b' ').map(outline).collect()
     }
 
-    fn readers(&mut self, rules: &Rules<'_>) -> &mut [CellReader] {
+    fn make_readers(&mut self, rules: &Rules<'_>) {
         if self.readers.is_empty() {
             // `Jammed codes` is a title, so spaces divide a header only if a column is asked for.
             let delimiters: &[u8] = if rules.column.is_some() { b",;\t " } else { b",;\t" };
             self.readers = delimiters.iter().copied().map(CellReader::new).collect();
         }
-        &mut self.readers
     }
 }
 
-/// The end of the row at the cursor, unless the text is no CSV with this delimiter.
-fn try_parse(cells: &mut CellReader, cursor: Cursor<'_>) -> Step<Option<usize>> {
-    match cells.parse(cursor) {
-        Err(Stop::Failed(_)) => Ok(None),
-        parsed => parsed.map(Some),
+/// How many bytes have been parsed as rows.
+///
+/// Any line may open a quote that runs through all the others, so trying each as a row could take
+/// quadratic time. After far more effort than a real opening needs, a row ends with its line.
+#[derive(Default)]
+struct Effort(usize);
+
+impl Effort {
+    const MOST: usize = 4 * MIB;
+
+    /// The end of the row at the cursor, unless the text is no CSV with this delimiter.
+    fn try_parse(&mut self, cells: &mut CellReader, row: Cursor<'_>) -> Step<Option<usize>> {
+        let row = if self.0 < Effort::MOST { row } else { row.within(row.line()?) };
+        let end = match cells.parse(row) {
+            Err(Stop::Failed(_)) => None,
+            parsed => Some(parsed?),
+        };
+        self.0 += end.map_or(row.rest().len().min(MAX_RECORD), |end| end - row.at);
+        Ok(end)
     }
 }
 

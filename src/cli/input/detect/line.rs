@@ -1,6 +1,7 @@
 //! One line of a list's opening, and how much of it looks like codes.
 
 use crate::cli::input::pasted::{Found, Labels, ListStart, Value};
+use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::rules::{Name, Origin, Rules, is_year};
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 
@@ -17,8 +18,12 @@ pub struct Line<'a> {
     codes: usize,
     /// It holds a code that is no year.
     pub has_code: bool,
-    /// It begins with such a code, or labels one.
+    /// It begins with such a code, or labels one that may belong in the list.
     pub is_no_title: bool,
+    /// It labels a number that may be something else, as `Ticket: 4711` does.
+    has_reference: bool,
+    /// How many codes it has that are no years, and further numbers under one label.
+    numbers: usize,
     /// The strongest sign on it that the list opens here.
     pub list: Option<ListSign>,
     /// It leaves a square or curly bracket open.
@@ -50,6 +55,8 @@ impl<'a> Line<'a> {
             codes: 0,
             has_code: false,
             is_no_title: false,
+            has_reference: false,
+            numbers: 0,
             list: None,
             is_open: false,
             is_last: false,
@@ -121,6 +128,10 @@ impl<'a> Line<'a> {
         self.text.trim_ascii().iter().all(|byte| b"-=_*".contains(byte))
     }
 
+    pub fn error(&self, kind: Kind) -> Error {
+        self.begin.error_about(self.text, kind)
+    }
+
     /// A cursor at the end of its text.
     pub fn after(&self) -> Cursor<'a> {
         self.begin.moved_to(self.begin.at + self.text.len())
@@ -143,7 +154,8 @@ impl<'a> Line<'a> {
     fn add_word(&mut self, value: Value<'_>, last_list: Option<ListStart>, rules: &Rules<'_>) {
         let text = value.word.text;
         let is_code = rules.is_code(text);
-        if is_code && !is_year(text) {
+        let is_sure_code = is_code && !is_year(text);
+        if is_sure_code {
             self.has_code = true;
             // The codes of a list come as the values of an unknown label.
             match last_list.filter(|_| value.label.is_some()) {
@@ -151,9 +163,17 @@ impl<'a> Line<'a> {
                     self.add_sign(ListSign::Number);
                     self.is_no_title |= list.label.is_some();
                 }
-                None => self.is_no_title |= self.words == 0 || is_labelled_code(value, rules),
+                None if self.words == 0 => self.is_no_title = true,
+                None if !is_labelled_code(value, rules) => {}
+                None if may_be_reference(value) => self.has_reference = true,
+                None => self.is_no_title = true,
             }
         }
+        let is_further_value = value.label.is_some() && !value.is_first && value.word.is_number();
+        self.numbers += usize::from(is_sure_code || is_further_value);
+        // With others beside it, the number is one of a list after all.
+        self.is_no_title |= self.has_reference && self.numbers > 1;
+
         if is_code && (self.words == 0 || self.codes > 0) {
             self.codes += 1;
         }
@@ -168,4 +188,9 @@ fn is_labelled_code(value: Value<'_>, rules: &Rules<'_>) -> bool {
     value.is_first
         && !value.label.is_some_and(Name::names_something_else)
         && rules.is_long_enough(value.word.text)
+}
+
+/// Whether a labelled code could as well be the number of a ticket or a room.
+fn may_be_reference(value: Value<'_>) -> bool {
+    !value.word.text.starts_with(b"0") && !value.label.is_some_and(Name::names_the_codes)
 }

@@ -7,7 +7,7 @@ use super::above::Above;
 use super::form::{Form, ListParser};
 use super::header::Header;
 use super::line::Line;
-use super::{embedded, records, unnamed};
+use super::{embedded, records, table, unnamed};
 use crate::cli::input::batch::RecordKind;
 use crate::cli::input::csv::RowParser;
 use crate::cli::input::limits::MAX_OPENING;
@@ -15,7 +15,7 @@ use crate::cli::input::pasted::EmbeddedParser;
 use crate::cli::input::report::{Kind, Remark};
 use crate::cli::input::rules::{Origin, Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop};
-use crate::cli::input::words::{Setting, WordParser};
+use crate::cli::input::words::{FirstLine, Setting, WordParser};
 
 /// How much text the form depends on: twice the limit, so that what begins within that can be seen.
 const WINDOW: usize = 2 * MAX_OPENING;
@@ -89,7 +89,9 @@ fn choose_below<'a>(
     {
         return Ok((form, first.begin));
     }
-    unnamed::refuse_columns(above, rules)?;
+    if let Some(line) = unnamed::unknown_header(above, rules)? {
+        return Err(table::refusal(above, rules, line.error(rules.no_column()))?.into());
+    }
     if may_be_embedded(above, rules) {
         let begin = above.surroundings();
         if let Some(form) = embedded::recognise(begin, is_window_full, rules)? {
@@ -97,7 +99,7 @@ fn choose_below<'a>(
         }
     }
     if above.is_too_long && !first.holds_codes() {
-        return Err(first.begin.error(Kind::LongOpening).into());
+        return Err(table::refusal(above, rules, first.begin.error(Kind::LongOpening))?.into());
     }
     match &above.header {
         Some(header) => Ok(column(above, header, rules)),
@@ -147,22 +149,32 @@ fn column<'a>(above: &Above<'a>, header: &Header<'a>, rules: &Rules<'_>) -> Choi
 
 /// Codes that stand alone, under no header.
 fn words(above: &mut Above<'_>, rules: &Rules<'_>) -> Step<Form> {
-    let form_in = |setting| Form::new(ListParser::Words(WordParser::new(setting)));
+    let form_of = |setting, first_line| {
+        Form::new(ListParser::Words(WordParser::new(setting).with_first_line(first_line)))
+    };
     let first = above.first;
     match rules.origin {
         // To look below a line of names could mean waiting for ever.
         Origin::Conversation if first.words > 1 && first.code_like == 0 => {
-            return Ok(form_in(Setting::AloneUnderNames));
+            return Ok(form_of(Setting::Alone, FirstLine::MayBeHeader));
         }
-        Origin::Conversation | Origin::Argument => return Ok(form_in(Setting::Alone)),
+        Origin::Conversation => return Ok(form_of(Setting::Alone, FirstLine::MayBeRow)),
+        Origin::Argument => return Ok(form_of(Setting::Alone, FirstLine::Ordinary)),
         Origin::File => {}
     }
     if let Some((line, kind)) = doubtful_line(above) {
-        return Err(line.begin.error_about(line.text, kind).into());
+        return Err(table::refusal(above, rules, line.error(kind))?.into());
+    }
+    // A row such as `1|0202` looks like a code, so its header has passed for a title.
+    if first.text.contains(&b'|')
+        && let Some(error) = table::with_bars(above, rules)?
+    {
+        return Err(error.into());
     }
 
     let is_column = rules.pad && first.after().skip_blanks()?.is_some();
-    let mut form = form_in(if is_column { Setting::PaddedColumn } else { Setting::Alone });
+    let setting = if is_column { Setting::PaddedColumn } else { Setting::Alone };
+    let mut form = form_of(setting, FirstLine::MayBeRow);
     // pandas calls columns 0, 1 and so on if they have no names.
     if is_column && (first.text == b"0" || first.text.starts_with(b"0,1")) {
         form.note(Remark::ZeroLikeHeader, &first.begin);

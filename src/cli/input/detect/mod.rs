@@ -9,11 +9,13 @@
 //! | `above`, `line` | What stands above the codes? |
 //! | `header` | Is this row a header, and which column does it pick? |
 //! | `unnamed` | Is this a table that must not pass for a plain list? |
-//! | `records` | Are these JSON records, and which key holds the codes? |
+//! | `table` | Is this text that can't be read a table, and what does it lack? |
+//! | `records`, `broken` | Are these JSON records, and which key holds the codes? |
 //! | `embedded` | Which of the lists in this source code is meant? |
 //! | `cases` | Which form of whole problems? |
 
 mod above;
+mod broken;
 mod cases;
 mod embedded;
 mod form;
@@ -21,6 +23,7 @@ mod header;
 mod line;
 mod list;
 mod records;
+mod table;
 mod unnamed;
 
 pub use self::cases::{CaseParser, cases};

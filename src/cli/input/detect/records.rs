@@ -2,8 +2,8 @@
 //!
 //! `{"code": "0201"}` is a record, but `{"codes": ["0201"]}` is an object around a list.
 
-use super::embedded;
 use super::form::{Form, ListParser};
+use super::{broken, embedded};
 use crate::cli::input::batch::RecordKind;
 use crate::cli::input::json::{Frames, Object, RecordParser};
 use crate::cli::input::limits::MAX_RECORD;
@@ -13,11 +13,17 @@ use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
 /// The form of the records at the cursor, if that is what they are. The first one picks the key.
 pub fn recognise(top: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Form>> {
-    let mut ahead = top;
-    let is_array = ahead.skip_blanks()? == Some(b'[');
-    ahead.at += usize::from(is_array);
-    let Some(first) = first_object(&mut ahead)? else {
+    let mut begin = top;
+    let is_array = begin.skip_blanks()? == Some(b'[');
+    begin.at += usize::from(is_array);
+    if begin.skip_blanks()? != Some(b'{') {
         return Ok(None);
+    }
+    let mut ahead = begin;
+    let text = object_text(&mut ahead)?;
+    let Some(first) = text.and_then(|text| Object::parse(begin.within(text)).ok()) else {
+        let frames = broken::frames_of_records(begin, text, is_array, rules)?;
+        return frames.map(|frames| form_after_broken(top, frames, rules)).transpose();
     };
     let is_a_record = match pick_key(&first, rules) {
         Ok(Some(pick)) if is_nested(member(&first, pick).1) => false,
@@ -28,17 +34,17 @@ pub fn recognise(top: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Form>> {
                 || ahead.solid_token(Syntax::Program)? == Token::Open('}')
         }
     };
-    is_a_record.then(|| form_of_records(&first, rules)).transpose()
+    is_a_record.then(|| form_of_records(&first, Frames::default(), rules)).transpose()
 }
 
 /// The form of records that are like `model`.
-fn form_of_records(model: &Object<'_>, rules: &Rules<'_>) -> Step<Form> {
+fn form_of_records(model: &Object<'_>, frames: Frames, rules: &Rules<'_>) -> Step<Form> {
     let pick = pick_key(model, rules).and_then(|pick| pick.ok_or_else(|| no_key(model, rules)));
     let pick = pick.map_err(|kind| model.cursor.error_about(model.cursor.rest(), kind))?;
     model.expect_none_of(rules.appended)?;
 
     let (key, _) = member(model, pick);
-    let parser = ListParser::Records(RecordParser::new(key));
+    let parser = ListParser::Records(RecordParser::new(frames, key));
     let mut form = Form::named(parser, RecordKind::Objects, pick.name, &model.cursor);
     let is_a_case = pick.name != Name::OtherRole && model.keys().any(|key| key == "deadends");
     if rules.role == Role::Targets && is_a_case {
@@ -47,15 +53,39 @@ fn form_of_records(model: &Object<'_>, rules: &Rules<'_>) -> Step<Form> {
     Ok(form)
 }
 
-/// Moves over the object that comes next, if that is JSON and no longer than a record.
-fn first_object<'a>(cursor: &mut Cursor<'a>) -> Step<Option<Object<'a>>> {
-    if cursor.skip_blanks()? != Some(b'{') {
-        return Ok(None);
+/// The form of records whose first is broken. The parser will report that one like any other, and
+/// the first sound one picks the key.
+fn form_after_broken(top: Cursor<'_>, frames: Frames, rules: &Rules<'_>) -> Step<Form> {
+    let mut ahead = top.limited_to(MAX_RECORD);
+    let mut later = frames.clone();
+    loop {
+        match later.next(&mut ahead) {
+            Ok(Some(text)) => {
+                if let Ok(model) = Object::parse(ahead.within(text))
+                    && let Ok(form) = form_of_records(&model, frames.clone(), rules)
+                {
+                    return Ok(form);
+                }
+            }
+            Err(Stop::More) => return Err(Stop::More),
+            Ok(None) | Err(Stop::Failed(_)) => break,
+        }
     }
+    let (key, name) = match (rules.column, rules.role) {
+        (Some(given), _) => (given, Name::Column),
+        (None, Role::Deadends) => ("deadend", Name::Wanted),
+        (None, Role::Targets) => ("target", Name::Wanted),
+    };
+    let parser = ListParser::Records(RecordParser::new(frames, key));
+    Ok(Form::named(parser, RecordKind::Objects, name, &top))
+}
+
+/// Moves over the object at the cursor, if its brackets close within the limit for a record.
+fn object_text<'a>(cursor: &mut Cursor<'a>) -> Step<Option<&'a [u8]>> {
     match Frames::default().next(cursor) {
-        Ok(Some(text)) if text.len() <= MAX_RECORD => Ok(Object::parse(cursor.within(text)).ok()),
+        Ok(text) => Ok(text.filter(|text| text.len() <= MAX_RECORD)),
         Err(Stop::More) if cursor.rest().len() <= MAX_RECORD => Err(Stop::More),
-        _ => Ok(None),
+        Err(_) => Ok(None),
     }
 }
 

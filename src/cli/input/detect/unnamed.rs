@@ -19,15 +19,8 @@ enum Gap {
     Apart,
 }
 
-/// Fails if a title is in truth the header of the rows below it.
-pub fn refuse_columns(above: &mut Above<'_>, rules: &Rules<'_>) -> Step<()> {
-    match unknown_header(above, rules)? {
-        Some(line) => Err(line.begin.error_about(line.text, rules.no_column()).into()),
-        None => Ok(()),
-    }
-}
-
-fn unknown_header<'a>(above: &mut Above<'a>, rules: &Rules<'_>) -> Step<Option<Line<'a>>> {
+/// The title that is in truth the header of the rows below it, if there is one.
+pub fn unknown_header<'a>(above: &mut Above<'a>, rules: &Rules<'_>) -> Step<Option<Line<'a>>> {
     let gap = if above.touching().is_empty() { Gap::Apart } else { Gap::None };
     let Above { titles, delimiters, first, .. } = above;
     // Rows that begin with a name, as `bob,0201` does, have passed for titles too.

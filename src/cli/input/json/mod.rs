@@ -7,5 +7,5 @@ mod object;
 mod records;
 
 pub use self::frames::Frames;
-pub use self::object::Object;
+pub use self::object::{Object, is_sound_so_far};
 pub use self::records::RecordParser;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::frames::nests_too_deeply;
@@ -75,6 +75,11 @@ impl<'a> Object<'a> {
             None => Ok(()),
         }
     }
+}
+
+/// Whether `text` is JSON, or the beginning of some.
+pub fn is_sound_so_far(text: &[u8]) -> bool {
+    serde_json::from_slice::<IgnoredAny>(text).err().is_none_or(|error| error.is_eof())
 }
 
 /// The parser's error, with its line counted from the top of the file rather than of the object.

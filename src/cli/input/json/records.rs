@@ -3,7 +3,7 @@
 use super::{Frames, Object};
 use crate::cli::input::batch::{Record, Sink};
 use crate::cli::input::limits::MAX_RECORD;
-use crate::cli::input::report::Kind;
+use crate::cli::input::report::{Kind, Remark};
 use crate::cli::input::text::{Cursor, Step, Stop};
 
 #[derive(Clone, PartialEq)]
@@ -14,8 +14,8 @@ pub struct RecordParser {
 }
 
 impl RecordParser {
-    pub fn new(key: &str) -> RecordParser {
-        RecordParser { frames: Frames::default(), key: key.to_owned() }
+    pub fn new(frames: Frames, key: &str) -> RecordParser {
+        RecordParser { frames, key: key.to_owned() }
     }
 
     /// Reads until the text ends.
@@ -25,6 +25,9 @@ impl RecordParser {
             let object = Object::parse(cursor.within(text));
             if let Ok(object) = &object {
                 object.expect_none_of(rules.appended)?;
+                if object.keys().any(|key| self.is_unread_start(key.as_bytes())) {
+                    sink.note(Remark::UnreadStart, &object.cursor);
+                }
             }
             let code = object.and_then(|object| object.code(object.require(&self.key)?, rules));
             sink.batch.push(code);
@@ -33,6 +36,10 @@ impl RecordParser {
             }
         }
         Ok(())
+    }
+
+    fn is_unread_start(&self, key: &[u8]) -> bool {
+        key.eq_ignore_ascii_case(b"start") && key != self.key.as_bytes()
     }
 
     /// Moves over the next object and gives its text, unless that is longer than the limit.

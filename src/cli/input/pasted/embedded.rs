@@ -102,6 +102,9 @@ impl EmbeddedParser {
     /// Fails for a word that may belong in the list, and tells of one that only might.
     fn meet_word(&self, value: Value<'_>, cursor: &Cursor<'_>, sink: &mut Sink<'_>) -> Step<()> {
         let Value { word, label, is_first } = value;
+        if label == Some(Name::Start) {
+            sink.note(Remark::UnreadStart, cursor);
+        }
         let is_code = sink.rules.is_code(word.text);
         let is_quoted = self.labels.is_in_string() || word.opens_quote || word.closes_quote;
         let is_after = self.stage == Stage::After;

@@ -27,10 +27,26 @@ pub struct Deadends {
     may_be_declaration: bool,
 }
 
+impl Deadends {
+    /// The most that can stand between these and a target on `line`.
+    fn gap_to(&self, line: Option<u64>) -> Gap {
+        match line.unwrap_or(0) - self.line.unwrap_or(0) {
+            0 => Gap::None,
+            1 => Gap::LineEnd,
+            _ => Gap::BlankLine,
+        }
+    }
+}
+
 impl OpenList {
     /// The list that begins at the cursor.
     pub fn new(words: WordParser, is_typed: bool, cursor: &mut Cursor<'_>) -> OpenList {
-        OpenList { words, codes: Batch::default(), line: cursor.count_to(cursor.at), is_typed }
+        OpenList {
+            words,
+            codes: Batch::all_or_nothing(),
+            line: cursor.count_to(cursor.at),
+            is_typed,
+        }
     }
 
     /// Reads to the end of the list.
@@ -48,11 +64,39 @@ impl OpenList {
 }
 
 /// Takes deadends and targets in the order of the text, and makes cases of them.
+///
+/// A target with no deadends before it is a *stray*. Its case may have lost them, or they may come
+/// next. So the next deadends go with the target after them only if they stand closer to that one:
+///
+/// ```text
+/// target = 0001                          a stray
+/// deadends = [0201]
+/// target = 0002                          in doubt, and so the next stray
+/// deadends = [0101], target = 0003       a case
+/// ```
 #[derive(Default)]
 pub struct Pairs {
     /// Deadends that have no target yet.
     waiting: Option<Deadends>,
+    /// The stray that came last, or just before the deadends that wait.
+    stray: Option<Stray>,
     pub done: VecDeque<Outcome>,
+}
+
+#[derive(Clone, Copy)]
+struct Stray {
+    /// What has come between it and the next deadends.
+    gap: Gap,
+    /// It has had its error. One that may be only prose has not.
+    is_reported: bool,
+}
+
+/// What stands between two parts of a case, from the least to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gap {
+    None,
+    LineEnd,
+    BlankLine,
 }
 
 impl Pairs {
@@ -69,18 +113,46 @@ impl Pairs {
         &mut self,
         target: Word<'_>,
         start: Code,
-        cursor: &Cursor<'_>,
+        cursor: &mut Cursor<'_>,
         rules: &Rules<'_>,
     ) {
-        let deadends = match self.waiting.take() {
-            Some(waiting) => waiting.codes,
-            None => Err(cursor.error(Kind::NoDeadends)),
+        let line = cursor.count_to(cursor.at);
+        let deadends = match (self.waiting.take(), self.stray.take()) {
+            (None, _) => return self.add_stray(cursor.error(Kind::NoDeadends)),
+            (Some(waiting), Some(stray)) if waiting.gap_to(line) >= stray.gap => {
+                return self.add_stray(cursor.error(Kind::TargetInDoubt));
+            }
+            (Some(waiting), _) => waiting.codes,
         };
         self.done.push_back(deadends.and_then(|deadends| {
             let target =
                 rules.read(target).map_err(|kind| cursor.error_about(target.text, kind))?;
             Ok(Case { set: Set { start, deadends }, target: rules.code(target) })
         }));
+    }
+
+    /// Takes a labelled value that is too unlike a code to be a target of its own, such as
+    /// `target = "02x2"`. It is prose, unless deadends follow in the same paragraph.
+    pub fn add_possible_target(&mut self) {
+        if self.waiting.is_none() && self.stray.is_none() {
+            self.stray = Some(Stray { gap: Gap::None, is_reported: false });
+        }
+    }
+
+    /// Takes the end of a line.
+    pub fn add_gap(&mut self, gap: Gap) {
+        match &mut self.stray {
+            _ if self.waiting.is_some() => {}
+            Some(stray) if stray.is_reported || gap == Gap::LineEnd => {
+                stray.gap = stray.gap.max(gap)
+            }
+            _ => self.stray = None,
+        }
+    }
+
+    fn add_stray(&mut self, error: Error) {
+        self.done.push_back(Err(error));
+        self.stray = Some(Stray { gap: Gap::None, is_reported: true });
     }
 
     /// Makes `error` the outcome of the deadends that wait, unless they have an error already.
@@ -94,9 +166,10 @@ impl Pairs {
 
     /// Says that no target will come for the deadends that wait.
     pub fn give_up_waiting(&mut self, cursor: &Cursor<'_>) {
-        if let Some(waiting) = self.waiting.take()
-            && !waiting.may_be_declaration
-        {
+        let Some(waiting) = self.waiting.take() else { return };
+        // If they are a stray's own, their case has had its one error.
+        let is_reported = self.stray.take().is_some_and(|stray| stray.is_reported);
+        if !is_reported && !waiting.may_be_declaration {
             let no_target = || cursor.place_on(waiting.line).error(Kind::NoTarget, "");
             self.done.push_back(Err(waiting.codes.err().unwrap_or_else(no_target)));
         }

@@ -2,8 +2,9 @@
 //! with the `target = ...` that follows it, and everything else is prose.
 
 use super::labels::{Found, Labels, ListStart, Value};
-use super::pairs::{OpenList, Pairs, no_case};
+use super::pairs::{Gap, OpenList, Pairs, no_case};
 use crate::Code;
+use crate::cli::input::limits::MAX_COMMENTED_CASES;
 use crate::cli::input::problem::Outcome;
 use crate::cli::input::report::{Kind, Notes, Remark};
 use crate::cli::input::rules::{Name, Rules};
@@ -45,6 +46,7 @@ impl StatementParser {
                 self.pairs().add_deadends(deadends, cursor);
                 continue;
             }
+            let is_line_blank = !cursor.context.is_mid_line;
             match self.next_token(cursor, start, rules)? {
                 Found::List(list) => self.meet_list(list, cursor, rules, notes),
                 Found::Word(value) => self.meet_word(value, cursor, start, rules, notes),
@@ -52,9 +54,11 @@ impl StatementParser {
                     self.pairs().spoil(cursor.error_about(operator, Kind::Operator))
                 }
                 Found::Other(Token::Comment) => self.is_in_comment = true,
-                Found::Other(Token::LineEnd) => self.is_in_comment = false,
+                Found::Other(Token::LineEnd) => {
+                    self.end_line(if is_line_blank { Gap::BlankLine } else { Gap::LineEnd })
+                }
                 Found::Other(Token::End) => {
-                    self.end(cursor);
+                    self.end(cursor)?;
                     break;
                 }
                 Found::Other(_) => {}
@@ -62,6 +66,8 @@ impl StatementParser {
             if self.has_cases && self.commented.done.drain(..).any(|case| case.is_ok()) {
                 notes.add(Remark::CommentedCase, || cursor.place_on(None));
             }
+            // One more than the limit is enough to show that it has been passed.
+            self.commented.done.truncate(MAX_COMMENTED_CASES + 1);
         }
         self.has_cases |= !self.plain.done.is_empty();
         if !self.has_cases {
@@ -118,7 +124,7 @@ impl StatementParser {
     fn meet_word(
         &mut self,
         value: Value<'_>,
-        cursor: &Cursor<'_>,
+        cursor: &mut Cursor<'_>,
         start: Code,
         rules: &Rules<'_>,
         notes: &mut Notes,
@@ -135,6 +141,11 @@ impl StatementParser {
         let is_target = value.label == TARGET && is_like_a_target;
         if is_target {
             self.pairs().add_target(word, start, cursor, rules);
+        } else if value.label == TARGET && value.is_first && word.is_code_like() {
+            // In a bracket, a short number is part of a solution.
+            if is_substantial || is_code && self.labels.depth() == 0 {
+                self.pairs().add_possible_target();
+            }
         } else if self.is_after_target && is_code && value.label.is_none() {
             // As in a column of targets, of which only the first has deadends.
             notes.add(Remark::SkippedCodes, || cursor.here());
@@ -142,13 +153,23 @@ impl StatementParser {
         self.is_after_target = is_target;
     }
 
+    fn end_line(&mut self, gap: Gap) {
+        self.is_in_comment = false;
+        self.plain.add_gap(gap);
+        self.commented.add_gap(gap);
+    }
+
     /// Takes the end of the text, where the cases in comments get their chance.
-    fn end(&mut self, cursor: &Cursor<'_>) {
+    fn end(&mut self, cursor: &Cursor<'_>) -> Step<()> {
         self.plain.give_up_waiting(cursor);
         if !self.has_cases && self.plain.done.is_empty() {
             self.commented.give_up_waiting(cursor);
+            if self.commented.done.len() > MAX_COMMENTED_CASES {
+                return Err(cursor.place_on(None).error(Kind::ManyCommentedCases, "").into());
+            }
             self.plain = std::mem::take(&mut self.commented);
         }
+        Ok(())
     }
 }
 

@@ -35,6 +35,10 @@ pub enum Kind {
     LongOpening,
     #[error("the record is longer than the limit of 64 KiB; is a quote left open?")]
     LongRecord,
+    #[error("the spaces and comments here are longer than the limit of 1 MiB")]
+    LongGap,
+    #[error("more cases than the limit of 100,000 stand in // comments; remove the comment marks")]
+    ManyCommentedCases,
     #[error("no case or set ends within the limit of 32 MiB")]
     LongCase,
     #[error("brackets nest deeper than the limit of 128")]
@@ -82,6 +86,14 @@ pub enum Kind {
 
     #[error("is not a code; if it begins a header row, {}", if *.is_column_given { "name the codes' column `target`" } else { "pick a column with --column" })]
     MaybeHeader { is_column_given: bool },
+    #[error("{0}; if this is a row of CSV, put a header row above it, with `code` over the codes")]
+    MaybeRow(Box<Kind>),
+    #[error(
+        "begins a table with no header; put a header row above it, with `code` over the codes, or if it is the header, use --column"
+    )]
+    NoHeader,
+    #[error("is not a code; if | stands between cells, put the line sep=| above the header row")]
+    Bars,
     #[error("has several columns or keys; pick one with --column NAME")]
     NoColumnPicked,
     #[error("has no column or key {given:?}; give the one with the codes that name")]
@@ -94,6 +106,10 @@ pub enum Kind {
     NameTaken,
     #[error("a quote in this row is never closed")]
     OpenQuote,
+    #[error(
+        "a quote opens here, and the next one is on a later line with text after it; close the quote, or double it if it is text"
+    )]
+    StrayQuote,
     #[error("the row has no name in the column `set`")]
     NoSet,
     #[error("the row has more cells than the header")]
@@ -126,6 +142,10 @@ pub enum Kind {
     NoTarget,
     #[error("this target has no deadends before it")]
     NoDeadends,
+    #[error(
+        "this target may belong to the deadends before it or to those after it; put each case's deadends first"
+    )]
+    TargetInDoubt,
     #[error("stands where a list of deadends should begin")]
     NoList,
     #[error(

@@ -27,6 +27,7 @@ pub enum Remark {
     LabelWithoutList,
     ListInProse,
     ZeroLikeHeader,
+    UnreadStart,
 }
 
 /// The notes on one text, of which there is at most one of each kind.
@@ -95,6 +96,9 @@ impl fmt::Display for Note {
             }
             Remark::AlikeNames => {
                 "read this row as a new set, although its name is nearly that of an earlier one"
+            }
+            Remark::UnreadStart => {
+                "did not read this start; one is set by --start, or in a JSON case or set by the key \"start\""
             }
             Remark::CommentedCase => "skipped a case that stands in a // comment",
             Remark::LikeANumber => {

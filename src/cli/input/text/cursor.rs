@@ -96,6 +96,14 @@ impl<'a> Cursor<'a> {
         Cursor { at, ..*self }
     }
 
+    /// A copy for which the text ends after at most `len` more bytes. It bounds a look ahead.
+    pub fn limited_to(&self, len: usize) -> Cursor<'a> {
+        match self.bytes.get(..self.at + len) {
+            Some(bytes) => Cursor { bytes, is_last: true, ..*self },
+            None => *self,
+        }
+    }
+
     /// The bytes from the cursor on.
     #[inline]
     pub fn rest(&self) -> &'a [u8] {
@@ -139,6 +147,13 @@ impl<'a> Cursor<'a> {
             Some(len) => Ok(&self.rest()[..len]),
             None => self.expect_last().map(|()| self.rest()),
         }
+    }
+
+    /// Moves to the end of the line, which may take several reads.
+    pub fn pass_line(&mut self) -> Step<()> {
+        let line = self.line();
+        self.at += line.as_ref().map_or(self.rest().len(), |line| line.len());
+        line.map(|_| ())
     }
 
     /// Moves over the spaces and the BOM that a line may begin with. A tab may mark an empty cell.

@@ -8,5 +8,5 @@ mod stream;
 mod token;
 
 pub use self::cursor::{Cursor, Step, Stop};
-pub use self::stream::{Block, Stream};
-pub use self::token::{Syntax, Token, Word, is_error_value, is_quote};
+pub use self::stream::{Block, Stream, Unit};
+pub use self::token::{Syntax, Token, Word, is_code_like, is_error_value, is_quote};

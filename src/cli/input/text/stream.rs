@@ -7,7 +7,7 @@ use std::ops::Range;
 use encoding_rs_io::DecodeReaderBytes;
 
 use super::cursor::{Context, Cursor, Step, Stop};
-use crate::cli::input::limits::{KIB, MAX_CASE};
+use crate::cli::input::limits::{KIB, MAX_CASE, MAX_LOOK_AHEAD};
 use crate::cli::input::report::{Error, Kind, Place};
 
 const READ_SIZE: usize = 128 * KIB;
@@ -27,6 +27,28 @@ pub struct Stream<'a> {
     is_after_cr: bool,
     /// How the parser of batches has ended.
     end: Option<Result<(), Error>>,
+}
+
+/// What a parser is after, which decides how much text it may take to find one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    /// A code of a list. Any amount of text may come before it.
+    Code,
+    /// A case that is read a token at a time.
+    PastedCase,
+    /// A case or a set that is held in memory until its end has come.
+    HeldCase,
+}
+
+impl Unit {
+    /// The limit that a parser has passed, if any, with so many bytes `consumed` and `held`.
+    fn passed_limit(self, consumed: u64, held: usize) -> Option<Kind> {
+        // After each read the parser looks ahead afresh, which without a limit takes quadratic time.
+        if self != Unit::HeldCase && held > MAX_LOOK_AHEAD {
+            return Some(Kind::LongGap);
+        }
+        (self != Unit::Code && consumed + held as u64 > MAX_CASE as u64).then_some(Kind::LongCase)
+    }
 }
 
 /// A buffer, and the part of it that has been read but not consumed.
@@ -69,10 +91,10 @@ impl<'a> Stream<'a> {
     }
 
     /// Runs `parser` until it gives a value, reading more whenever it asks. It is an error to ask
-    /// after more than `limit` bytes.
+    /// for more than the `unit` allows.
     pub fn parse<T>(
         &mut self,
-        limit: u64,
+        unit: Unit,
         mut parser: impl FnMut(&mut Cursor<'_>) -> Step<T>,
     ) -> Result<T, Error> {
         let began = self.consumed;
@@ -92,14 +114,12 @@ impl<'a> Stream<'a> {
             let kind = match outcome {
                 Ok(value) => return Ok(value),
                 Err(Stop::Failed(error)) => return Err(*error),
-                Err(Stop::More)
-                    if held > MAX_CASE || self.consumed - began + held as u64 > limit =>
-                {
-                    Kind::LongCase
-                }
-                Err(Stop::More) => match self.fill() {
-                    Ok(()) => continue,
-                    Err(error) => Kind::Unreadable(error),
+                Err(Stop::More) => match unit.passed_limit(self.consumed - began, held) {
+                    Some(kind) => kind,
+                    None => match self.fill() {
+                        Ok(()) => continue,
+                        Err(error) => Kind::Unreadable(error),
+                    },
                 },
             };
             return Err(self.place.clone().error(kind, ""));
@@ -112,14 +132,14 @@ impl<'a> Stream<'a> {
     pub fn read_batch(
         &mut self,
         block: &mut Block,
-        limit: u64,
+        unit: Unit,
         mut parser: impl FnMut(&mut Cursor<'_>) -> (Step<()>, bool),
     ) -> Result<bool, Error> {
         let mut has_any = false;
         if self.end.is_none() {
             // Each thread reads into its own block, which stays in its own cache.
             self.trade(block);
-            let outcome = self.parse(limit, |cursor| {
+            let outcome = self.parse(unit, |cursor| {
                 let step;
                 (step, has_any) = parser(cursor);
                 match step {

@@ -1,12 +1,23 @@
-//! A line of several words that may be one cell of a spreadsheet, such as `1,212` or `not known`.
+//! A line that may be one cell of a spreadsheet, such as `1,212`, `not known` or `#0201`.
 
+use crate::cli::input::limits::MAX_RECORD;
 use crate::cli::input::rules::Rules;
-use crate::cli::input::text::{Cursor, Step, Syntax, Token, Word};
+use crate::cli::input::text::{Cursor, Step, Syntax, Token, Word, is_code_like};
 
 /// A line of more words than this is no single cell.
 const MAX_WORDS: usize = 8;
+/// A comment of more bytes than this is no code with a `#` before it.
+const MAX_HASHED_CODE: usize = 24;
 /// What spreadsheets put between thousands: a comma, or one of several spaces.
 const GROUP_MARKS: [char; 5] = [',', ' ', '\u{a0}', '\u{2009}', '\u{202f}'];
+
+/// What a line such as `1,212` is when it is read as one number.
+pub enum Number {
+    /// As `1,212`, `1 212` and `201,00` could.
+    CouldBeCode,
+    /// It is too large or has a fraction, as `201,101` and `201,5` have.
+    Other,
+}
 
 /// A line of a few words, but more than one.
 pub struct ShortLine<'a> {
@@ -18,7 +29,7 @@ pub struct ShortLine<'a> {
 impl<'a> ShortLine<'a> {
     /// The rest of the cursor's line, if it is such a line.
     pub fn at(begin: Cursor<'a>) -> Step<Option<ShortLine<'a>>> {
-        let mut ahead = begin;
+        let mut ahead = begin.limited_to(MAX_RECORD);
         let mut words = Vec::new();
         while words.len() <= MAX_WORDS {
             match ahead.token(Syntax::Codes(None))? {
@@ -42,24 +53,26 @@ impl<'a> ShortLine<'a> {
         Word { raw, text: raw, ..self.words[0] }
     }
 
-    /// Whether it is also one number, such as `1,212`, `1 212` or `201,00`. Unless it stands under
-    /// a header, that number must be one that could be a code.
-    pub fn is_one_number(&self, is_under_header: bool, rules: &Rules<'_>) -> bool {
-        let Ok(text) = str::from_utf8(self.from_first_to_last(|word| word.text)) else {
-            return false;
-        };
+    /// What kind of number it is, if it is also one number.
+    pub fn as_number(&self, rules: &Rules<'_>) -> Option<Number> {
+        let text = str::from_utf8(self.from_first_to_last(|word| word.text)).ok()?;
         let mut parts = text.split(|character: char| !character.is_ascii_digit());
         if parts.all(|part| part.len() == rules.wheels) {
-            return false;
+            return None;
         }
-        let is_number = |whole: &str, decimals: &str| {
-            let could_be_code =
-                |digits: usize| digits <= rules.wheels && decimals.trim_matches('0').is_empty();
-            is_digits(decimals)
-                && digit_count(whole).is_some_and(|digits| is_under_header || could_be_code(digits))
-        };
-        is_number(text, "0")
-            || text.rsplit_once(',').is_some_and(|(whole, decimals)| is_number(whole, decimals))
+        // The last comma may mark thousands or decimals.
+        let readings = [Some((text, "0")), text.rsplit_once(',')];
+        let mut number = None;
+        for (whole, decimals) in readings.into_iter().flatten() {
+            let Some(digits) = digit_count(whole).filter(|_| is_digits(decimals)) else {
+                continue;
+            };
+            if digits <= rules.wheels && decimals.trim_matches('0').is_empty() {
+                return Some(Number::CouldBeCode);
+            }
+            number = Some(Number::Other);
+        }
+        number
     }
 
     /// The text from a `part` of the first word to that of the last.
@@ -68,6 +81,15 @@ impl<'a> ShortLine<'a> {
         let last = self.begin.range_of(part(&self.words[self.words.len() - 1]));
         &self.begin.bytes[first.start..last.end]
     }
+}
+
+/// Whether a comment such as `#0201` begins at the cursor, which could be a cell with a code.
+pub fn is_hashed_code(cursor: Cursor<'_>) -> Step<bool> {
+    if cursor.context.is_in_comment || !cursor.rest().starts_with(b"#") {
+        return Ok(false);
+    }
+    let line = cursor.limited_to(MAX_HASHED_CODE + 1).line()?;
+    Ok(line.len() <= MAX_HASHED_CODE && is_code_like(line.trim_ascii_end()))
 }
 
 /// The number of digits in a whole number such as `1212` or `1,212`, if `text` is one.

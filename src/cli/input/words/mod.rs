@@ -4,8 +4,11 @@
 //! The parser goes a token at a time. After each code it tries the quick way in `repeats`.
 
 mod cell;
+mod first_line;
 mod repeats;
 
+use self::cell::{Number, ShortLine};
+pub use self::first_line::FirstLine;
 use self::repeats::Stretch;
 pub use self::repeats::regular_array;
 use super::batch::{Record, Sink};
@@ -22,8 +25,6 @@ const LABEL_WORDS: usize = 3;
 pub enum Setting {
     /// On its own, to the end of the text.
     Alone,
-    /// The same, but its first line has only names, and so may be a header that names no known column.
-    AloneUnderNames,
     /// The same on several lines and under `--pad`, so each line may be a spreadsheet's cell.
     PaddedColumn,
     /// Under a header of one column.
@@ -37,6 +38,7 @@ pub enum Setting {
 #[derive(Clone, PartialEq)]
 pub struct WordParser {
     setting: Setting,
+    first_line: FirstLine,
     line_has_word: bool,
     /// A lone quote has come, and only spaces since. Another one makes an empty string.
     is_after_quote: bool,
@@ -50,7 +52,16 @@ struct Item<'a> {
 
 impl WordParser {
     pub fn new(setting: Setting) -> WordParser {
-        WordParser { setting, line_has_word: false, is_after_quote: false }
+        WordParser {
+            setting,
+            first_line: FirstLine::Ordinary,
+            line_has_word: false,
+            is_after_quote: false,
+        }
+    }
+
+    pub fn with_first_line(self, first_line: FirstLine) -> WordParser {
+        WordParser { first_line, ..self }
     }
 
     /// Reads until the list ends.
@@ -58,6 +69,9 @@ impl WordParser {
         // Where the last item ended, if it was a code.
         let mut last_code_end = None;
         loop {
+            if self.is_under_header() && !self.line_has_word && cell::is_hashed_code(*cursor)? {
+                sink.note(Remark::SkippedRow, cursor);
+            }
             let (token, after) = cursor.peek(Syntax::Codes(self.closer()))?;
             match token {
                 Token::Word(word) => {
@@ -116,7 +130,10 @@ impl WordParser {
             (Token::LineEnd, Setting::UnderHeader(skipped)) if is_empty_line => {
                 skipped.skip(cursor, sink)
             }
-            (Token::LineEnd, _) => self.line_has_word = false,
+            (Token::LineEnd, _) if !is_empty_line => {
+                self.line_has_word = false;
+                self.first_line = FirstLine::Ordinary;
+            }
             (_, Setting::UnderHeader(_)) => {}
             // This is how a missing value is saved in a single column.
             (Token::Quotes(2), _) if is_empty_line => sink.note(Remark::SkippedRow, cursor),
@@ -132,30 +149,34 @@ impl WordParser {
         sink: &mut Sink<'_>,
     ) -> Step<Option<Item<'a>>> {
         let rules = sink.rules;
-        let code = rules.read(word);
-        if code.is_err() && self.setting == Setting::AfterLabel && begins_a_label(cursor)? {
-            return Ok(None);
-        }
-        if self.setting == Setting::AloneUnderNames {
-            let kind = Kind::MaybeHeader { is_column_given: rules.column.is_some() };
-            return Ok(Some(Item { word, code: Err(kind) }));
-        }
+        let code = match rules.read(word) {
+            Ok(index) => Ok(index),
+            Err(_) if self.setting == Setting::AfterLabel && begins_a_label(cursor)? => {
+                return Ok(None);
+            }
+            Err(cause) => Err(self.first_line.explain(cause, self.line_has_word, cursor, rules)?),
+        };
         // A code with all its digits is never a part of a number or of a remark.
         let may_begin_a_cell = !self.line_has_word
             && self.closer().is_none()
             && rules.origin != Origin::Argument
             && (rules.pad || code.is_err());
-        if may_begin_a_cell && let Some(line) = cell::ShortLine::at(cursor)? {
-            let is_column = self.is_under_header() || self.setting == Setting::PaddedColumn;
-            let is_number = line.is_one_number(self.is_under_header(), rules);
-            if is_number && is_column {
-                return Ok(Some(Item { word: line.as_word(), code: Err(Kind::Number) }));
-            }
-            if is_number && rules.pad {
-                sink.note(Remark::LikeANumber, &cursor);
+        if may_begin_a_cell && let Some(line) = ShortLine::at(cursor)? {
+            let is_under_header = self.is_under_header();
+            let is_column = is_under_header || self.setting == Setting::PaddedColumn;
+            let as_one_error = Item { word: line.as_word(), code: Err(Kind::Number) };
+            match line.as_number(rules) {
+                Some(Number::CouldBeCode) if is_column => return Ok(Some(as_one_error)),
+                // Without padding its parts are no codes either.
+                Some(Number::Other) if is_under_header && !rules.pad => {
+                    return Ok(Some(as_one_error));
+                }
+                Some(Number::CouldBeCode) if rules.pad => sink.note(Remark::LikeANumber, &cursor),
+                Some(Number::Other) if is_under_header => sink.note(Remark::LikeANumber, &cursor),
+                _ => {}
             }
             // A cell such as `not known` gets one error, so that the answers keep their rows.
-            if self.is_under_header() && !line.has_code_like_word() {
+            if is_under_header && !line.has_code_like_word() {
                 return Ok(Some(Item { word: line.as_word(), code }));
             }
         }
@@ -174,10 +195,8 @@ impl WordParser {
         let written = cursor.range_of(item.word.raw);
         cursor.at = written.end;
         self.line_has_word = true;
-        match &mut self.setting {
-            Setting::AloneUnderNames => self.setting = Setting::Alone,
-            Setting::UnderHeader(skipped) => skipped.pass_row(cursor, sink),
-            _ => {}
+        if let Setting::UnderHeader(skipped) = &mut self.setting {
+            skipped.pass_row(cursor, sink);
         }
         let keeps_records = self.is_under_header() && sink.rules.keeps_records();
         if keeps_records {
@@ -187,6 +206,7 @@ impl WordParser {
         match item.code {
             Ok(index) => sink.batch.push(Ok(index)),
             Err(kind) => {
+                self.first_line = FirstLine::Ordinary;
                 cursor.count_to(cursor.at);
                 sink.batch.push(Err(cursor.error_about(item.word.text, kind)));
                 return None;

@@ -1,0 +1,59 @@
+//! A text that opens with a brace, but not with a JSON object. It may be records whose first is
+//! broken, by `NaN` say. It may also be source code, or a list in lax JSON, which is read as such.
+
+use super::embedded;
+use crate::cli::input::json::{self, Frames};
+use crate::cli::input::limits::MAX_RECORD;
+use crate::cli::input::rules::Rules;
+use crate::cli::input::text::{Cursor, Step, Syntax, Token};
+
+/// How to cut the text into records, if that is what it is.
+///
+/// The cursor stands at the brace, and `closed` is the text up to the one that closes it, if any does.
+pub fn frames_of_records(
+    begin: Cursor<'_>,
+    closed: Option<&[u8]>,
+    is_array: bool,
+    rules: &Rules<'_>,
+) -> Step<Option<Frames>> {
+    let first = closed.map_or(begin.limited_to(MAX_RECORD), |text| begin.within(text));
+    let is_only_long = first.rest().len() == MAX_RECORD && json::is_sound_so_far(first.rest());
+    if is_only_long || !opens_a_record(first)? {
+        return Ok(None);
+    }
+    let list = embedded::best_list(first, false, rules).ok().flatten();
+    let list = list.filter(|found| found.list.closer.is_some());
+    if list.as_ref().is_some_and(|found| found.name.is_asked_for()) {
+        return Ok(None);
+    }
+
+    // A first line that has lost a bracket or a quote must not spoil the others.
+    if !is_array && is_above_a_record(first)? {
+        return Ok(Some(Frames::lines()));
+    }
+    // Written back as a list, even a lone record would lose its other keys.
+    let is_a_record = rules.keeps_records() && list.is_none()
+        || closed.is_some() && opens_a_record(begin.moved_to(first.bytes.len()))?;
+    Ok(is_a_record.then(Frames::default))
+}
+
+/// Whether `{"key":` comes next.
+fn opens_a_record(mut ahead: Cursor<'_>) -> Step<bool> {
+    if ahead.solid_token(Syntax::Program)? != Token::Open('}') {
+        return Ok(false);
+    }
+    ahead.skip_blanks()?;
+    let Some(key) = ahead.line()?.strip_prefix(b"\"") else {
+        return Ok(false);
+    };
+    let after_key = memchr::memchr(b'"', key).map(|len| key[len + 1..].trim_ascii_start());
+    Ok(after_key.is_some_and(|rest| rest.starts_with(b":")))
+}
+
+/// Whether a record begins the next line, and is no element of an array that this line opens.
+fn is_above_a_record(mut ahead: Cursor<'_>) -> Step<bool> {
+    let opens_an_array = ahead.line()?.trim_ascii_end().ends_with(b"[");
+    ahead.pass_line()?;
+    ahead.pass_blank_lines()?;
+    Ok(!opens_an_array && ahead.rest().starts_with(b"{") && opens_a_record(ahead)?)
+}
