@@ -101,30 +101,33 @@ pub fn read_list(text: impl Read + Send, rules: Rules<'_>) -> Reading {
 /// Cases and sets read the same however they are cut into reads.
 pub fn cases(text: &[u8]) {
     let pad = text.len() % 2 == 1;
-    let (cases, sets) = (read_cases(text, pad), read_sets(text, pad));
-    assert_eq!(read_cases(Cut::new(text, 10), pad), cases);
+    let cases = read_cases(text, Rules::bare(4, pad));
+    let sets = read_sets(text, pad);
+    assert_eq!(read_cases(Cut::new(text, 10), Rules::bare(4, pad)), cases);
     assert_eq!(read_sets(Cut::new(text, 10), pad), sets);
     let errors = cases.0.into_iter().filter_map(Result::err).chain(sets.err());
     errors.for_each(|message| assert_fit_for_a_terminal(&message));
 }
 
-/// Each case or error, and last the error that ended the text, if one did; and whether there
-/// were notes.
-pub fn read_cases(text: impl Read + Send, pad: bool) -> (Vec<Result<Case, String>>, bool) {
-    let mut has_note = false;
+/// Each case or error, and last the error that ended the text, if one did; and the notes.
+pub fn read_cases(
+    text: impl Read + Send,
+    rules: Rules<'_>,
+) -> (Vec<Result<Case, String>>, Vec<String>) {
+    let mut notes = Vec::new();
     let (mut outcomes, mut batch) = (Vec::new(), CaseBatch::default());
-    let (start, rules) = ("0000".parse().unwrap(), Rules::bare(4, pad));
+    let start = rules.code(0);
     let outcome = Cases::new(Stream::new("cases", text), start, rules).and_then(|mut cases| {
         while cases.read(&mut batch)? {
             while let Some((case, _)) = batch.take(start, &rules) {
                 outcomes.push(case.map_err(|error| error.to_string()));
             }
         }
-        has_note = !cases.take_notes().is_empty();
+        notes.extend(cases.take_notes().iter().map(Note::to_string));
         Ok(())
     });
     outcomes.extend(outcome.err().map(|error| Err(error.to_string())));
-    (outcomes, has_note)
+    (outcomes, notes)
 }
 
 fn read_sets(text: impl Read + Send, pad: bool) -> Result<Vec<NamedSet>, String> {

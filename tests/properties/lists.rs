@@ -94,7 +94,7 @@ fn forms_that_give_the_codes_without_a_note() {
         (DEADENDS, "target: 0202\ndeadends2: \"0201\", \"0101\""),
         (DEADENDS, "Jammed codes: 0201, 0101"),
         (DEADENDS, "deadends:\n  - \"0201\"\n  - \"0101\"\ntargets:\n  - 0202\n  - 0009"),
-        (DEADENDS, "deadends:\n  - 0201\n  - 0101\nstart: 0000\n"),
+        (Rules { column: Some("start"), ..DEADENDS }, "{\"start\":\"0201\"}\n{\"start\":\"0101\"}"),
         (NEW, "new: 0201, 0101"),
         (DEADENDS, "deadends =\n[\"0201\",\n\"0101\"]"),
         (DEADENDS, "deadends = ('0201', '0101')"),
@@ -107,6 +107,9 @@ fn forms_that_give_the_codes_without_a_note() {
         (DEADENDS, "var deadends = List.of(\"0201\", \"0101\");"),
         (DEADENDS, "deadends := []string{\"0201\", \"0101\"}"),
         (DEADENDS, "deadends := [2]string{\"0201\", \"0101\"}"),
+        (DEADENDS, "string deadends[1000] = {\"0201\", \"0101\"};"),
+        (DEADENDS, "{\"items\": [\n{\"id\": 1},\n],\n\"deadends\": [\"0201\", \"0101\",]}"),
+        (DEADENDS, "name,deadend\n\"Big\" door,0201\n\"two\nlines\" ,0101\n"),
         (DEADENDS, "string deadends[2] = {\"0201\", \"0101\"};"),
         (DEADENDS, "const D: [&str; 2] = [\"0201\", \"0101\"];"),
         (DEADENDS, "val REFUSED = listOf(\n    \"0201\", // seen in 2019\n    \"0101\"\n)\n"),
@@ -147,6 +150,20 @@ fn forms_that_give_the_codes_with_a_note() {
         (TARGETS, "target\n0201\n\"\"\n0101\n", "list:3: skipped this row"),
         (TARGETS, "target\n0201\n#NV\n0101\n", "list:3: skipped this row"),
         (PIPE, "target\n\n0201\n0101\n", "list:2: skipped this row"),
+        (DEADENDS, "id,code\n#1,300\n2,0201\n3,0101\n", "list:2: skipped this row"),
+        (DEADENDS, "id,code\n1,0201\n2,0101\n# 3,0300", "list:4: skipped this row"),
+        (DEADENDS, "code\n#0300\n0201\n0101", "list:2: skipped this row"),
+        (TARGETS, "target\n0201\n0101\n#0300\n", "list:4: skipped this row"),
+        (DEADENDS, "id,code,note\n1,0201,\n#old,,\"since\nMay,2024,see\"\n2,0101,", "list:3: skipped this row"),
+        (DEADENDS, "id,code\n1,0201\n# say,\"no\n2,0101\n#it's,\"odd", "list:3: skipped this row"),
+        (DEADENDS, "Ticket: 4711\n\n0201\n0101", "the title \"Ticket: 4711\""),
+        (DEADENDS, "Room: 1204, year: 2024\nid,deadend\n1,0201\n2,0101", "title"),
+        (DEADENDS, "Ticket: 4711\ndeadend\n0201\n0101", "title"),
+        (PADDED, "deadend\n201,101\n", "several codes"),
+        (PADDED, "deadend\n201 101\n", "several codes"),
+        (DEADENDS, "deadends:\n  - 0201\n  - 0101\nstart: 0000\n", "list:4: did not read this start"),
+        (TARGETS, "Start,target\n0001,0201\n0002,0101", "list:1: did not read this start"),
+        (TARGETS, "{\"target\":\"0201\"}\n{\"target\":\"0101\",\"start\":\"0001\"}", "list:2: did not read this start"),
         (DEADENDS, "# code,year\n0201,0101\n", "if it is a header"),
         (DEADENDS, "id,target\n1,0201\n2,0101", "named as targets"),
         (DEADENDS, "targets = [0201, 0101]", "named as targets"),
@@ -202,6 +219,10 @@ fn errors_are_named_with_their_line() {
         (DEADENDS, "0201,jammed\n\n0102", "<list:1: \"0201,jammed\" mixes codes"),
         (DEADENDS, "Jammed: 0201, 0101\n\n0102", "<list:1: \"Jammed: 0201, 0101\" mixes codes"),
         (DEADENDS, "Number of deadends: 1200\n\n0102", "mixes codes"),
+        (DEADENDS, "Jammed: 0201\n\n0102", "mixes codes"),
+        (DEADENDS, "Jammed: 1212, 2002\n\n0102", "mixes codes"),
+        (DEADENDS, "Ticket: 4711, room: 1204\n\n0102", "mixes codes"),
+        (DEADENDS, "Ticket: 4711\n0102", "put a blank line below it"),
         (DEADENDS, "x = [0201]\n\n0102", "\"0102\" stands outside"),
         (DEADENDS, "deadends,0201,0101", "put the codes on lines of their own"),
 
@@ -225,11 +246,17 @@ fn errors_are_named_with_their_line() {
         (DEADENDS, "id,code,note\n1,,0201", "<list:2: the row has no code in column 2"),
         (DEADENDS, "code,note\n0201,\"a\nb\"\n0101 0102,c", "<list:4: \"0101 0102\" is not one code"),
         (DEADENDS, "code,note\n0201,\"open\n0101,x\n", "<list:2: a quote in this row is never closed"),
+        (DEADENDS, "id,name,code\n1,\"east,0001\n2,\"west\",0009\n", "<list:2: a quote opens here"),
+        (DEADENDS, "a,b,code\n\"x\ny\",\"east,0001\n2,5\" nail,0009\n", "<list:3: a quote opens here"),
+        (DEADENDS, "code,\"note\n0001,\"x\"\n0002,y\n", "<list:1: a quote opens here"),
+        (DEADENDS, "id,code,note\n#1,0001,\"jammed\nMay,2024,log\"\n", "<list:2: this row begins with # but has a code"),
+        (DEADENDS, "id,code,note\n#1,0001,\"jammed\nMay,2024,log\n", "<list:2: a quote in this row is never closed"),
         (DEADENDS, "id,code\n#17,0201", "<list:2: this row begins with # but has a code"),
         (PADDED, "deadend\n1,212\n201\n", "<list:2: \"1,212\" could be one number"),
         (PADDED, "deadend\n1\u{202f}212\n", "one number"),
         (PADDED, "deadend\n1212,00\n", "one number"),
-        (PADDED, "deadend\n201,5\n", "one number"),
+        (TARGETS, "target\n201,101\n0009", "<list:2: \"201,101\" could be one number"),
+        (Rules { wheels: 6, ..PADDED }, "deadend\n201,101\n", "one number"),
         (PADDED, ",0\n0,9\n1,1212\n", "--column"),
         (DEADENDS, r#"{"data": [{"code": "0201"}]}"#, "jq"),
         (DEADENDS, "deadends = [\"0201\"] \\\n + more", "operator"),
@@ -263,6 +290,62 @@ fn errors_are_named_with_their_line() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn a_table_that_is_refused_gets_a_way_out_that_works() {
+    let zip = Rules { column: Some("zip"), ..PADDED };
+    for (rules, text, says, (mended_rules, above)) in [
+        (DEADENDS, "zip,town\n201,Aton\n0101,Beton\n", "--column", (zip, "")),
+        (DEADENDS, "zip;town;state\n201;Aton;North Land\n101;Beton;North Land\n", "--column", (zip, "")),
+        (DEADENDS, "0201,Aton,4.35\n0101,Beton,4.34\n", "header row above", (DEADENDS, "code,a,b\n")),
+        (DEADENDS, "east\t0201\nwest\t0101\n", "header row above", (DEADENDS, "a\tcode\n")),
+        (DEADENDS, "1,0201\n2,0101\n", "header row above", (DEADENDS, "id,code\n")),
+        (PIPE, "1,east,0201\n2,west,0101\n", "header row above", (PIPE, "id,a,code\n")),
+        (PIPE, "0201,east\n0101,west\n", "header row above", (PIPE, "code,a\n")),
+        (TARGETS, "id|target\n1|0201\n2|0101\n", "sep=|", (TARGETS, "sep=|\n")),
+        (TARGETS, "id | owner | target\n1 | east | 0201\n2 | west | 0101\n", "sep=|", (TARGETS, "sep=|\n")),
+        (PIPE, "id|target\n1|0201\n2|0101\n", "sep=|", (PIPE, "sep=|\n")),
+    ] {
+        let (found, _) = read(text, rules);
+        let first_error = found.split(['<', '>']).nth(1).unwrap_or_default();
+        assert!(first_error.starts_with("list:1:") && first_error.contains(says), "{text:?}: {found}");
+        assert_eq!(read(&format!("{above}{text}"), mended_rules).0, "0201 0101 ", "{text:?}");
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_broken_first_record_is_like_a_later_one() {
+    let appended = ["moves".to_owned()];
+    let append = Rules { appended: &appended, ..PIPE };
+    assert_all([
+        (TARGETS, "{\"target\":\"0202\",\"x\":NaN}\n{\"target\":\"0009\"}", "column 22: expected value>0009 "),
+        (TARGETS, "[{\"code\":\"0202\",\"x\":NaN},\n{\"code\":\"0009\"}]", "expected value>0009 "),
+        (TARGETS, "{\"code\":\"0202\"\n{\"code\":\"0009\"}\n", "EOF while parsing an object>0009 "),
+        (TARGETS, "{\"code\":\"0202}\n{\"code\":\"0009\"}\n", "EOF while parsing a string>0009 "),
+        (TARGETS, "{\"a\":NaN}\n{\"a\":NaN}\n", "<list:2: bad JSON at column 6: expected value>"),
+        (append, "{\"target\":\"0202\",\"x\":NaN}\n", "expected value>"),
+    ], |(codes, _), end| codes.starts_with("<list:1: bad JSON") && codes.ends_with(end));
+
+    let long = format!("{{\"code\":\"0202\",\n{}", "{\"code\":\"0009\"}\n".repeat(20_000));
+    assert!(read(&long, TARGETS).0.starts_with("<list:1: bad JSON"));
+
+    // None of these is a record, so no key of one is lost.
+    assert_all([
+        (TARGETS, "{\"target\":\"0202\",\"x\":NaN}", "0202 "),
+        (append, "{\"targets\": [\"0202\",]}", "0202 "),
+        (append, "{\"0202\", \"0009\"}", "0202 0009 "),
+    ], |(codes, _), expected| codes == expected);
+}
+
+#[test]
+fn small_locks_follow_the_same_rules() {
+    let two = Rules { wheels: 2, ..DEADENDS };
+    assert!(read("deadends,01,10\n33,44,55\n", two).0.starts_with("<list:1:"));
+    assert!(read("deadends = [01] - 10", two).0.contains("operator"));
+    assert_eq!(read("string deadends[10] = {\"01\", \"02\"};", two).0, "0001 0002 ");
+}
+
+#[test]
 fn a_long_file_under_unknown_names_asks_for_its_column() {
     for row in ["3000,a plain description of this row\n", "a plain description,0201\n"] {
         let (found, _) = read(&("kind,label\n".to_owned() + &row.repeat(10_000)), DEADENDS);
@@ -277,7 +360,7 @@ fn limits_hold_at_their_edges() {
     assert_eq!(below(64 * 1024), "0201 ");
     assert!(below(64 * 1024 + 1).contains("limit of 64 KiB"));
 
-    let word = |bytes: usize| read(format!("0201 {} 0101", "x".repeat(bytes)));
+    let word = |bytes: usize| read(format!("0201\n{} 0101", "x".repeat(bytes)));
     assert!(word(4096).ends_with("...\" is not a code of 4 digits>0101 "));
     assert!(word(4097).ends_with("limit of 4 KiB for a word>"));
 
@@ -294,4 +377,8 @@ fn limits_hold_at_their_edges() {
     assert!(record(64 * 1024 + 1).contains("limit of 64 KiB"));
 
     assert_eq!(read(format!("0201\n#{}\n0101", " é".repeat(1 << 20))), "0201 0101 ");
+    assert_eq!(read(format!("code,a\n0201,\n# {}\n0101,", "x,".repeat(1 << 20))), "0201 0101 ");
+    let gap = |bytes: usize| read(format!("deadends: 0201, 0101, a{}b: 1", " ".repeat(bytes)));
+    assert_eq!(gap(1_000_000), "0201 0101 ");
+    assert!(gap(1_200_000).contains("limit of 1 MiB"));
 }

@@ -1,122 +1,189 @@
 //! Every code is accounted for. Put one more word anywhere into a valid text: it is read, or
-//! refused, or it stands in a place that `docs/input.md` names as outside the list.
+//! refused, or it gets a note, or it stands in a place that `docs/input.md` names as outside the list.
 //!
-//! Each sample marks those places with `«` and `»`. Nothing in them may ever be read.
+//! Each sample marks those places with `«` and `»`. Nothing in them may ever be read. `A`, `B` and
+//! `C` after a `$` stand for three codes, and after a `%` for the same with spaces between the digits.
+
+use locktable::cli::input::Rules;
 
 use crate::invariants::{read_cases, read_list};
 use crate::lists::{DEADENDS, TARGETS};
 
-const CODE: u32 = 7777;
-const WORDS: [&str; 6] = ["7777", "\"7777\"", "77x7", "777", "77777", "0100-0199"];
+const CODES: [u32; 3] = [2, 3, 4];
 
 #[rustfmt::skip]
 const LISTS: [&str; 16] = [
-    "0201\n0101\n0102\n",
-    "0201, 0101; 0102",
-    "- 0201\n- 0101 #« old»\n- 0102 //« new»\n",
-    "«Audit of 2024»\n\n0201\n0101\n0102\n",
-    "«code»\n0201\n0101\n0102\n",
-    "«id,»code«,note»\n«1»,0201,«a»\n«2»,0101,«\"b\nc\"»\n«3»,0102,«c»\n",
-    "«Audit»\n\n«\"id\";»\"code\"\n«1»;\"0201\"\n«2»;\"0101\"\n«3»;\"0102\"\n",
-    "[\"0201\", \"0101\", \"0102\"]\n",
-    "codes = [0201, 0101, 0102]\n",
-    "codes: 0201, 0101, 0102\nyear:« 1999»\n",
-    "«codes:»\n  - 0201\n  - 0101\n  - 0102\n",
-    "String[] codes = new String[]{\"0201\", \"0101\", \"0102\"}; //« three»\n",
-    "{\"id\":« 1752,» \"codes\": [\"0201\", \"0101\", \"0102\"], \"old\":« [\"0300\"]»}",
-    "{«\"id\": 1», \"code\": \"0201\"}\n{\"code\": \"0101\", «\"note\": \"a b\"»}\n{\"code\": \"0102\"}\n",
-    "[{\"code\": \"0201\"}, {\"code\": \"0101\"},\n {\"code\": \"0102\", «\"id\": 3»}]",
-    "#« three codes»\n=\"0201\"\r\n=\"0101\"\r\n=\"0102\"\r\n",
+    "$A\n$B\n$C\n",
+    "$A, $B; $C",
+    "- $A\n- $B #« old»\n- $C //« new»\n",
+    "«Audit of 2024»\n\n$A\n$B\n$C\n",
+    "«code»\n$A\n$B\n$C\n",
+    "«id,»code«,note»\n«1»,$A,«a»\n«2»,$B,«\"b\nc\"»\n«3»,$C,«c»\n",
+    "«Audit»\n\n«\"id\";»\"code\"\n«1»;\"$A\"\n«2»;\"$B\"\n«3»;\"$C\"\n",
+    "[\"$A\", \"$B\", \"$C\"]\n",
+    "codes = [$A, $B, $C]\n",
+    "codes: $A, $B, $C\nyear:« 1999-01»\n",
+    "«codes:»\n  - $A\n  - $B\n  - $C\n",
+    "String[] codes = new String[]{\"$A\", \"$B\", \"$C\"}; //« three»\n",
+    "{«\"id\": 1752, \"codes\"»: [\"$A\", \"$B\", \"$C\"], «\"old\": [\"none\"]»}",
+    "{«\"id\": 1», \"code\": \"$A\"}\n{\"code\": \"$B\", «\"note\": \"a b\"»}\n{\"code\": \"$C\"}\n",
+    "[{\"code\": \"$A\"}, {\"code\": \"$B\"},\n {\"code\": \"$C\", «\"id\": 3»}]",
+    "#« three codes»\n=\"$A\"\r\n=\"$B\"\r\n=\"$C\"\r\n",
 ];
 
 #[rustfmt::skip]
 const CASES: [&str; 5] = [
-    "«Example: »deadends = [0201, 0101]«, »target = 0202«\nOutput: 6»",
-    "«<b>In</b> »deadends: 0201, 0101\ntarget: 0202«\n»",
-    "[\"0201\", \"0101\"]\n\"0202\"\n",
-    "«{\"id\": 1», \"deadends\": [\"0201\", \"0101\"], \"target\": \"0202\"}\n",
-    "1\n\n0 0 0 0\n0 2 0 2\n2\n0 2 0 1\n0 1 0 1\n",
+    "«Example: »deadends = [$A, $B]«, »target = $C«\nOutput: 6»",
+    "«<b>In</b> »deadends: $A, $B\ntarget: $C«\n»",
+    "[\"$A\", \"$B\"]\n\"$C\"\n",
+    "«{\"id\": 1», \"deadends\": [\"$A\", \"$B\"], \"target\": \"$C\"}\n",
+    "1\n\n%A\n%C\n2\n%A\n%B\n",
 ];
 
-/// The sample with `word` between any two words or marks, and whether that is in a marked place.
-fn insertions(sample: &str, word: &str) -> Vec<(String, bool)> {
-    let plain = |text: &str| text.replace(['«', '»'], "");
+/// What a text that is not refused gives.
+struct Reading {
+    codes: Vec<u32>,
+    notes: Vec<String>,
+}
+
+/// A sample with one more word.
+struct Insertion {
+    text: String,
+    /// The line of that word.
+    line: usize,
+    is_marked: bool,
+}
+
+fn with_codes(sample: &str, wheels: usize) -> String {
+    let mut text = sample.to_owned();
+    for (letter, index) in ['A', 'B', 'C'].into_iter().zip(CODES) {
+        let code = format!("{index:0wheels$}");
+        text = text.replace(&format!("${letter}"), &code);
+        text = text.replace(&format!("%{letter}"), code.replace("", " ").trim());
+    }
+    text
+}
+
+/// The code of all sevens, bare and quoted, and words that only look like codes.
+fn words(wheels: usize) -> Vec<String> {
+    let code = "7".repeat(wheels);
+    let mut words = vec![
+        format!("\"{code}\""),
+        format!("{code}x"),
+        format!("{code}7"),
+        format!("{code}-{code}"),
+    ];
+    // A number of one or two digits beside a list is taken for a count.
+    words.extend((wheels > 3).then(|| "7".repeat(wheels - 1)));
+    words.push(code);
+    words
+}
+
+fn unmarked(text: &str) -> String {
+    text.replace(['«', '»'], "")
+}
+
+/// The sample with `word` between any two words or marks.
+fn insertions(sample: &str, word: &str) -> Vec<Insertion> {
     let mut found = Vec::new();
     for at in (0..=sample.len()).filter(|&at| sample.is_char_boundary(at)) {
         let (before, after) = sample.split_at(at);
         let is_marked = before.matches('«').count() > before.matches('»').count()
             || before.ends_with('»')
             || after.starts_with('«');
-        let (before, after) = (plain(before), plain(after));
-        let is_inside = |one: Option<char>, other: Option<char>| {
-            one.zip(other).is_some_and(|(one, other)| {
-                one.is_alphanumeric() && other.is_alphanumeric() || [one, other] == ['/', '/']
-            })
+        let [before, after] = [before, after].map(unmarked);
+        let splits_a_token = match (before.chars().last(), after.chars().next()) {
+            (Some('/'), Some('/')) | (Some('\r'), Some('\n')) => true,
+            (Some(one), Some(other)) => one.is_alphanumeric() && other.is_alphanumeric(),
+            _ => false,
         };
-        if !is_inside(before.chars().last(), after.chars().next()) {
-            let gaps = [" ", ", ", "\n"].into_iter().filter(|&gap| gap == " " || !is_marked);
-            found.extend(gaps.map(|gap| (format!("{before}{gap}{word}{gap}{after}"), is_marked)));
+        if splits_a_token {
+            continue;
         }
+        let gaps: &[&str] = if is_marked { &[" "] } else { &[" ", ", ", "\n"] };
+        found.extend(gaps.iter().map(|gap| Insertion {
+            text: format!("{before}{gap}{word}{gap}{after}"),
+            line: 1 + format!("{before}{gap}").matches('\n').count(),
+            is_marked,
+        }));
     }
     found
 }
 
-fn assert_accounted_for(
-    samples: &[&str],
-    codes: &[u32],
-    read: impl Fn(&str) -> Option<(Vec<u32>, bool)>,
-) {
-    let (mut faults, mut counts) = (Vec::new(), [0; 3]);
-    for sample in samples {
-        assert_eq!(
-            read(&sample.replace(['«', '»'], "")).map(|(found, _)| found).as_deref(),
-            Some(codes),
-            "{sample:?}"
-        );
-        for (word, (text, is_marked)) in WORDS
-            .iter()
-            .flat_map(|word| insertions(sample, word).into_iter().map(move |found| (word, found)))
-        {
-            let Some((mut found, has_note)) = read(&text) else {
-                counts[0] += 1;
-                continue;
-            };
-            let is_read = found.contains(&CODE);
-            counts[1 + usize::from(is_read)] += 1;
-            found.retain(|&index| index != CODE);
-            let is_told = is_read || is_marked || has_note;
-            // A target that the word has pushed out of its place needs a note too.
-            let has_all = found == codes || is_read && has_note && codes.starts_with(&found);
-            if !has_all || !is_told || is_read && !word.contains("7777") {
-                faults.push(format!("{text:?} gave {found:?}, read: {is_read}, note: {has_note}"));
+/// Whether a note that the sample alone does not give is about the inserted word.
+fn has_own_note(insertion: &Insertion, reading: &Reading, sample: &Reading) -> bool {
+    let remark = |note: &String| note.split_once(": ").unwrap().1.to_owned();
+    let mut new = reading
+        .notes
+        .iter()
+        .filter(|note| !sample.notes.iter().any(|old| remark(old) == remark(note)));
+    // The note on titles counts them all, and stands at the first.
+    new.any(|note| note.contains(&format!(":{}:", insertion.line)) || note.contains("title"))
+}
+
+fn assert_accounted_for(samples: &[&str], wheels: usize, read: impl Fn(&str) -> Option<Reading>) {
+    let sevens: u32 = "7".repeat(wheels).parse().unwrap();
+    let mut faults = Vec::new();
+    let [mut refused, mut outside, mut taken] = [0; 3];
+    for sample in samples.iter().map(|sample| with_codes(sample, wheels)) {
+        let plain = read(&unmarked(&sample)).unwrap_or_else(|| panic!("{sample:?} is refused"));
+        assert_eq!(plain.codes, CODES, "{sample:?}");
+        for word in words(wheels) {
+            for insertion in insertions(&sample, &word) {
+                let Some(mut reading) = read(&insertion.text) else {
+                    refused += 1;
+                    continue;
+                };
+                let is_read = reading.codes.contains(&sevens);
+                *(if is_read { &mut taken } else { &mut outside }) += 1;
+                reading.codes.retain(|&index| index != sevens);
+
+                let is_told =
+                    is_read || insertion.is_marked || has_own_note(&insertion, &reading, &plain);
+                let is_invented = is_read && word.trim_matches('"') != sevens.to_string();
+                // A target that the word has pushed out of its place needs a note too.
+                let has_pushed =
+                    is_read && reading.notes.iter().any(|note| note.contains("skipped codes"));
+                let has_all =
+                    reading.codes == CODES || has_pushed && CODES.starts_with(&reading.codes);
+                if !is_told || is_invented || !has_all {
+                    faults.push(format!(
+                        "{:?} gave {:?}, read: {is_read}, {:?}",
+                        insertion.text, reading.codes, reading.notes
+                    ));
+                }
             }
         }
     }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
-    assert!(counts.iter().all(|&count| count > 20), "refused, outside, read: {counts:?}");
+    assert!(faults.is_empty(), "on {wheels} wheels:\n{}", faults.join("\n"));
+    assert!(refused.min(outside).min(taken) > 10, "{refused}, {outside}, {taken}");
 }
 
 #[test]
 fn a_word_anywhere_in_a_list() {
-    for rules in [DEADENDS, TARGETS] {
-        assert_accounted_for(&LISTS, &[201, 101, 102], |text| {
-            let reading = read_list(text.as_bytes(), rules);
-            Some((
-                reading.codes.into_iter().collect::<Result<_, _>>().ok()?,
-                !reading.notes.is_empty(),
-            ))
-        });
+    for wheels in 1..=8 {
+        for rules in [DEADENDS, TARGETS] {
+            assert_accounted_for(&LISTS, wheels, |text| {
+                let reading = read_list(text.as_bytes(), Rules { wheels, ..rules });
+                let codes = reading.codes.into_iter().collect::<Result<_, _>>().ok()?;
+                Some(Reading { codes, notes: reading.notes })
+            });
+        }
     }
 }
 
 #[test]
 fn a_word_anywhere_in_a_case() {
-    assert_accounted_for(&CASES, &[201, 101, 202], |text| {
-        let (cases, has_note) = read_cases(text.as_bytes(), false);
-        let cases: Vec<_> = cases.into_iter().collect::<Result<_, _>>().ok()?;
-        let codes = cases
-            .iter()
-            .flat_map(|case| case.set.deadends.iter().copied().chain([case.target.index()]));
-        Some((codes.collect(), has_note))
-    });
+    for wheels in 1..=8 {
+        assert_accounted_for(&CASES, wheels, |text| {
+            let (cases, notes) = read_cases(text.as_bytes(), Rules::bare(wheels, false));
+            let mut codes = Vec::new();
+            for case in cases {
+                let case = case.ok()?;
+                codes.extend(case.set.deadends);
+                codes.push(case.target.index());
+            }
+            Some(Reading { codes, notes })
+        });
+    }
 }
