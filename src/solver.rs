@@ -3,7 +3,6 @@
 use std::fmt;
 
 use crate::code::{Code, code_count};
-use crate::generate;
 use crate::lock::{Difference, Lock};
 use crate::search::both_ends::{self, OverBudget};
 use crate::table::{OwnedTable, Table, TableError};
@@ -141,7 +140,7 @@ impl<'a> Solver<'a> {
         if let Method::BothEnds { lock, budget } = &mut self.method {
             match both_ends::search(lock, target.expect_wheels(lock.wheels())?, budget) {
                 Ok(route) => return Ok(Lead::Route(route)),
-                Err(OverBudget) => self.method = Method::Searched(generate::build(lock)),
+                Err(OverBudget) => self.method = Method::Searched(OwnedTable::build(lock)),
             }
         }
         Ok(Lead::Table(self.table().expect("the search from both ends has given way")))

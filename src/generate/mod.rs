@@ -19,22 +19,35 @@ impl Lock {
     /// them with [`Table::from_bytes`](crate::Table::from_bytes). A lock of seven or eight wheels
     /// uses a second thread if it can get one.
     pub fn build_table(&self) -> Vec<u8> {
-        build(self).into_bytes()
+        OwnedTable::build(self).into_bytes()
     }
 }
 
 /// From here on, a second thread repays its start.
 const TWO_THREADS_WHEELS: usize = 7;
 
-pub(crate) fn build(lock: &Lock) -> OwnedTable<Vec<u8>> {
-    if lock.wheels() < TWO_THREADS_WHEELS {
-        return complete(lock, None).finish();
+impl OwnedTable<Vec<u8>> {
+    /// Searches the whole lock as [`Lock::build_table`] does, and returns its table ready for use.
+    ///
+    /// # Example
+    ///
+    /// ```
+    /// use locktable::{Lock, OwnedTable};
+    ///
+    /// let owned = OwnedTable::build(&Lock::with_deadends(["0001"])?);
+    /// assert_eq!(owned.table().moves("0002".parse()?)?, Some(4));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn build(lock: &Lock) -> OwnedTable<Vec<u8>> {
+        if lock.wheels() < TWO_THREADS_WHEELS {
+            return complete(lock, None).finish();
+        }
+        // Much of the time goes on getting fresh memory. The draft does that during the first sweep.
+        thread::scope(|scope| {
+            let draft = thread::Builder::new().spawn_scoped(scope, || Draft::new(lock));
+            complete(lock, draft.ok()).finish()
+        })
     }
-    // Much of the time goes on getting fresh memory, which the draft can do during the first sweep.
-    thread::scope(|scope| {
-        let draft = thread::Builder::new().spawn_scoped(scope, || Draft::new(lock));
-        complete(lock, draft.ok()).finish()
-    })
 }
 
 /// Runs the search, by the best code for this processor.

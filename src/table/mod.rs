@@ -46,6 +46,9 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
+    /// How many of a table's first bytes [`Table::len_from_header`] needs.
+    pub const HEADER_LEN: usize = HEADER_LEN;
+
     /// Opens a table after checking its header, length and checksum. Any alignment will do.
     ///
     /// # Errors
@@ -66,6 +69,32 @@ impl<'a> Table<'a> {
             return Err(TableError::Checksum { expected, found });
         }
         Ok(Table::trusted(header, bytes))
+    }
+
+    /// The length of the whole table that `bytes` begin with. Only its header is read.
+    ///
+    /// It tells how much to take from a stream, or from flash that holds more than the table. The
+    /// header may be damaged or forged, but the length is never above 400,000,024.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes don't begin with a whole header that this release can read.
+    ///
+    /// # Example
+    ///
+    /// ```
+    /// use locktable::Table;
+    ///
+    /// # let mut flash = include_bytes!("../../tests/fixtures/v1/example.lkt").to_vec();
+    /// # flash.resize(4096, 0xff);
+    /// // `flash` holds a table, and then other data.
+    /// let len = Table::len_from_header(&flash[..Table::HEADER_LEN])?;
+    /// let table = Table::from_bytes(&flash[..len])?;
+    /// assert_eq!((len, table.wheels()), (2524, 4));
+    /// # Ok::<(), locktable::TableError>(())
+    /// ```
+    pub fn len_from_header(bytes: &[u8]) -> Result<usize, TableError> {
+        Ok(Header::decode(bytes)?.table_len())
     }
 
     /// Opens bytes that are known to be a table with this header.

@@ -44,6 +44,20 @@ impl<B: AsRef<[u8]>> OwnedTable<B> {
     pub fn table(&self) -> Table<'_> {
         Table::trusted(self.header, self.bytes.as_ref())
     }
+
+    /// Gives up the table for its bytes, without copying them. [`Table::as_bytes`] borrows them.
+    ///
+    /// # Example
+    ///
+    /// ```
+    /// let bytes = std::fs::read("tests/fixtures/v1/example.lkt")?;
+    /// let owned = locktable::OwnedTable::new(bytes.clone())?;
+    /// assert_eq!(owned.into_bytes(), bytes);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn into_bytes(self) -> B {
+        self.bytes
+    }
 }
 
 #[cfg(feature = "build")]
@@ -51,10 +65,6 @@ impl OwnedTable<Vec<u8>> {
     /// Takes bytes that were just built with this header.
     pub(crate) fn trusted(header: Header, bytes: Vec<u8>) -> OwnedTable<Vec<u8>> {
         OwnedTable { header, bytes }
-    }
-
-    pub(crate) fn into_bytes(self) -> Vec<u8> {
-        self.bytes
     }
 }
 

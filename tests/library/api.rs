@@ -1,6 +1,6 @@
 //! What each public call promises, other than the moves themselves.
 
-use locktable::{Code, CodeError, Difference, Lock, Solver, Source, Table, TableError};
+use locktable::{Code, CodeError, Difference, Lock, OwnedTable, Solver, Source, Table, TableError};
 
 use crate::code;
 use crate::reference::Plain;
@@ -93,6 +93,21 @@ fn any_alignment_will_do() {
     let plain = Plain::built_in("long-maze");
     for shift in 0..8 {
         plain.assert_table(&[vec![0; shift], plain.lock().build_table()].concat()[shift..]);
+    }
+}
+
+#[test]
+fn a_built_table_answers_and_gives_up_its_bytes() {
+    for plain in [Plain::example(), Plain::built_in("long-maze"), Plain::random(2, 30, 0)] {
+        let owned = OwnedTable::build(&plain.lock());
+        let table = owned.table();
+        let moves: Vec<_> = table.codes().map(|code| table.moves(code).unwrap()).collect();
+        assert_eq!(moves, plain.solve());
+
+        let address = table.as_bytes().as_ptr();
+        let bytes = owned.into_bytes();
+        assert_eq!(bytes.as_ptr(), address, "the bytes were copied");
+        plain.assert_table(&bytes);
     }
 }
 

@@ -43,6 +43,21 @@ fn every_other_length_is_refused_as_such() {
 }
 
 #[test]
+fn a_length_needs_a_sound_header_and_nothing_else() {
+    let bytes = example().repeat(2);
+    for found in 0..=bytes.len() {
+        let expected = if found < 20 { Err(TableError::NoHeader { found }) } else { Ok(2524) };
+        assert_eq!(Table::len_from_header(&bytes[..found]), expected);
+    }
+    assert_eq!(Table::len_from_header(&forge(example(), 10, &[8, 32])), Ok(400_000_024));
+    assert_eq!(Table::len_from_header(b"0201\n"), Err(TableError::NotATable));
+    assert_eq!(
+        Table::len_from_header(&forge(example(), 10, &[9])),
+        Err(TableError::BadHeader { field: "number of wheels", found: 9 })
+    );
+}
+
+#[test]
 fn a_bad_header_is_named() {
     for (at, new, cause) in [
         (0, &b"0201"[..], "not a lock table"),

@@ -19,6 +19,7 @@ impl Plain {
     /// Panics unless `bytes` are a table with this lock's deadends and answers.
     fn assert_table(&self, bytes: &[u8]) {
         let table = Table::from_bytes(bytes).unwrap();
+        assert_eq!(Table::len_from_header(&bytes[..Table::HEADER_LEN]), Ok(bytes.len()));
         assert_eq!(table.codes().count(), self.count() as usize);
         let batch = moves_many(&table, &Vec::from_iter(0..self.count()));
         let moves = self.solve();

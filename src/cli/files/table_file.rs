@@ -9,10 +9,7 @@ use anyhow::{Context, Result};
 
 use super::mapping::Mapping;
 use super::{input_name, is_standard};
-use crate::{OwnedTable, Table, TableError};
-
-/// More bytes than a header has, and fewer than any table.
-const OPENING: u64 = 24;
+use crate::{OwnedTable, Table};
 
 /// Reads a table into memory, where nothing can change it once its checksum has held.
 pub fn read_table(path: &Path) -> Result<OwnedTable<Vec<u8>>> {
@@ -79,9 +76,10 @@ impl TableFile {
 /// Reads no more than the header calls for, and one byte to show that there is too much.
 fn read(mut reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    reader.by_ref().take(OPENING).read_to_end(&mut bytes)?;
-    if let Err(TableError::TooShort { expected, found }) = Table::from_bytes(&bytes) {
-        let rest = (expected - found) as u64;
+    reader.by_ref().take(Table::HEADER_LEN as u64).read_to_end(&mut bytes)?;
+    // A bad header is reported when the bytes are opened as a table.
+    if let Ok(len) = Table::len_from_header(&bytes) {
+        let rest = (len - bytes.len()) as u64;
         reader.take(rest + 1).read_to_end(&mut bytes)?;
     }
     Ok(bytes)

@@ -67,7 +67,7 @@ impl Puzzle {
         for &deadend in &self.deadends {
             lock.add_deadend(deadend)?;
         }
-        Ok(OwnedTable::new(lock.build_table())?)
+        Ok(OwnedTable::build(&lock))
     }
 }
 
