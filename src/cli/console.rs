@@ -24,17 +24,25 @@ pub fn set_up(program: &'static str, quiet: bool) {
 
 pub fn note(message: impl Display) {
     if !QUIET.load(Ordering::Relaxed) {
-        say("note", message);
+        say(&line("note", message));
     }
 }
 
 pub fn error(message: impl Display) {
-    say("error", message);
+    say(&error_line(message));
 }
 
-fn say(kind: &str, message: impl Display) {
+/// What `error` would write.
+pub fn error_line(message: impl Display) -> String {
+    line("error", message)
+}
+
+fn line(kind: &str, message: impl Display) -> String {
     let program = PROGRAM.get().unwrap_or(&env!("CARGO_PKG_NAME"));
-    let line = format!("{program}: {kind}: {}\n", escape(&message.to_string()));
+    format!("{program}: {kind}: {}\n", escape(&message.to_string()))
+}
+
+fn say(line: &str) {
     // There is nowhere left to report a failure.
     let _ = without_bar(|| io::stderr().write_all(line.as_bytes()));
 }

@@ -8,6 +8,8 @@ mod exports;
 mod faults;
 mod inputs;
 mod looking;
+#[cfg(target_os = "linux")]
+mod lost_page;
 mod named;
 mod queries;
 mod readers;

@@ -1,28 +1,26 @@
 //! A mapped file that notices when it is written to.
 
-use std::ffi::c_int;
 use std::fs::{File, Metadata};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
-use std::{io, process};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use memmap2::Mmap;
 
-use super::signals;
+use super::signals::Watch;
 use crate::cli::console;
 
+const ADVICE: &str = "replace a table by renaming, as `locktable build` does";
+
 pub struct Mapping {
+    /// It stands before `map` so as to be dropped first: the next mapping may get these addresses.
+    _watch: Watch,
     map: Mmap,
-    origin: Arc<Origin>,
+    name: String,
+    /// Kept open, since its name may come to stand for another file.
+    file: File,
+    /// How the file looked when it was mapped.
+    seen: Metadata,
     /// The last bytes, where a table has its checksum.
     ending: Option<[u8; 4]>,
-}
-
-/// A file, and how it looked when it was mapped.
-struct Origin {
-    name: String,
-    file: File,
-    seen: Metadata,
 }
 
 impl Mapping {
@@ -32,19 +30,17 @@ impl Mapping {
             return Err(file);
         };
         // SAFETY: this can't be sound against a process that writes to the file. Our own writers
-        // rename instead; `ensure_unchanged` and `report_lost_page` look out for the others.
+        // rename instead; `ensure_unchanged` and the watch look out for the others.
         #[allow(unsafe_code)]
         let Ok(map) = (unsafe { Mmap::map(&file) }) else {
             return Err(file);
         };
-        static GUARDED: Once = Once::new();
-        GUARDED.call_once(|| signals::on_lost_page(report_lost_page));
-
-        let name = name.to_owned();
-        let origin = Arc::new(Origin { name, file, seen });
-        mapped_files().push(Arc::clone(&origin));
+        let if_page_is_lost = console::error_line(format_args!(
+            "{name} was changed in place while in use, or its disk has failed; {ADVICE}"
+        ));
+        let watch = Watch::new(&map, if_page_is_lost);
         let ending = map.last_chunk().copied();
-        Ok(Mapping { map, origin, ending })
+        Ok(Mapping { _watch: watch, map, name: name.to_owned(), file, seen, ending })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -52,56 +48,13 @@ impl Mapping {
     }
 
     pub fn ensure_unchanged(&self) -> Result<()> {
-        self.origin.ensure_unchanged()?;
-        // This catches a writer that keeps the length and the time.
-        if self.map.last_chunk() != self.ending.as_ref() {
-            bail!(self.origin.changed());
-        }
-        Ok(())
-    }
-}
-
-impl Drop for Mapping {
-    fn drop(&mut self) {
-        mapped_files().retain(|origin| !Arc::ptr_eq(origin, &self.origin));
-    }
-}
-
-impl Origin {
-    fn ensure_unchanged(&self) -> Result<()> {
-        let Origin { name, file, seen } = self;
+        let Mapping { map, name, file, seen, ending, .. } = self;
         let now = file.metadata().with_context(|| format!("can't read {name}"))?;
-        if now.len() != seen.len() || now.modified().ok() != seen.modified().ok() {
-            bail!(self.changed());
-        }
+        // The ending catches a writer that keeps the length and the time.
+        let is_unchanged = now.len() == seen.len()
+            && now.modified().ok() == seen.modified().ok()
+            && map.last_chunk() == ending.as_ref();
+        ensure!(is_unchanged, "{name} was changed in place while in use; {ADVICE}");
         Ok(())
     }
-
-    fn changed(&self) -> String {
-        format!(
-            "{} was changed in place while in use; replace a table by renaming, as \
-             `locktable build` does",
-            self.name
-        )
-    }
-}
-
-fn mapped_files() -> MutexGuard<'static, Vec<Arc<Origin>>> {
-    static FILES: Mutex<Vec<Arc<Origin>>> = Mutex::new(Vec::new());
-    FILES.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Ends the run when a thread reads what has been cut off a file, or what a disk can't deliver.
-extern "C" fn report_lost_page(_signal: c_int) -> ! {
-    // Lets another thread finish its answers, as half of one would read as a wrong one.
-    let _stdout = io::stdout().lock();
-    let files = mapped_files();
-    match files.iter().try_for_each(|file| file.ensure_unchanged()) {
-        Err(change) => console::error(format_args!("{change:#}")),
-        Ok(()) => {
-            let names: Vec<&str> = files.iter().map(|file| &*file.name).collect();
-            console::error(format_args!("can't read all of {}", names.join(" or ")));
-        }
-    }
-    process::exit(1)
 }

@@ -1,6 +1,8 @@
 //! Files: reading text, mapping tables, writing atomically, and the store.
 
 mod destination;
+#[cfg(unix)]
+mod lost_page;
 mod mapping;
 mod replace;
 mod signals;
@@ -46,7 +48,9 @@ pub fn open_text(path: &Path) -> Result<(Stream<'static>, Option<u64>)> {
 
 /// Writes whole lines to standard output, at once.
 pub fn print(lines: &[u8]) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    console::without_bar(|| stdout.write_all(lines).and_then(|()| stdout.flush()))
-        .context("can't write to standard output")
+    let written = signals::before_exit(|| {
+        let mut stdout = io::stdout().lock();
+        console::without_bar(|| stdout.write_all(lines).and_then(|()| stdout.flush()))
+    });
+    written.context("can't write to standard output")
 }

@@ -4,6 +4,8 @@
 pub use self::elsewhere::*;
 #[cfg(unix)]
 pub use self::unix::*;
+#[cfg(unix)]
+pub use super::lost_page::{Watch, before_exit};
 
 #[cfg(unix)]
 #[allow(unsafe_code)]
@@ -13,15 +15,9 @@ mod unix {
     use std::sync::atomic::Ordering::SeqCst;
     use std::sync::atomic::{AtomicI32, AtomicUsize};
 
-    use signal_hook::consts::{SIGBUS, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+    // signal-hook can't tell that a signal is ignored, as under nohup.
+    use libc::{SIG_IGN, SIGHUP, SIGINT, SIGTERM, SIGXFSZ, signal};
     use signal_hook::low_level::emulate_default_handler;
-
-    // signal-hook can't tell that a signal is ignored, as under nohup. It also calls std's handler
-    // of SIGBUS first, which lets the same fault on a second thread kill the process.
-    unsafe extern "C" {
-        fn signal(number: c_int, handler: usize) -> usize;
-    }
-    const IGNORE: usize = 1;
 
     /// How many threads are in `uninterrupted`.
     static BUSY: AtomicUsize = AtomicUsize::new(0);
@@ -31,13 +27,7 @@ mod unix {
     /// Makes a limit on the size of files an ordinary error.
     pub fn survive_size_limit() {
         // SAFETY: no handler is involved.
-        unsafe { signal(SIGXFSZ, IGNORE) };
-    }
-
-    /// Has a thread call `handler` when it reads a mapped page that is gone.
-    pub fn on_lost_page(handler: extern "C" fn(c_int) -> !) {
-        // SAFETY: the signal comes at the read itself, so the handler is like a call from there.
-        unsafe { signal(SIGBUS, handler as usize) };
+        unsafe { signal(SIGXFSZ, SIG_IGN) };
     }
 
     /// Makes SIGINT, SIGTERM and SIGHUP wait for `work`, so that it can finish with its files.
@@ -47,8 +37,8 @@ mod unix {
             for number in [SIGINT, SIGTERM, SIGHUP] {
                 // SAFETY: the handler uses only atomics and calls that are safe in a handler.
                 unsafe {
-                    if signal(number, end_when_idle as *const () as usize) == IGNORE {
-                        signal(number, IGNORE);
+                    if signal(number, end_when_idle as *const () as usize) == SIG_IGN {
+                        signal(number, SIG_IGN);
                     }
                 }
             }
@@ -77,9 +67,19 @@ mod unix {
 
 #[cfg(not(unix))]
 mod elsewhere {
-    pub fn survive_size_limit() {}
+    pub struct Watch;
 
-    pub fn on_lost_page(_: extern "C" fn(std::ffi::c_int) -> !) {}
+    impl Watch {
+        pub fn new(_mapped: &[u8], _message: String) -> Watch {
+            Watch
+        }
+    }
+
+    pub fn before_exit<T>(write: impl FnOnce() -> T) -> T {
+        write()
+    }
+
+    pub fn survive_size_limit() {}
 
     pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
         work()
