@@ -24,10 +24,10 @@ pub enum Refusal {
 #[error("there were errors")]
 pub struct Reported;
 
-/// Parses the arguments, calls `run`, and turns its outcome into a message and an exit status.
-pub fn main<A: Parser>(run: impl FnOnce(A) -> Result<()>) -> ExitCode {
+/// Calls `run` with the parsed arguments, and turns its outcome into a message and an exit status.
+pub fn main<A>(parsed: Result<A, clap::Error>, run: impl FnOnce(A) -> Result<()>) -> ExitCode {
     files::survive_size_limit();
-    let outcome = match A::try_parse() {
+    let outcome = match parsed {
         Ok(arguments) => run(arguments),
         Err(help) if !help.use_stderr() => files::print(help.to_string().as_bytes()),
         Err(usage) => {

@@ -198,3 +198,34 @@ fn a_map_has_a_mark_for_every_code_and_shows_the_route() {
         "the limit for a map is 4",
     );
 }
+
+#[test]
+fn a_map_with_the_name_of_another_format_gets_a_note() {
+    let sandbox = Sandbox::with(&Plain::example());
+    for name in ["a.svg", "a.SVG", "a", "-"] {
+        sandbox.run(&format!("locktable map t.lkt -o {name}")).success().stderr("");
+    }
+    for name in ["a.png", "a.svg.pdf"] {
+        let line = format!("locktable map t.lkt -o {name}; cmp a.svg {name}");
+        sandbox.says(&line, 0, &format!("note: {name} holds SVG"));
+    }
+}
+
+#[test]
+fn an_unknown_subcommand_points_to_lockquery() {
+    let sandbox = Sandbox::new();
+    for arguments in ["query -t t.lkt 0202", "lockquery", "help query", "solve", "0202"] {
+        let message = sandbox.says(&format!("locktable {arguments} 2>&1"), 2, "");
+        assert!(message.contains("run 'lockquery'") && !message.contains("verify"), "{message}");
+    }
+    sandbox.says("locktable verfy", 2, "'verify'");
+}
+
+#[test]
+fn only_a_command_that_is_given_a_table_takes_defaults_from_one() {
+    let sandbox = Sandbox::new();
+    for (command, flags) in [("locktable build", 0), ("locktable verify", 2), ("lockquery", 2)] {
+        let help = sandbox.out(&format!("{command} --help"));
+        assert_eq!(help.matches("a given table's").count(), flags, "{help}");
+    }
+}

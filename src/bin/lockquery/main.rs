@@ -21,6 +21,7 @@ mod targets;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::Parser;
 use locktable::cli::{command, console};
 
 use self::args::Args;
@@ -28,7 +29,7 @@ use self::changes::Changes;
 use self::tables::Tables;
 
 fn main() -> ExitCode {
-    command::main(run)
+    command::main(Args::try_parse(), run)
 }
 
 fn run(args: Args) -> Result<()> {

@@ -12,6 +12,7 @@ mod verify;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 use locktable::cli::command::{self, Refusal};
@@ -53,7 +54,22 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    command::main(run)
+    command::main(Args::try_parse().map_err(point_to_lockquery), run)
+}
+
+/// Whoever tries a subcommand that doesn't exist may be looking for the other command.
+fn point_to_lockquery(mut error: clap::Error) -> clap::Error {
+    if error.kind() != ErrorKind::InvalidSubcommand {
+        return error;
+    }
+    let word = error.get(ContextKind::InvalidSubcommand);
+    if word.is_some_and(|word| word.to_string().contains("query")) {
+        // clap takes it for a misspelling of `verify`.
+        error.remove(ContextKind::SuggestedSubcommand);
+    }
+    let tip = "for the moves to a code, run 'lockquery', which is a command of its own";
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    error
 }
 
 fn run(args: Args) -> Result<()> {

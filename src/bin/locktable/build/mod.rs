@@ -19,6 +19,9 @@ use self::named::NamedTables;
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("input").required(true)))]
 #[command(group(ArgGroup::new("destination").required(true)))]
+// The other commands may take these two from a table, and their help says so.
+#[command(mut_arg("wheels", |arg| arg.help("The number of wheels, 1 to 8 [default: 4]")))]
+#[command(mut_arg("start", |arg| arg.help("The code that moves are counted from [default: all zeros]")))]
 #[command(after_help = "\
 Examples:
   locktable build deadends.txt -o lock.lkt

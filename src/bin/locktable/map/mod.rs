@@ -5,6 +5,7 @@ mod route;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use locktable::cli::console;
 use locktable::cli::files::{self, Destination};
 use locktable::cli::input::Rules;
 use locktable::{Code, Solver, Table};
@@ -52,7 +53,12 @@ pub fn run(args: &Args) -> Result<()> {
     let rules = Rules::bare(wheels, args.pad);
     let target = args.route.as_ref().map(|text| rules.argument("--route", text)).transpose()?;
     let picture = draw(table, target)?;
-    output.write(|out| writeln!(out, "{picture}"))
+    output.write(|out| writeln!(out, "{picture}"))?;
+    if args.output.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")) {
+        let path = args.output.display();
+        console::note(format_args!("{path} holds SVG, as every map does; give it the ending .svg"));
+    }
+    Ok(())
 }
 
 fn draw(table: Table<'_>, target: Option<Code>) -> Result<Document> {
