@@ -74,14 +74,16 @@ static inline uint32_t lkt_checksum_(const unsigned char *bytes, size_t length) 
 // Opens `content` after checking its header, length and checksum. Any alignment will do. The
 // table borrows the bytes, so keep them, unchanged, for as long as you use it.
 //
-// Returns 0, or a status for lkt_error. A table that failed to open calls every code malformed.
+// Returns 0, or a status for lkt_error. A table that failed to open has 0 wheels and an empty
+// start, and calls every code malformed.
 static inline int lkt_open(lkt_table *table, const void *content, size_t length) {
     static const unsigned char signature[8] = {0x89, 'L', 'K', 'T', '\r', '\n', 0x1a, '\n'};
+    static const lkt_table unopened = {0, "", 0, NULL};
     const uint32_t header_length = 20, checksum_length = 4;
     const unsigned char *bytes = (const unsigned char *)content;
     uint32_t version, wheels, bits, start, deadends, codes = 1, expected, at;
 
-    table->wheels = 0;
+    *table = unopened;
     for (at = 0; at < sizeof signature && at < length; at++) {
         if (bytes[at] != signature[at]) return LKT_NOT_A_TABLE;
     }
@@ -104,7 +106,6 @@ static inline int lkt_open(lkt_table *table, const void *content, size_t length)
     if (lkt_checksum_(bytes, length) != lkt_load_(bytes + length, 4)) return LKT_BAD_CHECKSUM;
 
     table->wheels = (int)wheels;
-    table->start[wheels] = '\0';
     for (at = wheels; at > 0; at--, start /= 10) table->start[at - 1] = (char)('0' + start % 10);
     table->entry_bits = bits;
     table->entries = bytes + header_length;

@@ -20,6 +20,11 @@ static void answer(const lkt_table *table) {
     fclose(codes);
 }
 
+static int is_unopened(const lkt_table *table) {
+    const int is_empty = !table->wheels && !table->start[0] && !table->entry_bits && !table->entries;
+    return is_empty && lkt_moves(table, "") == LKT_BAD_CODE;
+}
+
 int main(int count, char **paths) {
     static unsigned char content[1 << 20];
     for (int at = 1; at < count; at++) {
@@ -27,14 +32,15 @@ int main(int count, char **paths) {
         const size_t length = fread(content, 1, sizeof content, file);
         // Unaligned, and with no byte to spare, for the sanitizers to see a stray read.
         unsigned char *bytes = (unsigned char *)malloc(length + 1);
-        lkt_table table;
+        // As if it had been open before: a failure must leave nothing of that.
+        lkt_table table = {4, "12345678", 2, content};
         int status;
 
         for (size_t byte = 0; byte < length; byte++) bytes[byte + 1] = content[byte];
         status = lkt_open(&table, bytes + 1, length);
         if (status == LKT_OK) {
             answer(&table);
-        } else if (lkt_moves(&table, "") == LKT_BAD_CODE) {
+        } else if (is_unopened(&table)) {
             printf("refused: %s\n", lkt_error(status));
         }
         free(bytes);
