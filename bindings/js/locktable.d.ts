@@ -4,14 +4,13 @@ export declare class TableError extends Error {
 }
 /** The fewest turns to every code of one lock. A code is text with a digit for each wheel. */
 export declare class Table {
-    #private;
     /**
      * Opens a copy of the bytes, after checking their header, length and checksum.
      *
-     * @param {Uint8Array | ArrayBuffer} bytes The content of a `.lkt` file.
+     * @param {ArrayBufferView | ArrayBufferLike} bytes The content of a `.lkt` file.
      * @throws {TableError} If the bytes are not a table, are damaged, or have a newer format.
      */
-    constructor(bytes: Uint8Array | ArrayBuffer);
+    constructor(bytes: ArrayBufferView | ArrayBufferLike);
     /** @returns {string} The code that moves are counted from. */
     get start(): string;
     /** @returns {number} The lock's number of wheels. */

@@ -5,6 +5,9 @@ const SIGNATURE = [0x89, 0x4c, 0x4b, 0x54, 0x0d, 0x0a, 0x1a, 0x0a];
 const HEADER_LENGTH = 20;
 const CHECKSUM_LENGTH = 4;
 
+// The key of a table's content. A private field would not be found through a Proxy, such as Vue's.
+const CONTENT = Symbol("content");
+
 /** The bytes are not a sound table. */
 export class TableError extends Error {
   name = "TableError";
@@ -12,35 +15,30 @@ export class TableError extends Error {
 
 /** The fewest turns to every code of one lock. A code is text with a digit for each wheel. */
 export class Table {
-  #view;
-  #entryBits;
-  #start;
+  /**
+   * @internal
+   * @type {ReturnType<typeof readContent>}
+   */
+  [CONTENT];
 
   /**
    * Opens a copy of the bytes, after checking their header, length and checksum.
    *
-   * @param {Uint8Array | ArrayBuffer} bytes The content of a `.lkt` file.
+   * @param {ArrayBufferView | ArrayBufferLike} bytes The content of a `.lkt` file.
    * @throws {TableError} If the bytes are not a table, are damaged, or have a newer format.
    */
   constructor(bytes) {
-    if (typeof bytes?.byteLength !== "number") {
-      throw new TypeError("a table is opened from a Uint8Array or an ArrayBuffer");
-    }
-    const copy = new Uint8Array(ArrayBuffer.isView(bytes) ? bytes : bytes.slice(0));
-    const { entryBits, start } = check(copy);
-    this.#view = new DataView(copy.buffer);
-    this.#entryBits = entryBits;
-    this.#start = start;
+    this[CONTENT] = readContent(copyOf(bytes));
   }
 
   /** @returns {string} The code that moves are counted from. */
   get start() {
-    return this.#start;
+    return this[CONTENT].start;
   }
 
   /** @returns {number} The lock's number of wheels. */
   get wheels() {
-    return this.#start.length;
+    return this.start.length;
   }
 
   /**
@@ -51,11 +49,12 @@ export class Table {
    * @throws {RangeError} If `code` is malformed.
    */
   moves(code) {
-    const entry = this.#entry(code);
-    if (entry === 0 || entry === this.#cutOff) return -1;
+    const { start, cutOff, entryOf } = this[CONTENT];
+    const entry = entryOf(code);
+    if (entry === 0 || entry === cutOff) return -1;
     let moves = 2 * (entry - 1);
     for (let wheel = 0; wheel < code.length; wheel++) {
-      const apart = Math.abs(code.charCodeAt(wheel) - this.#start.charCodeAt(wheel));
+      const apart = Math.abs(code.charCodeAt(wheel) - start.charCodeAt(wheel));
       moves += Math.min(apart, 10 - apart);
     }
     return moves;
@@ -69,7 +68,7 @@ export class Table {
    * @throws {RangeError} If `code` is malformed.
    */
   isDeadend(code) {
-    return this.#entry(code) === 0;
+    return this[CONTENT].entryOf(code) === 0;
   }
 
   /**
@@ -113,25 +112,58 @@ export class Table {
     }
     return route.reverse();
   }
+}
 
-  /** @returns {number} The entry of a code that is cut off: all ones. */
-  get #cutOff() {
-    return 0xffffffff >>> (32 - this.#entryBits);
+/**
+ * @param {ArrayBufferView | ArrayBufferLike} bytes
+ * @returns {Uint8Array} The same bytes, in a buffer of their own.
+ */
+function copyOf(bytes) {
+  if (ArrayBuffer.isView(bytes)) {
+    return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength).slice();
   }
+  // `instanceof` would refuse a buffer from another frame.
+  if (typeof bytes?.byteLength !== "number") {
+    throw new TypeError("a table is opened from an ArrayBuffer, a typed array or a DataView");
+  }
+  return new Uint8Array(bytes).slice();
+}
 
-  /**
-   * @param {string} code
-   * @returns {number} 0 for a deadend, `#cutOff`, or else 1 + half of the code's detour.
-   */
-  #entry(code) {
-    if (typeof code !== "string" || code.length !== this.wheels || /\D/.test(code)) {
-      throw new RangeError(`not a code of ${this.wheels} digits: ${String(code)}`);
-    }
+/**
+ * An entry is 0 for a deadend, `cutOff` for a code that is cut off, and else 1 + half its detour.
+ *
+ * @param {Uint8Array} bytes A whole buffer.
+ * @returns {{ start: string, cutOff: number, entryOf: (code: string) => number }}
+ */
+function readContent(bytes) {
+  const { entryBits, start } = check(bytes);
+  const view = new DataView(bytes.buffer);
+  const cutOff = 0xffffffff >>> (32 - entryBits);
+
+  /** @param {string} code */
+  function entryOf(code) {
+    const bit = indexOf(code, start.length) * entryBits;
     // The checksum follows the entries, so there are four bytes to load from any of them.
-    const bit = Number(code) * this.#entryBits;
-    const word = this.#view.getUint32(HEADER_LENGTH + (bit >>> 3), true);
-    return ((word >>> (bit % 8)) & this.#cutOff) >>> 0;
+    const word = view.getUint32(HEADER_LENGTH + (bit >>> 3), true);
+    return ((word >>> (bit % 8)) & cutOff) >>> 0;
   }
+  return { start, cutOff, entryOf };
+}
+
+/**
+ * @param {unknown} code
+ * @param {number} wheels
+ * @returns {number} The code as a number, if it is well formed.
+ */
+function indexOf(code, wheels) {
+  if (typeof code !== "string") {
+    const example = "0".repeat(wheels);
+    throw new RangeError(`a code is text, such as "${example}", and not of type ${typeof code}`);
+  }
+  if (code.length !== wheels || /\D/.test(code)) {
+    throw new RangeError(`not a code of ${wheels} digits: ${code}`);
+  }
+  return Number(code);
 }
 
 /**
@@ -139,7 +171,8 @@ export class Table {
  * @returns {{ entryBits: number, start: string }} What the header says, if the table is sound.
  */
 function check(bytes) {
-  const [view, length] = [new DataView(bytes.buffer), bytes.length];
+  const view = new DataView(bytes.buffer);
+  const length = bytes.length;
   /** @type {(holds: boolean, otherwise: string) => void} */
   const ensure = (holds, otherwise) => {
     if (!holds) throw new TableError(otherwise);

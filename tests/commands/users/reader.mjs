@@ -32,18 +32,44 @@ function answer(table, code, at) {
 
 for (const wrong of [2524, "lock.lkt", undefined]) assert.throws(() => new Table(wrong), TypeError);
 
-const codes = readFileSync("codes.txt", "utf8").split("\n").slice(0, -1);
-process.argv.slice(2).forEach((path, nth) => {
-  const unaligned = Uint8Array.from([0, ...readFileSync(path)]).subarray(1);
-  const bytes = nth % 2 === 0 ? unaligned : unaligned.slice().buffer;
+/** The ways to hold `content`. Each view lies in the middle of a larger buffer. */
+function holders(content) {
+  const { length } = content;
+  const padded = (before) => Uint8Array.from([...Array(before).fill(0), ...content, 0]).buffer;
+  const shared = new SharedArrayBuffer(length);
+  new Uint8Array(shared).set(content);
+  return [
+    new Uint8Array(padded(1), 1, length),
+    new DataView(padded(1), 1, length),
+    length % 4 === 0 ? new Float32Array(padded(4), 4, length / 4) : Buffer.from(padded(1), 1, length),
+    Uint8Array.from(content).buffer,
+    shared,
+  ];
+}
+
+/** Wraps `target`, and each object that is read from it, as frameworks do to see changes. */
+function observed(target) {
+  if (typeof target !== "object") return target;
+  return new Proxy(target, { get: (...access) => observed(Reflect.get(...access)) });
+}
+
+function report(bytes) {
   try {
     const table = new Table(bytes);
     new Uint8Array(bytes.buffer ?? bytes).fill(0);
-    assert.throws(() => table.moves(Number(table.start)), RangeError);
-    console.log(`${table.start} ${table.wheels}`);
-    console.log(codes.map((code, at) => answer(table, code, at)).join("\n"));
+    assert.throws(() => table.moves(Number(table.start)), /^RangeError: a code is text/);
+    assert.equal(answer(observed(table), table.start, 0), answer(table, table.start, 0));
+    const answers = codes.map((code, at) => answer(table, code, at));
+    return `${table.start} ${table.wheels}\n${answers.join("\n")}`;
   } catch (error) {
     if (!(error instanceof TableError)) throw error;
-    console.log(`refused: ${error.message}`);
+    return `refused: ${error.message}`;
   }
-});
+}
+
+const codes = readFileSync("codes.txt", "utf8").split("\n").slice(0, -1);
+for (const path of process.argv.slice(2)) {
+  const reports = new Set(holders(readFileSync(path)).map(report));
+  assert.equal(reports.size, 1, `what holds ${path} makes a difference`);
+  console.log(...reports);
+}
