@@ -37,8 +37,10 @@ function makeTurn(wheel, notches) {
 
 /** @param {number} wheel */
 function makeWheel(wheel) {
-  const [up, down] = [makeTurn(wheel, 1), makeTurn(wheel, -1)];
-  const [column, digit] = [document.createElement("div"), document.createElement("output")];
+  const up = makeTurn(wheel, 1);
+  const down = makeTurn(wheel, -1);
+  const digit = document.createElement("output");
+  const column = document.createElement("div");
   column.className = "wheel";
   column.append(up.button, digit, down.button);
   return { column, digit, turns: [up, down] };
@@ -47,8 +49,20 @@ function makeWheel(wheel) {
 /** @param {Table} table */
 function play(table) {
   const first = "0".repeat(table.wheels);
+  const fewest = table.moves(first);
   const wheels = [...first].map((_, wheel) => makeWheel(wheel));
   const turns = wheels.flatMap((wheel) => wheel.turns);
+
+  /**
+   * @param {string} position
+   * @param {number} made The moves so far.
+   */
+  function describe(position, made) {
+    if (fewest < 0) return `This level can't be won: no route leads from ${first} to ${table.start}.`;
+    if (table.isDeadend(position)) return `Jammed on ${position}.`;
+    if (position !== table.start) return `Moves so far: ${made}.`;
+    return `Open in ${made} ${made === 1 ? "move" : "moves"}. The best is ${fewest}.`;
+  }
 
   /**
    * @param {string} position
@@ -67,10 +81,7 @@ function play(table) {
     }
     element("#wheels").className = left < 0 ? "jammed" : left === 0 ? "open" : "";
     element("#jams").textContent = `Deadends one turn away: ${jams.sort().join(", ") || "none"}.`;
-    element("#status").textContent =
-      left < 0 ? `Jammed on ${position}.`
-      : left === 0 ? `Open in ${made} moves. The best is ${table.moves(first)}.`
-      : `Moves so far: ${made}.`;
+    element("#status").textContent = describe(position, made);
 
     const next = table.towardsStart(position);
     const best = choices.find(({ to }) => to === next);
@@ -90,22 +101,31 @@ function play(table) {
 }
 
 const levels = /** @type {HTMLSelectElement} */ (element("#level"));
+let loading = new AbortController();
 
 async function load() {
+  // A late reply to an earlier choice must not replace this one.
+  loading.abort();
+  loading = new AbortController();
+  const { signal } = loading;
+
   const path = levels.value;
   element("#game").hidden = true;
   element("#status").textContent = "Loading…";
   try {
-    const response = await fetch(path);
+    const response = await fetch(path, { signal });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    const table = new Table(await response.arrayBuffer());
-    // The player may have chosen another level in the meantime.
-    if (path === levels.value) play(table);
+    play(new Table(await response.arrayBuffer()));
   } catch (error) {
+    if (signal.aborted) return;
     const cause = error instanceof Error ? error.message : error;
-    if (path === levels.value) element("#status").textContent = `Can't load ${path}: ${cause}.`;
+    element("#status").textContent = `Can't load ${path}: ${cause}.`;
   }
 }
 
 levels.onchange = load;
-load();
+// Not sooner: after Back, the browser restores the chosen level just before this event. A page
+// that has persisted still has its game.
+window.onpageshow = (event) => {
+  if (!event.persisted) load();
+};

@@ -1,7 +1,8 @@
-"""Plays the example page in headless Chromium. Usage: play.py SCREENSHOT.png"""
+"""Plays the example page in headless Chromium. Usage: play.py LOCKTABLE SCREENSHOT.png"""
 
 import os
 import shutil
+import subprocess
 import sys
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -11,6 +12,9 @@ from threading import Thread
 from playwright.sync_api import Page, Route, expect, sync_playwright
 
 PAGE = Path(__file__).resolve().parents[2] / "examples" / "web"
+CLASSIC = "levels/classic.lkt"
+POCKET = "levels/pocket.lkt"
+MAZE = "levels/maze.lkt"
 
 
 def turn(page: Page, *turns: str) -> None:
@@ -49,30 +53,106 @@ def play(page: Page, screenshot: str) -> None:
 
 def change_levels(page: Page) -> None:
     status = page.locator("#status")
-    page.select_option("#level", "levels/pocket.lkt")
+    page.select_option("#level", POCKET)
     follow_hints(page, 12, "35")
     expect(status).to_have_text("Open in 12 moves. The best is 12.")
 
-    maze = "levels/maze.lkt"
     for code, body, cause in (
         (404, b"", "the server answered 404"),
-        (200, (PAGE / maze).read_bytes()[:-1], "the table is damaged"),
+        (200, (PAGE / MAZE).read_bytes()[:-1], "the table is damaged"),
     ):
-        page.route(f"**/{maze}", partial(answer, code, body), times=1)
-        page.select_option("#level", maze)
-        expect(status).to_contain_text(f"Can't load {maze}: {cause}")
+        answer_once(page, MAZE, body, code)
+        page.select_option("#level", MAZE)
+        expect(status).to_contain_text(f"Can't load {MAZE}: {cause}")
         expect(page.locator("#game")).to_be_hidden()
 
-    page.select_option("#level", maze)
+    page.select_option("#level", MAZE)
     page.click("#hint")
     expect(status).to_contain_text("Moves to go: 200.")
 
 
-def answer(status: int, body: bytes, route: Route) -> None:
-    route.fulfill(status=status, body=body)
+def leave_and_come_back(page: Page) -> None:
+    page.select_option("#level", POCKET)
+    expect(page.locator("#goal")).to_have_text("35")
+    page.goto(page.url + "levels/")
+    page.go_back()
+    expect(page.locator("#level")).to_have_value(POCKET)
+    follow_hints(page, 12, "35")
+
+
+def ignore_a_late_reply(page: Page) -> None:
+    held: list[Route] = []
+    page.route(f"**/{POCKET}", lambda route: held.append(route), times=1)
+    with page.expect_request(f"**/{POCKET}"):
+        page.select_option("#level", POCKET)
+    page.select_option("#level", MAZE)
+    expect(page.locator("#goal")).to_have_text("6244")
+    page.select_option("#level", POCKET)
+    turn(page, "1 up")
+
+    held[0].fulfill(path=PAGE / POCKET)
+    # A later request gives that reply the time to arrive.
+    page.evaluate("fetch('index.html').then((response) => response.text())")
+    expect(page.locator("#status")).to_have_text("Moves so far: 1.")
+
+
+def show_focus_on_a_hint(page: Page) -> None:
+    page.select_option("#level", CLASSIC)
+    page.click("#hint")
+    hinted = page.locator(".hinted")
+    expect(hinted).to_have_css("outline-style", "none")
+    hinted.press("Shift")
+    expect(hinted).to_have_css("outline-style", "solid")
+
+
+def describe_odd_levels(page: Page, locktable: str) -> None:
+    status = page.locator("#status")
+    load_level(page, locktable, goal="01")
+    turn(page, "2 up")
+    expect(status).to_have_text("Open in 1 move. The best is 1.")
+
+    for deadends in ("25,34,36,45", "00", "35"):
+        load_level(page, locktable, goal="35", deadends=deadends)
+        expect(status).to_contain_text("can't be won: no route leads from 00 to 35.")
+
+
+def fit_small_screens(page: Page, locktable: str) -> None:
+    for goal in ("0202", "020202"):
+        load_level(page, locktable, goal)
+        for width, height in ((390, 664), (320, 454), (568, 260)):
+            page.set_viewport_size({"width": width, "height": height})
+            page.evaluate("scrollTo(0, 0)")
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+            expect(page.locator("#status")).to_be_in_viewport(ratio=0.99)
+
+
+def name_what_keeps_it_from_running(page: Page) -> None:
+    status = page.locator("#status")
+    for script in ("game.js", "locktable.js"):
+        answer_once(page, script, b"", 404)
+        page.reload()
+        expect(status).to_contain_text("game.js or locktable.js did not load")
+
+    page.goto((PAGE / "index.html").as_uri())
+    expect(status).to_contain_text("only over HTTP")
+
+
+def load_level(page: Page, locktable: str, goal: str, deadends: str = "") -> None:
+    lock = ["-d", deadends, "--wheels", str(len(goal)), "--start", goal]
+    table = subprocess.check_output([locktable, "build", *lock, "-o", "-"])
+    answer_once(page, MAZE, table)
+    page.select_option("#level", MAZE)
+    expect(page.locator("#goal")).to_have_text(goal)
+
+
+def answer_once(page: Page, path: str, body: bytes, status: int = 200) -> None:
+    page.route(
+        f"**/{path}", lambda route: route.fulfill(status=status, body=body), times=1
+    )
 
 
 def main() -> None:
+    locktable, screenshot = sys.argv[1:]
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
         sys.exit("chromium is not on the path")
@@ -89,8 +169,14 @@ def main() -> None:
             errors: list[Exception] = []
             page.on("pageerror", lambda error: errors.append(error))
             page.goto(f"http://127.0.0.1:{server.server_port}/")
-            play(page, sys.argv[1])
+            play(page, screenshot)
             change_levels(page)
+            leave_and_come_back(page)
+            ignore_a_late_reply(page)
+            show_focus_on_a_hint(page)
+            describe_odd_levels(page, locktable)
+            fit_small_screens(page, locktable)
+            name_what_keeps_it_from_running(page)
             assert not errors, errors
     print("the page plays")
 
