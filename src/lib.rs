@@ -42,7 +42,8 @@
 //!
 //! # A table in a mapped file
 //!
-//! The library never maps a file, because only you can know that nobody will write to it.
+//! A [`Table`] takes bytes and leaves the mapping to you, because only you can know that nobody
+//! will write to the file. The commands do map their tables, and watch them for changes.
 //!
 //! ```
 //! # #[cfg(feature = "cli")] {

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use crate::sandbox::{Sandbox, has};
 
-/// The page whose transcripts run programs in other languages.
+// The pages whose transcripts run programs in other languages.
 const EMBEDDING: &str = "docs/embedding.md";
+const SETTING: &str = "docs/setting.md";
 
 /// Runs the `$` lines of a page's `console` blocks in one folder, and returns how many there are.
 /// Each must print what the page shows, and must fail exactly if it reports an error.
@@ -35,11 +36,30 @@ fn the_transcripts_are_true() {
     assert!(assert_transcripts(Path::new("README.md"), &Sandbox::new()) > 0);
     let files = fs::read_dir("docs").unwrap().map(|file| file.unwrap().path());
     let pages = files
-        .filter(|file| file.extension() == Some("md".as_ref()) && file != Path::new(EMBEDDING));
+        .filter(|file| file.extension() == Some("md".as_ref()))
+        .filter(|page| page != EMBEDDING && page != SETTING);
     assert!(pages.map(|page| assert_transcripts(&page, &Sandbox::new())).sum::<usize>() > 0);
 }
 
 /// A block that begins with a file's name, in a comment, is saved under that name.
+fn save_programs(page: &str, sandbox: &Sandbox) {
+    for block in fs::read_to_string(page).unwrap().split("```").skip(1).step_by(2) {
+        let (_language, code) = block.split_once('\n').unwrap();
+        if let Some(("//" | "#", name)) = code.lines().next().unwrap().split_once(' ') {
+            sandbox.write(name, code);
+        }
+    }
+}
+
+#[test]
+fn the_setting_recipes_run() {
+    if has("python3 --version") {
+        let sandbox = Sandbox::new();
+        save_programs(SETTING, &sandbox);
+        assert!(assert_transcripts(Path::new(SETTING), &sandbox) > 0);
+    }
+}
+
 #[test]
 fn the_embedding_programs_run() {
     if !has("cc --version; node --version; npm --version; python3 --version") {
@@ -54,12 +74,7 @@ fn the_embedding_programs_run() {
     sandbox.write(".npmrc", "offline = true");
     sandbox.write("package.json", "{}");
 
-    for block in fs::read_to_string(EMBEDDING).unwrap().split("```").skip(1).step_by(2) {
-        let (_language, code) = block.split_once('\n').unwrap();
-        if let Some(("//" | "#", name)) = code.lines().next().unwrap().split_once(' ') {
-            sandbox.write(name, code);
-        }
-    }
+    save_programs(EMBEDDING, &sandbox);
     assert!(assert_transcripts(Path::new(EMBEDDING), &sandbox) > 0);
 }
 
