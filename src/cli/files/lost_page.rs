@@ -85,7 +85,8 @@ fn take_slot() -> &'static Slot {
     // The lock also keeps two threads from adding a slot at once.
     let mut vacant = vacant_slots();
     vacant.pop().unwrap_or_else(|| {
-        let slot = Box::leak(Box::new(Slot { notice: AtomicPtr::default(), older: newest_slot() }));
+        let slot = Slot { notice: AtomicPtr::default(), older: newest_slot() };
+        let slot: &'static Slot = Box::leak(Box::new(slot));
         NEWEST.store(ptr::from_ref(slot).cast_mut(), SeqCst);
         slot
     })

@@ -1,6 +1,7 @@
 //! A mapped file that notices when it is written to.
 
 use std::fs::{File, Metadata};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use memmap2::Mmap;
@@ -17,8 +18,8 @@ pub struct Mapping {
     name: String,
     /// Kept open, since its name may come to stand for another file.
     file: File,
-    /// How the file looked when it was mapped.
-    seen: Metadata,
+    /// The file's time when it was mapped.
+    modified: Option<SystemTime>,
     /// The last bytes, where a table has its checksum.
     ending: Option<[u8; 4]>,
 }
@@ -39,8 +40,9 @@ impl Mapping {
             "{name} was changed in place while in use, or its disk has failed; {ADVICE}"
         ));
         let watch = Watch::new(&map, if_page_is_lost);
+        let modified = seen.modified().ok();
         let ending = map.last_chunk().copied();
-        Ok(Mapping { _watch: watch, map, name: name.to_owned(), file, seen, ending })
+        Ok(Mapping { _watch: watch, map, name: name.to_owned(), file, modified, ending })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -48,11 +50,11 @@ impl Mapping {
     }
 
     pub fn ensure_unchanged(&self) -> Result<()> {
-        let Mapping { map, name, file, seen, ending, .. } = self;
+        let Mapping { map, name, file, modified, ending, .. } = self;
         let now = file.metadata().with_context(|| format!("can't read {name}"))?;
         // The ending catches a writer that keeps the length and the time.
-        let is_unchanged = now.len() == seen.len()
-            && now.modified().ok() == seen.modified().ok()
+        let is_unchanged = now.len() == map.len() as u64
+            && now.modified().ok() == *modified
             && map.last_chunk() == ending.as_ref();
         ensure!(is_unchanged, "{name} was changed in place while in use; {ADVICE}");
         Ok(())
