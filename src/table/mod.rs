@@ -152,6 +152,7 @@ impl<'a> Table<'a> {
     /// # Errors
     ///
     /// If `code` has another number of wheels.
+    #[inline]
     pub fn is_deadend(&self, code: Code) -> Result<bool, CodeError> {
         Ok(self.entry(code.expect_wheels(self.wheels())?.index()) == DEADEND)
     }

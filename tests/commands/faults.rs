@@ -147,6 +147,19 @@ fn modes_links_and_pipes_survive() {
 }
 
 #[test]
+fn a_folder_name_never_becomes_a_file() {
+    let sandbox = Sandbox::with(&Plain::example());
+    let before = sandbox.out("echo kept > file; ln -s tables/ link; ls -A; cat file");
+    for writer in WRITERS {
+        for path in ["tables/", "tables/.", "link"] {
+            sandbox.says(&format!("{writer} {path}"), 1, "names a folder");
+        }
+        sandbox.says(&format!("{writer} file/"), 1, "Not a directory");
+    }
+    assert_eq!(sandbox.out("ls -A; cat file"), before);
+}
+
+#[test]
 fn the_input_is_never_overwritten() {
     let sandbox = Sandbox::with(&Plain::example());
     let before = sandbox.out("ln deadends.txt hard; ln -s t.lkt soft; cksum deadends.txt t.lkt");

@@ -6,6 +6,7 @@ mod lost_page;
 mod mapping;
 mod replace;
 mod signals;
+mod sink;
 mod store;
 mod table_file;
 

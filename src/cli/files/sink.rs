@@ -1,0 +1,84 @@
+//! What stands at a path that is to be written, and the safe way to write there.
+//!
+//! The Python package compiles this file and `replace.rs` too, so that `Table.save` and `-o` give
+//! the same guarantees. Of the other modules they may use only `signals::uninterrupted`.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::replace::{folder_of, replace};
+
+pub enum Sink {
+    Stdout,
+    /// A pipe or a device, which must be written into.
+    Stream(PathBuf),
+    /// A regular file at the end of any links, and what is known of the one to replace.
+    File {
+        path: PathBuf,
+        old: Option<Metadata>,
+    },
+}
+
+impl Sink {
+    /// Finds out what stands at `path`, and touches nothing.
+    pub fn at(path: &Path) -> io::Result<Sink> {
+        let old = match fs::metadata(path) {
+            Ok(found) if !found.is_file() => return Ok(Sink::Stream(path.to_owned())),
+            // As with /dev/stdout: replacing the file would lose what the shell put there.
+            Ok(_) if is_stdout(path) => return Ok(Sink::Stdout),
+            Ok(old) => Some(old),
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        let path = follow_links(path);
+        if names_a_folder(&path) {
+            return Err(io::Error::new(ErrorKind::IsADirectory, "it names a folder, not a file"));
+        }
+        Ok(Sink::File { path, old })
+    }
+
+    /// `content` may be called a second time, to start afresh.
+    pub fn write(&self, content: impl Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        match self {
+            Sink::Stdout => buffered(io::stdout().lock(), content),
+            Sink::Stream(path) => buffered(File::options().write(true).open(path)?, content),
+            Sink::File { path, old } => {
+                replace(path, old.as_ref(), |file| buffered(file, &content))
+            }
+        }
+    }
+}
+
+fn is_stdout(path: &Path) -> bool {
+    match (Handle::from_path(path), Handle::stdout()) {
+        (Ok(file), Ok(stdout)) => file == stdout,
+        _ => false,
+    }
+}
+
+/// Whether the path goes on after its last name, as `tables/` and `tables/.` do. `Path` ignores
+/// such an ending, so the file would be called `tables`.
+fn names_a_folder(path: &Path) -> bool {
+    let whole = path.as_os_str().as_encoded_bytes();
+    path.file_name().is_some_and(|name| !whole.ends_with(name.as_encoded_bytes()))
+}
+
+/// Where symbolic links lead, even if nothing is there yet. `fs::metadata` has refused a loop.
+fn follow_links(path: &Path) -> PathBuf {
+    let links = std::iter::successors(Some(path.to_owned()), |link| {
+        fs::read_link(link).ok().map(|target| folder_of(link).join(target))
+    });
+    links.take(256).last().unwrap_or_default()
+}
+
+fn buffered(
+    writer: impl Write,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut writer = BufWriter::with_capacity(1 << 16, writer);
+    content(&mut writer)?;
+    writer.flush()
+}
