@@ -49,10 +49,10 @@ fn say(line: &str) {
 
 /// Spells out every character that a terminal might act on or hide.
 pub fn escape(text: &str) -> String {
-    let mut escaped = String::new();
+    let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
-            '"' | '\'' | '\\' => escaped.push(character),
+            ' '..='~' => escaped.push(character),
             _ => escaped.extend(character.escape_debug()),
         }
     }
