@@ -1,9 +1,12 @@
 //! One Python object as a code, or the exception that says why it is none.
 
 use locktable::{Code, CodeError};
+use numpy::PyUntypedArray;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyByteArray, PyBytes, PyMemoryView, PyString};
+use pyo3::types::{PyBool, PyByteArray, PyBytes, PyInt, PyMemoryView, PyString};
+
+use crate::import_numpy;
 
 /// How many characters of a bad value a message shows.
 const SHOWN: usize = 40;
@@ -11,9 +14,13 @@ const SHOWN: usize = 40;
 /// Why an object is not a code of the lock at hand.
 pub enum Fault {
     Malformed(CodeError),
-    OutOfRange { wheels: usize },
+    OutOfRange {
+        wheels: usize,
+    },
     Missing,
     OtherType,
+    /// The object's own method raised this, and the caller must get it as it is.
+    Raised(PyErr),
 }
 
 /// How many codes a lock has.
@@ -33,12 +40,18 @@ pub fn parse(object: &Bound<'_, PyAny>, wheels: usize) -> Result<Code, Fault> {
     if object.is_instance_of::<PyBool>() {
         return Err(Fault::OtherType);
     }
+    // A masked array of no dimensions would give the integer under its mask.
+    if !object.is_instance_of::<PyInt>() && is_masked(object)? {
+        return Err(Fault::Missing);
+    }
+    let py = object.py();
     let out_of_range = Fault::OutOfRange { wheels };
     match object.extract::<u32>() {
         // Before NumPy 2.3, its booleans pass for the integers 0 and 1.
         Ok(0 | 1) if has_type(object, &["bool", "bool_"]) => Err(Fault::OtherType),
         Ok(index) => Code::from_index(index, wheels).or(Err(out_of_range)),
-        Err(error) if error.is_instance_of::<PyOverflowError>(object.py()) => Err(out_of_range),
+        Err(error) if error.is_instance_of::<PyOverflowError>(py) => Err(out_of_range),
+        Err(error) if !error.is_instance_of::<PyTypeError>(py) => Err(Fault::Raised(error)),
         Err(_) if is_missing(object) => Err(Fault::Missing),
         Err(_) => Err(Fault::OtherType),
     }
@@ -52,10 +65,16 @@ fn parse_text(text: &str, expected: usize) -> Result<Code, CodeError> {
     }
 }
 
-/// Whether `object` is how Python, NumPy or pandas writes a gap.
+fn is_masked(object: &Bound<'_, PyAny>) -> PyResult<bool> {
+    if !object.is_instance_of::<PyUntypedArray>() {
+        return Ok(false);
+    }
+    import_numpy(object.py())?.getattr("ma")?.call_method1("is_masked", (object,))?.is_truthy()
+}
+
+/// Whether `object` is how Python, NumPy or pandas writes a gap. Only a NaN differs from itself.
 fn is_missing(object: &Bound<'_, PyAny>) -> bool {
-    has_type(object, &["NoneType", "NAType", "MaskedConstant"])
-        || object.extract().is_ok_and(f64::is_nan)
+    object.is_none() || has_type(object, &["NAType"]) || object.ne(object).unwrap_or(false)
 }
 
 /// By name, so that no package has to be imported.
@@ -82,7 +101,14 @@ impl Fault {
             }
             Fault::Missing => PyValueError::new_err(message("the code is missing")),
             Fault::OtherType => PyTypeError::new_err(message("a code is a str or an int")),
+            Fault::Raised(error) => error,
         }
+    }
+}
+
+impl From<PyErr> for Fault {
+    fn from(error: PyErr) -> Fault {
+        Fault::Raised(error)
     }
 }
 

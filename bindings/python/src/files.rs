@@ -1,48 +1,45 @@
-//! Reading a table's file, and replacing one in a single step.
+//! Reading a table's file, and writing one by the same code as the commands.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+#[allow(dead_code)]
+#[path = "../../../src/cli/files/replace.rs"]
+mod replace;
+#[path = "../../../src/cli/files/sink.rs"]
+mod sink;
+
+/// The commands hold signals back while they rename a file. Here they belong to the interpreter.
+mod signals {
+    pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
-use locktable::{Table, TableError};
+use locktable::Table;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
-/// More bytes than a header has, and fewer than any table.
-const OPENING: u64 = 24;
+use self::sink::Sink;
 
 /// Reads no more than the header calls for, and one byte to show that there is too much.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let (file, mut bytes) = (File::open(path)?, Vec::new());
-    (&file).take(OPENING).read_to_end(&mut bytes)?;
-    if let Err(TableError::TooShort { expected, found }) = Table::from_bytes(&bytes) {
-        let rest = expected - found + 1;
+    let file = File::open(path)?;
+    let mut bytes = Vec::new();
+    (&file).take(Table::HEADER_LEN as u64).read_to_end(&mut bytes)?;
+    // A bad header is reported when the bytes are opened as a table.
+    if let Ok(len) = Table::len_from_header(&bytes) {
+        let rest = len - bytes.len() + 1;
         bytes.try_reserve_exact(rest)?;
         file.take(rest as u64).read_to_end(&mut bytes)?;
     }
     Ok(bytes)
 }
 
-/// Leaves the file at `path` either as it was or complete.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A device or a pipe must stay what it is.
-    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-        return fs::write(path, bytes);
-    }
-    // So must a link.
-    if let Ok(target) = fs::read_link(path) {
-        // A loop of links fails here, with anything but "not found".
-        if let Err(error) = fs::metadata(path)
-            && error.kind() != io::ErrorKind::NotFound
-        {
-            return Err(error);
-        }
-        return replace(&path.with_file_name("").join(target), bytes);
-    }
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(bytes)?;
-    file.commit()
+pub fn write(py: Python<'_>, path: &Path, bytes: &[u8]) -> PyResult<()> {
+    let written = py.detach(|| Sink::at(path)?.write(|out| out.write_all(bytes)));
+    written.map_err(|error| os_error(error, path))
 }
 
 /// The exception that Python's own `open` would raise: of the right class, and with the file's name.

@@ -1,16 +1,21 @@
 //! The native part of the Python package. Doc comments on exported items are its docstrings.
 
+mod answers;
 mod code;
 mod codes;
 mod files;
+mod indices;
+mod lock;
 mod table;
 mod work;
 
-use locktable::{Code, Lock, Solver};
-use pyo3::exceptions::{PyTypeError, PyValueError};
-use pyo3::prelude::*;
+use std::path::PathBuf;
 
-use self::codes::Codes;
+use locktable::{OwnedTable, Solver};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+
 use self::table::Table;
 use self::work::detach_if_long;
 
@@ -25,6 +30,12 @@ fn table_error(error: locktable::TableError) -> PyErr {
     TableError::new_err(error.to_string())
 }
 
+/// The module `numpy`. Importing it anew would take longer than answering a short array.
+fn import_numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
+    static NUMPY: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    Ok(NUMPY.get_or_try_init(py, || py.import("numpy").map(Bound::unbind))?.bind(py))
+}
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
@@ -37,8 +48,8 @@ mod _native {
 
 /// Search a whole lock, and return its table.
 ///
-/// `deadends` is any iterable or array of codes. A lock has 1 to 8 `wheels`.
-/// Moves are counted from `start`, which is all zeros by default.
+/// `deadends` is any iterable, array or column of codes. A lock has 1 to 8
+/// `wheels`. Moves are counted from `start`, which is all zeros by default.
 #[pyfunction]
 #[pyo3(signature = (deadends, wheels=4, start=None))]
 fn build(
@@ -46,10 +57,9 @@ fn build(
     wheels: i64,
     start: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<Table> {
-    let lock = lock(deadends, wheels, start)?;
+    let lock = lock::from_arguments(deadends, wheels, start)?;
     let codes = code::count(lock.wheels());
-    let table = detach_if_long(deadends.py(), codes, || Table::open(lock.build_table()));
-    table.map_err(table_error)
+    Ok(Table(detach_if_long(deadends.py(), codes, || OwnedTable::build(&lock))))
 }
 
 /// Open a table from a path, or from the bytes of one.
@@ -61,10 +71,10 @@ fn load(source: &Bound<'_, PyAny>) -> PyResult<Table> {
     if code::is_bytes(source) {
         return Table::new(source);
     }
-    let (py, path) = (source.py(), source.extract::<std::path::PathBuf>()?);
-    py.detach(|| files::read(&path).map(Table::open))
-        .map_err(|error| files::os_error(error, &path))?
-        .map_err(|error| TableError::new_err(format!("{path:?}: {error}")))
+    let path: PathBuf = source.extract()?;
+    let opened = source.py().detach(|| files::read(&path).map(OwnedTable::new));
+    let table = opened.map_err(|error| files::os_error(error, &path))?;
+    table.map(Table).map_err(|error| TableError::new_err(format!("{path:?}: {error}")))
 }
 
 /// Return the fewest turns from the start to `target`, or -1 if there is no route.
@@ -79,39 +89,9 @@ fn solve(
     wheels: i64,
     start: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<i64> {
-    let lock = lock(deadends, wheels, start)?;
+    let lock = lock::from_arguments(deadends, wheels, start)?;
     let target = code::extract(target, lock.wheels(), "target")?;
     let codes = code::count(lock.wheels());
     let moves = detach_if_long(deadends.py(), codes, || Solver::new(lock, None).moves(target));
     Ok(moves.map_err(table_error)?.map_or(-1, i64::from))
-}
-
-fn lock(
-    deadends: &Bound<'_, PyAny>,
-    wheels: i64,
-    start: Option<&Bound<'_, PyAny>>,
-) -> PyResult<Lock> {
-    let zeros = Code::from_index(0, wheels.try_into().unwrap_or(0)).map_err(|_| {
-        let most = Code::MAX_WHEELS;
-        PyValueError::new_err(format!("a lock has 1 to {most} wheels, not {wheels}"))
-    })?;
-    let wheels = zeros.wheels();
-    let start = start.map_or(Ok(zeros), |start| code::extract(start, wheels, "start"))?;
-    // Its other columns would pass for deadends.
-    if deadends.get_type().name()? == "DataFrame" {
-        let message = "deadends are one column, not a DataFrame";
-        return Err(PyTypeError::new_err(message));
-    }
-    let Some(deadends) = Codes::new(deadends)? else {
-        let found = code::show(deadends);
-        let message = format!("deadends are an iterable or array of codes, not {found}");
-        return Err(PyTypeError::new_err(message));
-    };
-    let mut lock = Lock::new(start);
-    let mut add = |&index: &u32| lock.add_deadend(Code::from_index(index, wheels).ok()?).ok();
-    let positions = 0..deadends.len();
-    deadends.read(wheels, "deadend", |indices| {
-        indices.for_each_batch(positions, |_, batch| batch.iter().try_for_each(&mut add))
-    })?;
-    Ok(lock)
 }

@@ -3,20 +3,15 @@
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 
-use locktable::{Code, CodeError, OwnedTable, TableError};
-use numpy::PyArray1;
-use numpy::prelude::*;
+use locktable::{Code, CodeError, OwnedTable};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList};
+use pyo3::types::{PyBytes, PyDict, PyList, PyString};
 
-use crate::codes::{BATCH, Codes, Indices};
-use crate::work::{detach_if_long, fill_in_parts};
-use crate::{code, files, table_error};
-
-/// The answers for this many codes fit the second-level cache.
-const MOST_CACHED: usize = 100_000;
+use crate::codes::{Codes, Request, Role};
+use crate::work::{detach_if_long, reserve};
+use crate::{answers, code, files, table_error};
 
 /// The fewest turns to every code of one lock.
 ///
@@ -25,7 +20,7 @@ const MOST_CACHED: usize = 100_000;
 ///
 /// A code is a str with a digit for each wheel, or an int: 202 is "0202".
 #[pyclass(module = "locktable", frozen, eq, hash)]
-pub struct Table(OwnedTable<Vec<u8>>);
+pub struct Table(pub OwnedTable<Vec<u8>>);
 
 #[pymethods]
 impl Table {
@@ -40,9 +35,9 @@ impl Table {
         let bytes = content.cast::<PyBytes>()?.as_bytes();
         detach_if_long(py, bytes.len(), || {
             let mut owned = Vec::new();
-            owned.try_reserve_exact(bytes.len()).map_err(std::io::Error::from)?;
+            reserve(&mut owned, bytes.len())?;
             owned.extend_from_slice(bytes);
-            Table::open(owned).map_err(table_error)
+            OwnedTable::new(owned).map(Table).map_err(table_error)
         })
     }
 
@@ -60,41 +55,72 @@ impl Table {
 
     /// Return the fewest turns from the start, or -1 where there is no route.
     ///
-    /// One code gives an int. A list, array or Series of codes gives an int32
+    /// One code gives an int. A list, array or column of codes gives an int32
     /// array of the same shape.
     ///
     /// Raises `ValueError` for a code that is malformed, missing or out of
     /// range, and `TypeError` for a float or a bool.
     fn moves<'py>(&self, codes: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, table) = (codes.py(), self.0.table());
-        let Some(codes) = Codes::new(codes)? else {
-            let moves = table.moves(self.code(codes)?).map_err(code_error)?;
-            return moves.map_or(-1, i64::from).into_bound_py_any(py);
-        };
-        answers(py, codes.len(), &codes.shape, |moves| {
-            codes.read(table.wheels(), "code", |indices| self.look_up(indices, moves))
-        })
+        let py = codes.py();
+        let table = self.0.table();
+        if let Some(codes) = self.codes(codes)? {
+            return answers::for_codes::<i32>(py, &table, &codes);
+        }
+        let moves = table.moves(self.code(codes)?).map_err(code_error)?;
+        moves.map_or(-1, i64::from).into_bound_py_any(py)
     }
 
     /// Return a shortest route from the start to `target`, both included, or None.
     fn route<'py>(&self, target: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyList>>> {
-        let (py, table, target) = (target.py(), self.0.table(), self.code(target)?);
-        let Some(backwards) = table.route(target).map_err(table_error)? else {
+        let Some(backwards) = self.0.table().route(self.code(target)?).map_err(table_error)? else {
             return Ok(None);
         };
-        let route = texts(py, backwards)?;
+        let route = texts(target.py(), backwards)?;
         route.reverse()?;
         Ok(Some(route))
     }
 
     /// Return whether `code` jams the lock.
-    fn is_deadend(&self, code: &Bound<'_, PyAny>) -> PyResult<bool> {
-        self.0.table().is_deadend(self.code(code)?).map_err(code_error)
+    ///
+    /// It takes whatever `moves` takes. Many codes give an array of bool.
+    fn is_deadend<'py>(&self, code: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let py = code.py();
+        let table = self.0.table();
+        let Some(codes) = self.codes(code)? else {
+            return table.is_deadend(self.code(code)?).map_err(code_error)?.into_bound_py_any(py);
+        };
+        let array = answers::for_codes::<bool>(py, &table, &codes)?;
+        // An array of no dimensions is one code.
+        if codes.shape().is_empty() { array.call_method0("item") } else { Ok(array) }
     }
 
     /// Return the deadends, in order.
     fn deadends<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         texts(py, self.0.table().deadends())
+    }
+
+    /// Return the counts, the hardest codes and a histogram of moves.
+    ///
+    /// The dict has the keys and values of `locktable info --json`: see `Summary`.
+    fn summary<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let codes = code::count(self.wheels());
+        let summary =
+            detach_if_long(py, codes, || self.0.table().summary()).map_err(table_error)?;
+        let dict = PyDict::new(py);
+        dict.set_item("format_version", summary.format_version)?;
+        dict.set_item("bytes", summary.bytes)?;
+        dict.set_item("entry_bits", summary.entry_bits)?;
+        dict.set_item("wheels", summary.wheels)?;
+        dict.set_item("start", summary.start.to_string())?;
+        dict.set_item("deadends", summary.deadends)?;
+        dict.set_item("reachable", summary.reachable)?;
+        dict.set_item("cut_off", summary.cut_off)?;
+        dict.set_item("max_moves", summary.max_moves)?;
+        dict.set_item("max_detour", summary.max_detour)?;
+        dict.set_item("farthest", texts(py, summary.farthest)?)?;
+        dict.set_item("most_detoured", texts(py, summary.most_detoured)?)?;
+        dict.set_item("histogram", summary.histogram)?;
+        Ok(dict)
     }
 
     /// Prove every entry from its neighbours, or raise `TableError`.
@@ -110,77 +136,47 @@ impl Table {
     ///
     /// Element `[0, 2, 0, 2]` is for "0202". Eight wheels take 400 MB.
     fn to_numpy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let codes = code::count(self.wheels());
-        answers(py, codes, &vec![10; self.wheels()], |moves| {
-            detach_if_long(py, codes, || self.look_up_all(moves));
+        answers::for_all::<i32>(py, &self.0.table())
+    }
+
+    /// Write the table to a file, as `locktable build -o` does.
+    ///
+    /// A file is replaced in one step. A pipe or a device is written into.
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        files::write(py, &path, self.bytes())
+    }
+
+    fn __bytes__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        // `PyBytes::new` would panic if there is no memory.
+        PyBytes::new_with(py, self.bytes().len(), |content| {
+            content.copy_from_slice(self.bytes());
             Ok(())
         })
     }
 
-    /// Write the table to a file, which is replaced in one step.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        py.detach(|| files::replace(&path, self.bytes()))
-            .map_err(|error| files::os_error(error, &path))
-    }
-
-    fn __bytes__<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, self.bytes())
-    }
-
     fn __reduce__<'py>(this: &Bound<'py, Table>) -> PyResult<Bound<'py, PyAny>> {
-        let content = this.get().__bytes__(this.py());
+        let content = this.get().__bytes__(this.py())?;
         (this.get_type(), (content,)).into_bound_py_any(this.py())
     }
 
     fn __repr__(&self) -> String {
-        let (start, deadends) = (self.start(), self.0.table().deadend_count());
+        let start = self.start();
+        let deadends = self.0.table().deadend_count();
         format!("<locktable.Table start='{start}' deadends={deadends}>")
     }
 }
 
 impl Table {
-    pub fn open(bytes: Vec<u8>) -> Result<Table, TableError> {
-        OwnedTable::new(bytes).map(Table)
-    }
-
-    /// Answers as many of `indices` as `moves` has room for. An error is at or before a bad one.
-    fn look_up(&self, indices: &Indices<'_>, moves: &mut [i32]) -> Result<(), usize> {
-        let (table, codes) = (self.0.table(), code::count(self.wheels()));
-        // Where each code is asked for many times, it is quicker to copy answers from the cache.
-        if codes <= MOST_CACHED.min(moves.len() / 8) {
-            let mut all = vec![0; codes];
-            self.look_up_all(&mut all);
-            let all = all.as_slice();
-            return fill_in_parts(moves, |part, moves| {
-                let answer = move |index: u32| all.get(index as usize).copied();
-                indices.convert(part, moves, answer).ok_or(part)
-            });
-        }
-        fill_in_parts(moves, |part, moves| {
-            indices.for_each_batch(part..part + moves.len(), |first, batch| {
-                table.moves_many(batch, &mut moves[first - part..][..batch.len()]).ok()
-            })
-        })
-    }
-
-    /// Answers every code of the lock, in order.
-    fn look_up_all(&self, moves: &mut [i32]) {
-        let filled = fill_in_parts(moves, |part, moves| {
-            for (moves, first) in moves.chunks_mut(BATCH).zip((part..).step_by(BATCH)) {
-                let batch: [u32; BATCH] = std::array::from_fn(|at| (first + at) as u32);
-                self.0.table().moves_many(&batch[..moves.len()], moves).or(Err(first))?;
-            }
-            Ok(())
-        });
-        filled.expect("there is a place for each code, and no more");
-    }
-
     fn bytes(&self) -> &[u8] {
         self.0.table().as_bytes()
     }
 
     fn code(&self, object: &Bound<'_, PyAny>) -> PyResult<Code> {
         code::extract(object, self.wheels(), "code")
+    }
+
+    fn codes<'py>(&self, object: &Bound<'py, PyAny>) -> PyResult<Option<Codes<'py>>> {
+        Codes::open(object, &Request::new(self.wheels(), Role::Target))
     }
 }
 
@@ -197,23 +193,12 @@ impl Hash for Table {
     }
 }
 
-/// A new array of `len` moves, which `fill` writes.
-fn answers<'py>(
-    py: Python<'py>,
-    len: usize,
-    shape: &[usize],
-    fill: impl FnOnce(&mut [i32]) -> PyResult<()>,
-) -> PyResult<Bound<'py, PyAny>> {
-    // Through Python, where a lack of memory is an exception.
-    let array = py.import("numpy")?.call_method1("empty", (len, "int32"))?;
-    fill(array.cast::<PyArray1<i32>>()?.try_readwrite()?.as_slice_mut()?)?;
-    array.call_method1("reshape", (shape,))
-}
-
-fn texts(py: Python<'_>, codes: impl Iterator<Item = Code>) -> PyResult<Bound<'_, PyList>> {
+fn texts(py: Python<'_>, codes: impl IntoIterator<Item = Code>) -> PyResult<Bound<'_, PyList>> {
     let list = PyList::empty(py);
     for code in codes {
-        list.append(code.to_string())?;
+        py.check_signals()?;
+        // Unlike `PyString::new`, this does not panic if there is no memory.
+        list.append(PyString::from_bytes(py, code.to_string().as_bytes())?)?;
     }
     Ok(list)
 }

@@ -14,6 +14,33 @@ from reference import EXAMPLE, every_code, search, turns
 import locktable
 
 
+def assert_summary(table, deadends, moves):
+    codes = every_code(table.wheels)
+    reached = {code: turns for code, turns in zip(codes, moves) if turns >= 0}
+    open_moves = search([], table.start)
+    detours = {code: reached[code] - open_moves[int(code)] for code in reached}
+    max_moves = max(reached.values(), default=None)
+    max_detour = max(detours.values(), default=None)
+    content = bytes(table)
+    expected = {
+        "format_version": 1,
+        "bytes": len(content),
+        "entry_bits": content[11],
+        "wheels": table.wheels,
+        "start": table.start,
+        "deadends": len(deadends),
+        "reachable": len(reached),
+        "cut_off": len(codes) - len(reached) - len(deadends),
+        "max_moves": max_moves,
+        "max_detour": max_detour,
+        "farthest": [code for code in reached if reached[code] == max_moves][:10],
+        "most_detoured": [c for c in reached if 0 < detours[c] == max_detour][:10],
+        "histogram": [moves.count(turns) for turns in range(max(moves) + 1)],
+    }
+    assert table.summary() == expected
+    assert list(table.summary()) == list(locktable.Summary.__annotations__)
+
+
 @pytest.mark.parametrize("wheels", [1, 2, 3, 4])
 @pytest.mark.parametrize("share", [0, 0.05, 0.4, 0.7, 1])
 def test_random_locks(wheels, share):
@@ -30,6 +57,8 @@ def test_random_locks(wheels, share):
     assert table.to_numpy().shape == (10,) * wheels
     assert table.to_numpy().ravel().tolist() == expected
     assert [code for code in codes if table.is_deadend(code)] == deadends
+    assert np.array(codes)[table.is_deadend(codes)].tolist() == deadends
+    assert_summary(table, deadends, expected)
 
     for target in chance.sample(codes, 10):
         moves, route = expected[int(target)], table.route(target)
@@ -48,6 +77,9 @@ def test_long_arrays(table, length):
     expected = np.array(search(EXAMPLE, "0000"))[targets]
     for given in (targets, targets.astype("int32"), np.array(every_code(4))[targets]):
         assert np.array_equal(table.moves(given), expected)
+        jams = table.is_deadend(given)
+        assert jams.dtype == bool
+        assert np.array_equal(jams, np.isin(targets, [int(code) for code in EXAMPLE]))
 
 
 @pytest.mark.parametrize("wheels", [5, 6, 7, 8])

@@ -1,8 +1,14 @@
 """What counts as a code, and what is said about anything else."""
 
+import array
+import sqlite3
+from collections import deque
+from contextlib import closing
+
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from reference import EXAMPLE
 
@@ -16,6 +22,20 @@ INTEGERS = ["u1", "i2", "u2", "i4", "u4", "i8", "u8", ">i4", ">u8", "O"]
 def test_one_code_gives_an_int(table, code):
     moves = table.moves(code)
     assert (type(moves), moves) == (int, 6)
+    assert table.is_deadend(code=code) is False
+
+
+def test_an_integer_of_any_type_is_one_code(table):
+    class Bits:
+        def __index__(self):
+            return 201
+
+        def __getitem__(self, bit):
+            return 201 >> bit & 1
+
+    for code in (Bits(), np.array(201)):
+        assert table.is_deadend(code) is True
+        assert table.moves([code, 9]).tolist() == [-1, 1]
 
 
 @pytest.mark.parametrize(
@@ -32,6 +52,13 @@ def test_one_code_gives_an_int(table, code):
         *(pd.Series(TEXTS, dtype=dtype) for dtype in ["str", "string", "category"]),
         *(pd.Series(NUMBERS, [7, 3, 5], dtype) for dtype in ["int64", "Int32"]),
         pd.Index(TEXTS),
+        pd.Categorical(TEXTS),
+        pd.CategoricalIndex(NUMBERS),
+        pd.array(TEXTS, "string"),
+        pd.Series(NUMBERS, ["columns", "array", "mask"]),
+        pd.Series(NUMBERS, dtype="Sparse[int]"),
+        *(pd.Series(["0202", 9, 201], dtype=dtype) for dtype in ["O", "category"]),
+        pl.Series(["0202", 9, 201], dtype=pl.Object),
         *(pl.Series(TEXTS, dtype=dtype) for dtype in [pl.String, pl.Categorical]),
         pl.Series(NUMBERS, dtype=pl.UInt16),
     ],
@@ -52,6 +79,7 @@ def test_the_shape_is_kept(table):
     for codes in (grid, grid.T, grid[:, ::2], grid[:0], np.array(7), grid.tolist()):
         expected = table.to_numpy().ravel()[np.array(codes)]
         assert np.array_equal(table.moves(codes), expected)
+        assert np.shape(table.is_deadend(codes)) == expected.shape
     for nothing in ([], np.array([]), np.array([], str), pd.Series([]), pl.Series([])):
         assert table.moves(nothing).shape == (0,)
 
@@ -95,7 +123,10 @@ def test_the_first_bad_code_of_a_long_array_is_named(table):
 @pytest.mark.parametrize(
     "codes",
     [
-        np.ma.array([202, 9], mask=[False, True]),
+        *(np.ma.array([202, 9], dtype, mask=[0, 1]) for dtype in ["i8", "f8", "O"]),
+        list(np.ma.array([202, 9], mask=[0, 1])),
+        [202, np.ma.array(9, mask=True)],
+        [202, np.float32("nan")],
         *(pd.Series([202, None], dtype=dtype) for dtype in [None, "Int64"]),
         *(pd.Series(["0202", None], dtype=dtype) for dtype in ["str", "string"]),
         pl.Series([202, None]),
@@ -145,3 +176,87 @@ def test_a_long_value_is_shortened(table):
 def test_an_error_of_the_iterable_passes_through():
     with pytest.raises(ZeroDivisionError):
         locktable.build(1 // number for number in (1, 0))
+
+
+@pytest.mark.parametrize(
+    "method",
+    ["iter", "getitem", "array", "arrow_c_stream", "arrow_c_array", "index"],
+)
+def test_an_error_of_any_method_passes_through(table, method):
+    def fail(*args, **kwargs):
+        raise ZeroDivisionError
+
+    broken = type("Broken", (), {f"__{method}__": fail})()
+    with pytest.raises(ZeroDivisionError):
+        table.moves(broken)
+    with pytest.raises(ZeroDivisionError):
+        locktable.build([broken] if method == "index" else broken)
+
+
+def test_a_row_is_read_like_a_whole_collection(table):
+    kinds = [list, tuple, deque, np.array, pd.Series, pl.Series, pa.array]
+    rows = [kind(NUMBERS) for kind in kinds] + [array.array("i", NUMBERS)]
+    assert table.moves(rows).tolist() == [MOVES] * len(rows)
+    for bad in (np.ma.array([202, 9], mask=[0, 1]), pa.array([202, None]), [202, -1]):
+        with pytest.raises(ValueError, match=r"at position \[0, 1, 1\]"):
+            table.moves([[[202, 9], bad]])
+
+
+def test_rows_are_sequences_of_one_shape(table):
+    itself = []
+    itself.append(itself)
+    unordered = [[{202, 9}], [{202: 9}], [iter(NUMBERS)]]
+    ragged = [[[202], 9], [9, [202]], [[], [202]], [[[9]], [9]]]
+    binary = [[bytearray(b"0202")], [memoryview(b"0202")], [np.array([True])]]
+    for codes in (itself, *unordered, *ragged, *binary):
+        for call in (table.moves, locktable.build):
+            with pytest.raises(TypeError):
+                call(codes)
+
+
+def tables():
+    class Frame(pd.DataFrame):
+        pass
+
+    data = {"id": [1001, 1002], "code": ["0201", "0101"]}
+    yield from (pa.table(data), pa.record_batch(data), pa.table(data).to_reader())
+    yield from (pl.DataFrame(data), pl.DataFrame(data).to_struct())
+    yield from (Frame(data), [Frame(data)], Frame(data).to_records())
+    yield pd.Series(pa.table(data).to_struct_array(), dtype="O").map(tuple)
+    yield from (enumerate(EXAMPLE), dict.fromkeys(EXAMPLE, 1).items())
+    yield from (pd.Series(EXAMPLE).items(), Frame(data).itertuples())
+    yield from (pd.MultiIndex.from_frame(Frame(data)), Frame(data).to_dict("records"))
+    yield from ([(1001, 201)], [[(1001, 201)]])
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = sqlite3.Row
+        yield database.execute("select 1001, '0201'").fetchall()
+    yield from ([[0, 2, 0, 1]], np.argwhere(np.ones((2, 2, 2, 2))))
+
+
+@pytest.mark.parametrize("deadends", list(tables()))
+def test_no_table_passes_for_deadends(deadends):
+    with pytest.raises(TypeError, match="pick the column"):
+        locktable.build(deadends)
+
+
+@pytest.mark.parametrize(
+    ("deadends", "wheels", "expected"),
+    [
+        ([("0201",), ("0101",)], 4, [101, 201]),
+        ([pd.Series([201, 101])], 4, [101, 201]),
+        ([[1, 2], [3, 4]], 4, [1, 2, 3, 4]),
+        ([[1, 2, 3, 10]], 4, [1, 2, 3, 10]),
+        ([1, 2, 3, 4], 4, [1, 2, 3, 4]),
+        (np.empty((0, 4), int), 4, []),
+        (np.array([[3], [7]]), 1, [3, 7]),
+    ],
+)
+def test_other_nested_codes_are_deadends(deadends, wheels, expected):
+    assert [int(c) for c in locktable.build(deadends, wheels).deadends()] == expected
+
+
+def test_reading_ends_at_the_first_bad_code(table):
+    rest = iter([202.0, 9.0])
+    with pytest.raises(TypeError, match="202.0 at position 0"):
+        table.moves(rest)
+    assert list(rest) == [9.0]

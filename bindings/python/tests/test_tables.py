@@ -5,6 +5,8 @@ import os
 import pickle
 import random
 import stat
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -71,6 +73,34 @@ def test_saving_keeps_links_modes_and_pipes(table, tmp_path, monkeypatch):
         table.save("loop")
 
 
+@posix_only
+def test_a_folder_name_never_becomes_a_file(table, tmp_path):
+    (tmp_path / "kept").write_text("kept")
+    for name in ("kept/", "kept/.", "new/", "new/."):
+        with pytest.raises((NotADirectoryError, IsADirectoryError), match=name):
+            table.save(f"{tmp_path}/{name}")
+    assert os.listdir(tmp_path) == ["kept"]
+    assert (tmp_path / "kept").read_text() == "kept"
+
+
+@posix_only
+def test_saving_needs_no_room_in_the_name(table, tmp_path):
+    path = tmp_path / ("n" * 255)
+    table.save(path)
+    assert list(tmp_path.iterdir()) == [path]
+    assert locktable.load(path) == table
+
+
+@posix_only
+def test_the_file_behind_standard_output_is_written_into(tmp_path):
+    path = tmp_path / "log"
+    path.write_bytes(b"first")
+    script = "import locktable; locktable.build([]).save('/dev/stdout')"
+    with path.open("ab") as log:
+        subprocess.run([sys.executable, "-c", script], stdout=log, check=True)
+    assert path.read_bytes() == b"first" + bytes(locktable.build([]))
+
+
 def test_an_error_names_the_file(table, tmp_path):
     path = tmp_path / "no" / "t.lkt"
     for call in (locktable.load, table.save):
@@ -106,3 +136,5 @@ def test_a_forged_table_is_survived_and_disproved(table, bits):
         forged.route(moves.argmax())
     with pytest.raises(locktable.TableError, match="is wrong"):
         forged.verify()
+    with pytest.raises(locktable.TableError, match="is wrong"):
+        forged.summary()

@@ -9,5 +9,6 @@
 """
 
 from ._native import Table, TableError, __version__, build, load, solve
+from ._summary import Summary
 
-__all__ = ["Table", "TableError", "__version__", "build", "load", "solve"]
+__all__ = ["Summary", "Table", "TableError", "__version__", "build", "load", "solve"]

@@ -1,0 +1,117 @@
+//! What the codes are wanted for, and the exceptions for those that won't do.
+
+use locktable::Code;
+use numpy::PyUntypedArray;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+
+use crate::code::{self, Fault};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// Each code gets its answer in its own place, so any shape will do.
+    Target,
+    /// The shape is lost, so the other columns of a table would pass unseen for deadends.
+    Deadend,
+}
+
+#[derive(Clone)]
+pub struct Request {
+    pub(super) wheels: usize,
+    role: Role,
+    /// Where the collection stands in the lists around it.
+    outer: Vec<usize>,
+}
+
+impl Request {
+    pub fn new(wheels: usize, role: Role) -> Request {
+        Request { wheels, role, outer: Vec::new() }
+    }
+
+    /// The request for the collection at `position` in this one.
+    pub(super) fn nested(&self, position: usize) -> Request {
+        Request { outer: [&self.outer[..], &[position]].concat(), ..*self }
+    }
+
+    /// How many lists are around the collection.
+    pub(super) fn depth(&self) -> usize {
+        self.outer.len()
+    }
+
+    /// The code that `item` stands for, at `position` in a collection of this shape.
+    pub(super) fn parse(
+        &self,
+        item: &Bound<'_, PyAny>,
+        shape: &[usize],
+        position: usize,
+    ) -> PyResult<Code> {
+        code::parse(item, self.wheels).or_else(|fault| {
+            if matches!(fault, Fault::OtherType) {
+                self.check_row(item)?;
+            }
+            Err(fault.raise(item, self.noun(), &self.place(shape, position)))
+        })
+    }
+
+    /// The exception for a null or masked value.
+    pub(super) fn gap(&self, py: Python<'_>, shape: &[usize], position: usize) -> PyErr {
+        Fault::Missing.raise(py.None().bind(py), self.noun(), &self.place(shape, position))
+    }
+
+    fn noun(&self) -> &str {
+        match self.role {
+            Role::Target => "code",
+            Role::Deadend => "deadend",
+        }
+    }
+
+    /// Fails unless a table will do.
+    pub(super) fn allow_table(&self) -> PyResult<()> {
+        match self.role {
+            Role::Target => Ok(()),
+            Role::Deadend => Err(pick_the_column("a table")),
+        }
+    }
+
+    /// Fails if `item` is a row of several fields where a table won't do.
+    pub(super) fn check_row(&self, item: &Bound<'_, PyAny>) -> PyResult<()> {
+        if self.role == Role::Deadend && is_record(item)? && item.len()? > 1 {
+            return Err(pick_the_column(&format!("rows such as {}", code::show(item))));
+        }
+        Ok(())
+    }
+
+    /// The words for where `position` is, in a collection of this shape.
+    pub(super) fn place(&self, shape: &[usize], mut position: usize) -> String {
+        let mut inner = vec![0; shape.len()];
+        for (place, &len) in inner.iter_mut().zip(shape).rev() {
+            *place = position % len;
+            position /= len;
+        }
+        match &[&self.outer[..], &inner].concat()[..] {
+            [] => String::new(),
+            [position] => format!(" at position {position}"),
+            place => format!(" at position {place:?}"),
+        }
+    }
+}
+
+/// Whether `item` is a tuple, or a sequence that names its fields, as a database's rows do.
+fn is_record(item: &Bound<'_, PyAny>) -> PyResult<bool> {
+    if item.is_instance_of::<PyTuple>() {
+        return Ok(true);
+    }
+    if item.is_exact_instance_of::<PyList>() || item.is_instance_of::<PyUntypedArray>() {
+        return Ok(false);
+    }
+    let has_names = item.hasattr("keys")? || item.hasattr("_fields")?;
+    // The keys of a pandas Series name its rows.
+    Ok(has_names && item.hasattr("__len__")? && !item.hasattr("__array__")?)
+}
+
+fn pick_the_column(found: &str) -> PyErr {
+    PyTypeError::new_err(format!(
+        "deadends are codes, not {found}; pick the column that holds them"
+    ))
+}
