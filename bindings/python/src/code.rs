@@ -33,10 +33,15 @@ pub fn extract(object: &Bound<'_, PyAny>, wheels: usize, role: &str) -> PyResult
     parse(object, wheels).map_err(|fault| fault.raise(object, role, ""))
 }
 
+#[inline(always)]
 pub fn parse(object: &Bound<'_, PyAny>, wheels: usize) -> Result<Code, Fault> {
-    if let Ok(text) = object.cast::<PyString>() {
-        return parse_text(&text.to_string_lossy(), wheels).map_err(Fault::Malformed);
+    match object.cast::<PyString>() {
+        Ok(text) => parse_text(&text.to_string_lossy(), wheels).map_err(Fault::Malformed),
+        Err(_) => parse_integer(object, wheels),
     }
+}
+
+fn parse_integer(object: &Bound<'_, PyAny>, wheels: usize) -> Result<Code, Fault> {
     if object.is_instance_of::<PyBool>() {
         return Err(Fault::OtherType);
     }
@@ -57,6 +62,7 @@ pub fn parse(object: &Bound<'_, PyAny>, wheels: usize) -> Result<Code, Fault> {
     }
 }
 
+#[inline]
 fn parse_text(text: &str, expected: usize) -> Result<Code, CodeError> {
     match text.parse::<Code>() {
         Ok(code) if code.wheels() == expected => Ok(code),

@@ -136,7 +136,9 @@ impl Layout<'_> {
         convert: impl Fn(u32) -> Option<T> + Copy,
     ) -> Option<()> {
         match *self {
-            Layout::Parsed(ref indices) => fill(out, &indices[first..], |&index| convert(index)),
+            Layout::Parsed(ref indices) => {
+                fill(out, &indices[first..], move |&index| convert(index))
+            }
             Layout::Integers(integers) => integers.convert(first, out, convert),
             Layout::Dictionary { keys, ref entries } => {
                 let entries: &[u32] = entries;
@@ -145,20 +147,20 @@ impl Layout<'_> {
             }
             Layout::Padded { characters, width, wheels } => {
                 let texts = characters[first * width..].chunks_exact(width);
-                fill(out, texts, |text| convert(parse_padded(text, wheels)))
+                fill(out, texts, move |text| convert(parse_padded(text, wheels)))
             }
             Layout::Text { offsets, bytes, wheels } => {
-                fill(out, offsets[first..].array_windows(), |&[begin, end]| {
+                fill(out, offsets[first..].array_windows(), move |&[begin, end]| {
                     convert(parse_between(bytes, begin as usize..end as usize, wheels))
                 })
             }
             Layout::LargeText { offsets, bytes, wheels } => {
-                fill(out, offsets[first..].array_windows(), |&[begin, end]| {
+                fill(out, offsets[first..].array_windows(), move |&[begin, end]| {
                     convert(parse_between(bytes, begin as usize..end as usize, wheels))
                 })
             }
             Layout::TextViews { views, wheels } => {
-                fill(out, &views[first..], |view| convert(parse_view(view, wheels)))
+                fill(out, &views[first..], move |view| convert(parse_view(view, wheels)))
             }
         }
     }
@@ -181,22 +183,39 @@ impl Integers<'_> {
         &self,
         first: usize,
         out: &mut [T],
-        convert: impl Fn(u32) -> Option<T>,
+        convert: impl Fn(u32) -> Option<T> + Copy,
     ) -> Option<()> {
         let bytes = &self.bytes[first * self.width..];
         match (self.width, self.is_signed) {
-            (1, false) => fill(out, bytes, |&n| convert(n.into())),
-            (1, true) => fill(out, bytes, |&n| convert(n.cast_signed() as u32)),
+            (1, false) => fill_by_eights(out, bytes, move |n| convert(u8::from_ne_bytes(n).into())),
+            (1, true) => fill_by_eights(out, bytes, move |n| convert(i8::from_ne_bytes(n) as u32)),
             (2, false) => {
-                fill(out, bytes.as_chunks().0, |&n| convert(u16::from_ne_bytes(n).into()))
+                fill_by_eights(out, bytes, move |n| convert(u16::from_ne_bytes(n).into()))
             }
-            (2, true) => fill(out, bytes.as_chunks().0, |&n| convert(i16::from_ne_bytes(n) as u32)),
-            (4, _) => fill(out, bytes.as_chunks().0, |&n| convert(u32::from_ne_bytes(n))),
-            _ => fill(out, bytes.as_chunks().0, |&n| convert(narrow(u64::from_ne_bytes(n)))),
+            (2, true) => fill_by_eights(out, bytes, move |n| convert(i16::from_ne_bytes(n) as u32)),
+            (4, _) => fill_by_eights(out, bytes, move |n| convert(u32::from_ne_bytes(n))),
+            _ => fill_by_eights(out, bytes, move |n| convert(narrow(u64::from_ne_bytes(n)))),
         }
     }
 }
 
+/// `fill` for integers of `WIDTH` bytes. They take so little work that the loop is worth unrolling.
+#[inline(never)]
+fn fill_by_eights<const WIDTH: usize, T>(
+    out: &mut [T],
+    bytes: &[u8],
+    convert: impl Fn([u8; WIDTH]) -> Option<T> + Copy,
+) -> Option<()> {
+    let integers = &bytes.as_chunks().0[..out.len()];
+    let (eights, rest) = integers.as_chunks::<8>();
+    let (out_eights, out_rest) = out.as_chunks_mut::<8>();
+    for (out, eight) in out_eights.iter_mut().zip(eights) {
+        fill(out, eight, |&integer| convert(integer))?;
+    }
+    fill(out_rest, rest, |&integer| convert(integer))
+}
+
+#[inline(always)]
 fn fill<V, T>(
     out: &mut [T],
     values: impl IntoIterator<Item = V>,

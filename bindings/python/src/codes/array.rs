@@ -83,7 +83,7 @@ fn parse_each(
         if first_masked == Some(position) {
             return Err(request.gap(py, shape, position));
         }
-        parsed.push(request.parse(&item?, shape, position)?.index())?;
+        parsed.push(request.parse(&item?, shape, position)?)?;
     }
     Ok(parsed)
 }

@@ -8,7 +8,7 @@
 //! | `__array__` | `array`, from its buffer if it holds text or integers |
 //! | iteration | `objects`, which applies this same rule to each item |
 //!
-//! pandas only pretends to hold Arrow data, so `pandas` looks at what it really holds.
+//! A column of pandas offers Arrow data whatever it holds, so `pandas` looks at what that is.
 
 mod array;
 mod arrow;

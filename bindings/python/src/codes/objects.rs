@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
-use pyo3::{IntoPyObjectExt, intern};
 
 use super::{Codes, Request, Source, is_list_or_tuple, is_one_value};
 use crate::code;
@@ -32,16 +32,19 @@ pub fn open<'py>(object: &Bound<'py, PyAny>, request: &Request) -> PyResult<Opti
         py.check_signals()?;
         let item = item?;
         len += 1;
-        let row = open_row(&item, request, position)?;
-        match &row {
-            Some(row) => parsed.push_row(py, row)?,
-            None => parsed.push(request.parse(&item, &[len], position)?.index())?,
-        }
-
-        let shape = row.map_or(Vec::new(), |row| row.shape);
+        let shape = match open_row(&item, request, position)? {
+            Some(row) => {
+                parsed.push_row(py, &row)?;
+                row.shape
+            }
+            None => {
+                parsed.push(request.parse(&item, &[len], position)?)?;
+                Vec::new()
+            }
+        };
         if position == 0 {
             first_shape = shape;
-        } else if !shape.iter().eq(&first_shape) {
+        } else if shape.iter().ne(&first_shape) {
             let found = code::show(&item);
             let place = request.place(&[len], position);
             let message = format!("{found}{place} has another shape than the items before it");
@@ -59,11 +62,12 @@ fn is_iterable(object: &Bound<'_, PyAny>) -> PyResult<bool> {
 /// Whether the items of `object` have places, unlike those of a set, a dict or a generator.
 fn has_shape(object: &Bound<'_, PyAny>) -> PyResult<bool> {
     Ok(is_list_or_tuple(object)
-        || object.hasattr(intern!(object.py(), "__array__"))?
+        || object.hasattr("__array__")?
         || (object.hasattr("__getitem__")? && !object.is_instance_of::<PyMapping>()))
 }
 
 /// The codes of the item at `position`, if it is a sequence or an array.
+#[inline]
 fn open_row<'py>(
     item: &Bound<'py, PyAny>,
     request: &Request,
@@ -84,6 +88,7 @@ fn open_row<'py>(
 }
 
 impl Parsed {
+    #[inline]
     pub fn push(&mut self, index: u32) -> PyResult<()> {
         reserve(&mut self.0, 1)?;
         self.0.push(index);

@@ -1,6 +1,5 @@
 //! What the codes are wanted for, and the exceptions for those that won't do.
 
-use locktable::Code;
 use numpy::PyUntypedArray;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -39,19 +38,28 @@ impl Request {
         self.outer.len()
     }
 
-    /// The code that `item` stands for, at `position` in a collection of this shape.
+    /// The index of the code that `item` stands for, at `position` in a collection of this shape.
+    #[inline(always)]
     pub(super) fn parse(
         &self,
         item: &Bound<'_, PyAny>,
         shape: &[usize],
         position: usize,
-    ) -> PyResult<Code> {
-        code::parse(item, self.wheels).or_else(|fault| {
-            if matches!(fault, Fault::OtherType) {
-                self.check_row(item)?;
-            }
-            Err(fault.raise(item, self.noun(), &self.place(shape, position)))
-        })
+    ) -> PyResult<u32> {
+        match code::parse(item, self.wheels) {
+            Ok(code) => Ok(code.index()),
+            Err(fault) => Err(self.refuse(item, fault, &self.place(shape, position))),
+        }
+    }
+
+    #[cold]
+    fn refuse(&self, item: &Bound<'_, PyAny>, fault: Fault, place: &str) -> PyErr {
+        if let Fault::OtherType = fault
+            && let Err(error) = self.check_row(item)
+        {
+            return error;
+        }
+        fault.raise(item, self.noun(), place)
     }
 
     /// The exception for a null or masked value.
