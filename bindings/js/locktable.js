@@ -38,7 +38,7 @@ export class Table {
 
   /** @returns {number} The lock's number of wheels. */
   get wheels() {
-    return this.start.length;
+    return this[CONTENT].start.length;
   }
 
   /**
