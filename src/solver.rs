@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::code::{Code, code_count};
+use crate::code::{Code, CodeError, code_count};
 use crate::lock::{Difference, Lock};
 use crate::search::both_ends::{self, OverBudget};
 use crate::table::{OwnedTable, Table, TableError};
@@ -117,6 +117,42 @@ impl<'a> Solver<'a> {
         })
     }
 
+    /// Writes the moves for each of `indices` to the same place in `moves`, or -1 for no route.
+    ///
+    /// It is [`Table::moves_many`] for a solver: a live search looks for the first targets one by
+    /// one, and answers all the others at once when it has built its table.
+    ///
+    /// # Errors
+    ///
+    /// The first index that has more digits than the lock has wheels. `moves` is then unfinished.
+    ///
+    /// # Panics
+    ///
+    /// If the slices differ in length.
+    ///
+    /// # Example
+    ///
+    /// ```
+    /// use locktable::{Lock, Solver};
+    ///
+    /// let mut solver = Solver::new(Lock::with_deadends(["0001"])?, None);
+    /// let mut moves = [0; 3];
+    /// solver.moves_many(&[2, 9, 1], &mut moves)?;
+    /// assert_eq!(moves, [4, 1, -1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn moves_many(&mut self, indices: &[u32], moves: &mut [i32]) -> Result<(), CodeError> {
+        assert_eq!(indices.len(), moves.len(), "one answer for each index");
+        let wheels = self.wheels();
+        for (at, &index) in indices.iter().enumerate() {
+            match self.lead(Code::from_index(index, wheels)?)? {
+                Lead::Table(table) => return table.moves_many(&indices[at..], &mut moves[at..]),
+                Lead::Route(route) => moves[at] = route.map_or(-1, |route| route.len() as i32 - 1),
+            }
+        }
+        Ok(())
+    }
+
     /// A shortest route from the start to `target`, both included, if there is one.
     ///
     /// The same calls in the same order give the same routes.
@@ -135,8 +171,16 @@ impl<'a> Solver<'a> {
         })
     }
 
+    fn wheels(&self) -> usize {
+        match &self.method {
+            Method::Given(table) => table.wheels(),
+            Method::BothEnds { lock, .. } => lock.wheels(),
+            Method::Searched(owned) => owned.table().wheels(),
+        }
+    }
+
     #[inline]
-    fn lead(&mut self, target: Code) -> Result<Lead<'_>, TableError> {
+    fn lead(&mut self, target: Code) -> Result<Lead<'_>, CodeError> {
         if let Method::BothEnds { lock, budget } = &mut self.method {
             match both_ends::search(lock, target.expect_wheels(lock.wheels())?, budget) {
                 Ok(route) => return Ok(Lead::Route(route)),
