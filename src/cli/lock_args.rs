@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::console::{self, Progress};
 use super::files;
-use super::input::{self, Batch, List, Origin, Reader, Role, Rules, Stream};
+use super::input::{self, Batch, List, NamesFound, Origin, Role, Rules, Stream};
 use crate::{Code, Lock};
 
 #[derive(Args)]
@@ -66,6 +66,11 @@ impl LockArgs {
         Rules { role, origin, column, ..Rules::bare(wheels, self.pad) }
     }
 
+    /// The rules for a file of sets, whose names may be in the column `set_column`.
+    pub fn rules_of_sets<'a>(&'a self, set_column: Option<&'a str>, wheels: usize) -> Rules<'a> {
+        Rules { column: self.column.as_deref(), set_column, ..Rules::bare(wheels, self.pad) }
+    }
+
     /// Whether nothing but the default has set the number of wheels.
     pub fn leaves_wheels_open(&self) -> bool {
         self.wheels.is_none() && self.start.is_none()
@@ -74,7 +79,7 @@ impl LockArgs {
     /// The lock with these deadends, in a run that reads no other file.
     pub fn read_lock(&self, deadends: Deadends<'_>, start: Code) -> Result<Lock> {
         let list = self.open(deadends, start)?;
-        list.expect_column()?;
+        list.expect_names(NamesFound::default())?;
         self.read_list(list, deadends, start)
     }
 
@@ -84,16 +89,16 @@ impl LockArgs {
         &self,
         deadends: Deadends<'_>,
         start: Code,
-    ) -> Result<(Lock, bool)> {
+    ) -> Result<(Lock, NamesFound)> {
         let list = self.open(deadends, start)?;
-        let has_column = list.has_column();
-        Ok((self.read_list(list, deadends, start)?, has_column))
+        let found = list.found;
+        Ok((self.read_list(list, deadends, start)?, found))
     }
 
     fn open(&self, deadends: Deadends<'_>, start: Code) -> Result<List<'_>> {
         let (stream, origin) = match deadends {
             Deadends::Argument { flag, text } => (Stream::argument(flag, text), Origin::Argument),
-            Deadends::File(path) => (files::open_text(path)?.0, Origin::File),
+            Deadends::File(path) => (files::open_text(path)?, Origin::File),
         };
         Ok(List::new(stream, self.rules(Role::Deadends, origin, start.wheels()))?)
     }
@@ -108,15 +113,18 @@ impl LockArgs {
             file.is_none_or(|path| files::is_standard(path) && io::stdin().is_terminal());
         let _reading = (!is_typed).then(|| Progress::new("reading", None));
 
-        let (mut lock, mut batch) = (Lock::new(start), Batch::default());
-        while list.read(&mut batch)? {
+        let mut lock = Lock::new(start);
+        let mut batch = Batch::default();
+        while list.reader.read(&mut batch)? {
             if lock.deadend_count() == 0
                 && self.leaves_wheels_open()
                 && batch.other_wheels().is_some()
             {
                 // A last line without a line end comes in a batch of its own.
                 let mut next = Batch::default();
-                if is_typed || !list.read(&mut next)? || next.other_wheels() == batch.other_wheels()
+                if is_typed
+                    || !list.reader.read(&mut next)?
+                    || next.other_wheels() == batch.other_wheels()
                 {
                     batch.suggest_wheels();
                 }
@@ -126,7 +134,7 @@ impl LockArgs {
             }
             input::add_deadends(&mut lock, &batch.indices);
         }
-        list.take_notes().iter().for_each(console::note);
+        list.reader.take_notes().iter().for_each(console::note);
         if let Some(path) = file.filter(|_| lock.deadend_count() == 0 && !list.has_brackets()) {
             let name = files::input_name(path);
             console::note(format_args!("{name} holds no codes, so there are no deadends"));

@@ -7,6 +7,8 @@ pub mod print;
 
 pub mod input;
 
+pub mod pipeline;
+
 pub mod files;
 
 pub mod lock_args;

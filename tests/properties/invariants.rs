@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 
 use locktable::cli::input::{
-    Batch, Case, CaseBatch, Cases, List, NamedSet, Note, Origin, Reader, Record, Role, Rules, Sets,
-    Stream,
+    self, Batch, Case, CaseBatch, List, NamedSet, Note, Origin, Record, Role, Rules, Sets, Stream,
+    Text,
 };
 use locktable::{Code, Lock, Table};
 
@@ -36,21 +36,27 @@ pub fn table(bytes: &[u8]) -> bool {
     true
 }
 
-/// A list reads the same however it is cut into reads. Read a byte at a time, it never has enough
-/// text ahead for a quick way, so that holds the quick ways to the plain parsers.
-pub fn list(text: &[u8]) {
-    // Taken from the text, so that any sample is an input as it stands.
+/// Rules that are taken from the text, so that any sample is an input as it stands.
+pub fn rules_for<'a>(text: &[u8], appended: &'a [String]) -> Rules<'a> {
     let settings = crc32fast::hash(text);
     let pick = |shift: u32| (settings >> shift & 3) as usize;
-    let appended = ["moves".to_owned()];
-    let rules = Rules {
+    Rules {
         role: [Role::Deadends, Role::Targets][pick(0) % 2],
         origin: [Origin::File, Origin::File, Origin::Conversation, Origin::Argument][pick(2)],
         wheels: [4, 4, 1, 8][pick(4)],
         pad: pick(6) < 2,
         column: (pick(8) == 3).then_some("new"),
+        reads_sets: pick(12) == 0,
+        set_column: None,
         appended: &appended[..pick(10) % 2],
-    };
+    }
+}
+
+/// A list reads the same however it is cut into reads. Read a byte at a time, it never has enough
+/// text ahead for a quick way, so that holds the quick ways to the plain parsers.
+pub fn list(text: &[u8]) {
+    let appended = ["moves".to_owned()];
+    let rules = rules_for(text, &appended);
     let whole = read_list(text, rules);
     assert_eq!(read_list(Cut::new(text, 10), rules), whole, "{rules:?}");
     if text.len() <= 1000 {
@@ -72,28 +78,44 @@ pub struct Reading {
     pub codes: Vec<Result<u32, String>>,
     /// Each record's text, and the cells that it lacks.
     pub records: Vec<(Vec<u8>, u32)>,
+    /// Each code's set as it was written, and the place of that.
+    pub sets: Vec<(Vec<u8>, Option<u64>)>,
     pub notes: Vec<String>,
 }
 
-pub fn read_list(text: impl Read + Send, rules: Rules<'_>) -> Reading {
-    let (mut reading, mut batch) = (Reading::default(), Batch::default());
-    let outcome = List::new(Stream::new("list", text), rules).and_then(|mut list| {
-        loop {
-            let more = list.read(&mut batch);
-            reading.notes.extend(list.take_notes().iter().map(Note::to_string));
-            if !more? {
-                return Ok(());
+impl Reading {
+    pub fn add(&mut self, batch: &Batch, mut text: Text<'_>) {
+        let bytes = text.bytes();
+        for (at, set) in batch.sets.iter().enumerate() {
+            // A bad record names no set.
+            if batch.good_run(at).is_ok() {
+                self.sets.push((set.of(bytes).to_vec(), text.place(set.range().start).line));
             }
-            let first = reading.codes.len();
-            reading.codes.extend(batch.indices.iter().copied().map(Ok));
-            for bad in &batch.bad {
-                reading.codes[first + bad.at] = Err(bad.error.to_string());
-            }
-            let record =
-                |record: &Record| (batch.text()[record.range()].to_vec(), record.missing_cells);
-            reading.records.extend(batch.records.iter().map(record));
         }
-    });
+        let first = self.codes.len();
+        self.codes.extend(batch.indices.iter().copied().map(Ok));
+        for bad in &batch.bad {
+            self.codes[first + bad.at] = Err(bad.error.to_string());
+        }
+        let record = |record: &Record| (record.span.of(bytes).to_vec(), record.missing_cells);
+        self.records.extend(batch.records.iter().map(record));
+    }
+}
+
+pub fn read_list(text: impl Read + Send, rules: Rules<'_>) -> Reading {
+    let mut reading = Reading::default();
+    let mut batch = Batch::default();
+    let outcome =
+        List::new(Stream::new("list", text), rules).and_then(|List { mut reader, .. }| {
+            loop {
+                let has_batch = reader.read(&mut batch);
+                reading.notes.extend(reader.take_notes().iter().map(Note::to_string));
+                if !has_batch? {
+                    return Ok(());
+                }
+                reading.add(&batch, reader.text());
+            }
+        });
     reading.codes.extend(outcome.err().map(|error| Err(error.to_string())));
     reading
 }
@@ -115,16 +137,19 @@ pub fn read_cases(
     rules: Rules<'_>,
 ) -> (Vec<Result<Case, String>>, Vec<String>) {
     let mut notes = Vec::new();
-    let (mut outcomes, mut batch) = (Vec::new(), CaseBatch::default());
+    let mut outcomes = Vec::new();
+    let mut batch = CaseBatch::default();
     let start = rules.code(0);
-    let outcome = Cases::new(Stream::new("cases", text), start, rules).and_then(|mut cases| {
-        while cases.read(&mut batch)? {
-            while let Some((case, _)) = batch.take(start, &rules) {
-                outcomes.push(case.map_err(|error| error.to_string()));
+    let outcome = input::cases(Stream::new("cases", text), start, rules).and_then(|mut cases| {
+        loop {
+            let has_batch = cases.read(&mut batch);
+            notes.extend(cases.take_notes().iter().map(Note::to_string));
+            if !has_batch? {
+                return Ok(());
             }
+            outcomes
+                .extend(batch.cases.drain(..).map(|case| case.map_err(|error| error.to_string())));
         }
-        notes.extend(cases.take_notes().iter().map(Note::to_string));
-        Ok(())
     });
     outcomes.extend(outcome.err().map(|error| Err(error.to_string())));
     (outcomes, notes)

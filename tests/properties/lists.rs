@@ -10,6 +10,8 @@ pub const DEADENDS: Rules<'_> = Rules {
     wheels: 4,
     pad: false,
     column: None,
+    reads_sets: false,
+    set_column: None,
     appended: &[],
 };
 pub const TARGETS: Rules<'_> = Rules { role: Role::Targets, ..DEADENDS };

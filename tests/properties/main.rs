@@ -4,7 +4,10 @@ mod cases;
 mod invariants;
 mod lists;
 mod meaning;
+mod pipeline;
+mod records;
 mod rows;
+mod sets;
 
 use std::fs;
 
@@ -107,6 +110,11 @@ proptest! {
     #[test]
     fn any_text_after_a_first_code(text in soup()) {
         invariants::list(&[b"0000\n", &text[..]].concat());
+    }
+
+    #[test]
+    fn any_text_on_any_threads(text in soup(), opening in select(&["", "0000\n", "set,code\n", "[\"0000\", "][..])) {
+        pipeline::assert_list_as_on_one_thread(&[opening.as_bytes(), &text].concat());
     }
 
     #[test]

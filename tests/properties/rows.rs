@@ -5,7 +5,10 @@ use locktable::cli::input::Rules;
 use crate::invariants::{Cut, read_list};
 use crate::lists::TARGETS;
 
-const NOTES: [&str; 9] = [
+const NOTES: [&str; 12] = [
+    " \"a\" ",
+    " east ",
+    "\"a\"\"\" b",
     "east",
     "",
     "\"a,b;c\td\"",
@@ -70,6 +73,12 @@ fn any_rows_in_any_reads() {
                 text += &match (at == column, random.u32(..oddness)) {
                     (true, 0) => format!("\"{code}\""),
                     (true, 1) if seed % 2 == 0 => code + "x",
+                    (true, 2) if width > 1 => format!(" \"{code}\" "),
+                    (true, _) if width > 1 && seed % 3 == 0 => format!(
+                        "{}{code}{}",
+                        " ".repeat(random.usize(..3)),
+                        " ".repeat(random.usize(..3))
+                    ),
                     (true, _) => code,
                     (false, 0..3) => random.choice(NOTES).unwrap().to_owned(),
                     (false, _) => "w".repeat(random.usize(..40)),
@@ -79,22 +88,26 @@ fn any_rows_in_any_reads() {
         }
 
         let rows = &plain_rows(&text, delimiter)[1..];
-        let codes: Vec<Option<u32>> =
-            rows.iter().map(|(_, cells)| cells[column].parse().ok()).collect();
+        let codes: Vec<Option<u32>> = rows
+            .iter()
+            .map(|(_, cells)| cells[column].trim_matches([' ', '"']).parse().ok())
+            .collect();
         let records: Vec<_> = rows
             .iter()
             .map(|(row, cells)| (row.clone().into_bytes(), (width - cells.len()) as u32))
             .collect();
         let rules = Rules { wheels, pad, appended: &appended, ..TARGETS };
-        for reading in
-            [read_list(text.as_bytes(), rules), read_list(Cut::new(text.as_bytes(), 12), rules)]
-        {
+        // A byte at a time, every row goes through the real parser.
+        for scale in [17, 12, 1] {
+            let reading = read_list(Cut::new(text.as_bytes(), scale), rules);
             assert!(
                 reading.codes.iter().map(|code| code.clone().ok()).eq(codes.clone()),
                 "seed {seed}: {:?}",
                 reading.codes
             );
-            assert!(reading.records == records && reading.notes.is_empty(), "seed {seed}");
+            let difference = reading.records.iter().zip(&records).find(|(found, row)| found != row);
+            assert_eq!((difference, reading.records.len()), (None, records.len()), "seed {seed}");
+            assert!(reading.notes.is_empty(), "seed {seed}");
         }
     }
 }

@@ -1,14 +1,26 @@
 use std::path::{Path, PathBuf};
 
-use clap::{Parser, ValueEnum};
+use anyhow::{Result, ensure};
+use clap::{ArgGroup, Parser, ValueEnum};
 use clap_complete::Shell;
+use locktable::Code;
+use locktable::cli::files;
+use locktable::cli::input::{Origin, Role, Rules, Stream};
 use locktable::cli::lock_args::LockArgs;
 
-use crate::style;
+use crate::write;
+
+/// Routes make the answers many times as long as the targets, so less is read at a time.
+const BLOCK_LEN_FOR_ROUTES: usize = 32 * 1024;
 
 /// Answer how few turns open a combination lock, from a table or by a live search
 #[derive(Parser)]
 #[command(name = "lockquery", version)]
+#[command(group(
+    ArgGroup::new("own_sets")
+        .multiple(true)
+        .conflicts_with_all(["target", "cases", "table", "builtin", "store", "deadends", "deadends_file"])
+))]
 #[command(after_help = "\
 An answer of -1 means that there is no route. The exit status is 0 when done, 1 for bad input, a bad
 table or failed I/O, 2 for wrong usage, and 3 if --no-fallback meets a table for another lock.
@@ -17,6 +29,7 @@ Examples:
   lockquery --builtin example 0202
   lockquery -t lock.lkt --route 0202 0009
   lockquery -t lock.lkt --targets orders.csv --append moves
+  lockquery --dir doors --sets sets.csv --targets orders.csv --append moves
   lockquery -t lock.lkt --add-deadends 0001 0202
   lockquery -d 0201,0101,0102,1212,2002 0202
   lockquery --store tables --deadends-file deadends.txt 0202
@@ -50,6 +63,18 @@ pub struct Args {
     /// A folder from `locktable build --store`, to find the lock's table in
     #[arg(long, value_name = "DIR", group = "source", help_heading = "Tables")]
     pub store: Option<PathBuf>,
+
+    /// A folder from `locktable build --dir`: answer each row from the table that its set names
+    #[arg(long, value_name = "DIR", groups = ["source", "own_sets"], help_heading = "Tables")]
+    pub dir: Option<PathBuf>,
+
+    /// The sets that the rows name: search each whose table in --dir is missing or not up to date
+    #[arg(long, value_name = "FILE", group = "own_sets", help_heading = "Tables")]
+    pub sets: Option<PathBuf>,
+
+    /// Take the names of the sets from this column or key [default: set]
+    #[arg(long, value_name = "NAME", requires = "own_sets", help_heading = "Tables")]
+    pub set_column: Option<String>,
 
     /// Exit with 3 if the table is not for the lock, rather than search
     #[arg(long, requires = "source", help_heading = "Tables")]
@@ -106,7 +131,7 @@ pub enum Format {
 fn new_name(name: &str) -> Result<String, &'static str> {
     match name.trim() {
         "" => Err("the name is empty"),
-        _ if style::is_formula(name) => Err("a spreadsheet would take this name for a formula"),
+        _ if write::is_formula(name) => Err("a spreadsheet would take this name for a formula"),
         _ => Ok(name.to_owned()),
     }
 }
@@ -116,6 +141,38 @@ impl Args {
     pub fn appended(&self) -> Vec<String> {
         let route = self.append.iter().filter(|_| self.route).map(|name| format!("{name}_route"));
         self.append.iter().cloned().chain(route).collect()
+    }
+
+    /// Whether each target names its set.
+    pub fn has_own_sets(&self) -> bool {
+        self.dir.is_some() || self.sets.is_some()
+    }
+
+    /// The text of the targets.
+    pub fn open_targets(&self) -> Result<Stream<'static>> {
+        let Some(path) = self.questions() else {
+            // Most likely an unset variable, whose missing answer would shift the others.
+            let has_empty = self.target.iter().any(|target| target.trim().is_empty());
+            ensure!(!has_empty, "TARGET: an argument is empty");
+            return Ok(Stream::argument("TARGET", &self.target.join("\n")));
+        };
+        let stream = files::open_text(path)?;
+        Ok(if self.route { stream.with_block_len(BLOCK_LEN_FOR_ROUTES) } else { stream })
+    }
+
+    /// How that text is read, for a lock with this `start`.
+    pub fn rules_of_targets<'a>(&'a self, appended: &'a [String], start: Code) -> Rules<'a> {
+        let origin = match self.questions() {
+            None => Origin::Argument,
+            Some(path) if files::is_standard(path) => Origin::Conversation,
+            Some(_) => Origin::File,
+        };
+        Rules {
+            appended,
+            reads_sets: self.has_own_sets(),
+            set_column: self.set_column.as_deref(),
+            ..self.lock.rules(Role::Targets, origin, start.wheels())
+        }
     }
 
     /// The file that the targets or cases come from, unless they are arguments.

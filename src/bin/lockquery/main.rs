@@ -1,22 +1,19 @@
 //! The answers: from a table where it is for the lock, and by a live search where it is not.
 //!
 //! ```text
-//! targets, cases      read a batch, and look it up through `tables`
-//! answerer, style     turn the answers into text, or copy it from `ready` to a `page`
-//! output, relay       write it, in order
+//! targets, own_sets, cases   the three kinds of run, each of which goes through `cli::pipeline`
+//! locks                      which lock is meant, and whether a table answers for it
+//! write                      the text of the answers
+//! output                     when that text and the messages go out
 //! ```
 
-mod answerer;
 mod args;
 mod cases;
-mod changes;
+mod locks;
 mod output;
-mod page;
-mod ready;
-mod relay;
-mod style;
-mod tables;
+mod own_sets;
 mod targets;
+mod write;
 
 use std::process::ExitCode;
 
@@ -25,8 +22,7 @@ use clap::Parser;
 use locktable::cli::{command, console};
 
 use self::args::Args;
-use self::changes::Changes;
-use self::tables::Tables;
+use self::locks::{Changes, Tables};
 
 fn main() -> ExitCode {
     command::main(Args::try_parse(), run)
@@ -37,15 +33,17 @@ fn run(args: Args) -> Result<()> {
     if let Some(shell) = args.completions {
         return command::print_completions::<Args>(shell);
     }
-    let inputs = [args.table.as_deref(), args.deadends_file.as_deref(), args.questions()];
-    command::share_stdin(inputs.into_iter().flatten())?;
+    let locks = [&args.table, &args.deadends_file, &args.sets];
+    let locks = locks.into_iter().filter_map(Option::as_deref);
+    command::share_stdin(locks.chain(args.questions()))?;
 
-    let file = tables::open(&args)?;
+    let file = locks::open(&args)?;
     let tables = Tables::new(&args, file.as_ref())?;
-    let start = args.lock.start(tables.given.map(|table| table.start()))?;
+    let start = args.lock.start(tables.given().map(|table| table.start()))?;
     let changes = Changes::read(&args, start)?;
     match &args.cases {
         Some(path) => cases::run(&args, path, &tables, &changes, start),
+        None if args.has_own_sets() => own_sets::run(&args, &changes, start),
         None => targets::run(&args, &tables, &changes, start),
     }
 }

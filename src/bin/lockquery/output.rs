@@ -1,141 +1,200 @@
 //! When answers, notes and errors are written.
+//!
+//! A batch is answered into a page, as far as possible before its turn has come. Whatever would show
+//! outside the page then fails with [`NotYet`], and is tried again in the batch's turn. So the output
+//! and the messages are in the same order on any number of threads.
 
+use std::fmt::Display;
+use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Result, bail};
-use locktable::cli::command::Reported;
-use locktable::cli::console::{self, Progress};
-use locktable::cli::files::{self, TableFile};
-use locktable::cli::input::{Error, Kind, Reader};
+use anyhow::{Result, bail, ensure};
+use locktable::cli::command::{self, Refusal, Reported};
+use locktable::cli::input::{Error, Items, Kind, Note, Parser, Reader, Text};
+use locktable::cli::{console, files, pipeline};
 
-use crate::page::Page;
-use crate::relay::{Baton, Turns};
+use crate::args::Args;
+use crate::write::Page;
 
-/// Answers are written once there are this many bytes of them, and before every read.
-const FULL: usize = 512 * 1024;
-/// From this length on, a file repays a second thread.
-const LONG_FILE: u64 = 1 << 20;
-/// A pipe that has brought this much is a long job rather than a conversation.
-const LONG_PIPE: u64 = 16 << 20;
+/// A page with this many bytes is written before more is added, as routes can be very long.
+const FULL: usize = 1536 * 1024;
 
-/// What the threads of a run share.
-pub struct Run {
-    keep_going: bool,
-    has_failed: AtomicBool,
-    /// The length of the input, if it is a regular file.
-    len: Option<u64>,
-    bar: Progress,
+/// Turns the targets or cases of a batch into lines. Each thread has its own.
+pub trait Answerer<Batch> {
+    /// Answers from the position `first` on, and gives the number answered, which is at least one.
+    /// If it fails, it has added nothing to the page.
+    fn answer_some(
+        &mut self,
+        batch: &Batch,
+        first: usize,
+        text: &mut Text<'_>,
+        output: &mut Output<'_>,
+    ) -> Result<usize>;
 }
 
-impl Run {
-    pub fn new(keep_going: bool, len: Option<u64>) -> Run {
-        let bar = len.map_or_else(Progress::default, |_| Progress::new("answering", len));
-        Run { keep_going, has_failed: AtomicBool::new(false), len, bar }
+/// What the threads of a run share.
+pub struct Run<'a> {
+    args: &'a Args,
+    /// Fails if a table has changed under the answers, which are then dropped.
+    ensure_unchanged: &'a (dyn Fn() -> Result<()> + Sync),
+    has_failed: AtomicBool,
+    has_fallen_back: AtomicBool,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(args: &'a Args, ensure_unchanged: &'a (dyn Fn() -> Result<()> + Sync)) -> Run<'a> {
+        Run { args, ensure_unchanged, has_failed: false.into(), has_fallen_back: false.into() }
     }
 
-    /// A pipe never is, as a thread that waits for one could not be stopped.
-    pub fn is_long(&self) -> bool {
-        self.len.is_some_and(|len| len >= LONG_FILE)
+    /// Answers all that the reader gives.
+    pub fn answer<P: Parser, A: Answerer<P::Batch>>(
+        &self,
+        reader: Reader<'_, P>,
+        most_threads: impl FnOnce() -> NonZero<usize>,
+        new_answerer: impl Fn() -> A + Sync,
+    ) -> Result<()> {
+        let new_worker = || Worker { run: self, answerer: new_answerer() };
+        match pipeline::run(reader, most_threads, new_worker) {
+            Err(error) if !command::is_closed_pipe(&error) => Err(error),
+            // An error that `--keep-going` went past counts even if nobody read to the end.
+            _ if self.has_failed.load(Ordering::Relaxed) => bail!(Reported),
+            outcome => outcome,
+        }
     }
 
-    /// Fails if `--keep-going` has gone past an error.
-    pub fn finish(self) -> Result<()> {
-        if self.has_failed.into_inner() {
-            bail!(Reported);
+    /// Tells why a live search answers, once in a run. Under `--no-fallback` it fails instead.
+    pub fn fall_back(&self, reason: &str) -> Result<()> {
+        ensure!(
+            !self.args.no_fallback,
+            Refusal::OtherLock(format!("{reason}; without --no-fallback, it would be searched"))
+        );
+        if !self.has_fallen_back.swap(true, Ordering::Relaxed) {
+            console::note(format_args!("{reason}; answering by live search"));
         }
         Ok(())
     }
 }
 
-/// One thread's answers on their way out.
-pub struct Output<'a> {
-    /// Whole lines.
-    pub page: Page,
-    run: &'a Run,
-    turn: Baton<()>,
-    /// The file whose mapping the answers come from.
-    table: Option<&'a TableFile>,
-    has_batch: bool,
-    spinner: Option<Progress>,
+/// The batch's turn has not come.
+#[derive(Debug, thiserror::Error)]
+#[error("it is not this batch's turn")]
+struct NotYet;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Timing {
+    Ahead,
+    InTurn,
 }
 
-impl<'a> Output<'a> {
-    /// Takes the turns to write, and gives back those to read.
-    pub fn new<R>(
-        run: &'a Run,
-        turns: Turns<R>,
-        table: Option<&'a TableFile>,
-    ) -> (Output<'a>, Baton<R>) {
-        let output = Output {
-            page: Page::default(),
-            run,
-            turn: turns.writing,
-            table,
-            has_batch: false,
-            spinner: None,
-        };
-        (output, turns.reading)
+/// Where the answers to one batch go.
+pub struct Output<'a> {
+    /// Whole lines.
+    pub page: &'a mut Page,
+    run: &'a Run<'a>,
+    timing: Timing,
+}
+
+impl Output<'_> {
+    /// Fails unless all earlier batches have been answered.
+    pub fn expect_turn(&self) -> Result<()> {
+        ensure!(self.timing == Timing::InTurn, NotYet);
+        Ok(())
     }
 
-    /// Writes the answers to the last batch, and then reads the next one, if there is one.
-    pub fn read<R: Reader>(
-        &mut self,
-        turn: &mut Baton<&mut R>,
-        batch: &mut R::Batch,
-    ) -> Result<bool> {
-        if std::mem::replace(&mut self.has_batch, true) {
-            self.flush()?;
-            self.turn.pass();
-        }
-        let reader = turn.hold()?;
-        let before = reader.consumed();
-        // In a conversation, the spinner shows only while an answer is being worked on.
-        self.spinner.take_if(|_| before < LONG_PIPE);
-        let (outcome, notes) = (reader.read(batch), reader.take_notes());
-        self.run.bar.advance(reader.consumed() - before);
-        if let Ok(true) = outcome {
-            turn.pass();
-            self.spinner.get_or_insert_with(|| Progress::new("answering", None));
-        }
-        for note in notes {
-            self.flush()?;
-            console::note(note);
-        }
-        Ok(outcome?)
-    }
-
-    /// Ends the run, or with `--keep-going` only tells of the error.
+    /// Tells of a target or case that can't be read. Only under `--keep-going` does the run go on.
     pub fn report(&mut self, error: &Error) -> Result<()> {
+        self.report_other(error)?;
+        // Its line would have the new key twice.
+        ensure!(!matches!(error.kind, Kind::NameTaken), Reported);
+        Ok(())
+    }
+
+    /// The same for one that can't be answered.
+    pub fn report_other(&mut self, error: impl Display) -> Result<()> {
         self.flush()?;
         console::error(error);
-        if !self.run.keep_going || matches!(error.kind, Kind::NameTaken) {
-            bail!(Reported);
-        }
+        ensure!(self.run.args.keep_going, Reported);
         self.run.has_failed.store(true, Ordering::Relaxed);
         Ok(())
     }
 
-    pub fn flush_if_full(&mut self) -> Result<()> {
-        if self.page.text().len() >= FULL { self.flush() } else { Ok(()) }
-    }
-
-    /// Writes the answers so far, even if the `outcome` is a failure. An earlier failure comes first.
-    pub fn finish(mut self, outcome: Result<()>) -> Result<()> {
-        // After a failed write this thread still holds the turn, and has nothing left to write.
-        self.flush().and(outcome)
+    /// [`Run::fall_back`], after the answers so far, if there is a `reason`.
+    pub fn fall_back(&mut self, reason: Option<&str>) -> Result<()> {
+        match reason {
+            Some(reason) if !self.run.has_fallen_back.load(Ordering::Relaxed) => {
+                self.flush()?;
+                self.run.fall_back(reason)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn flush(&mut self) -> Result<()> {
-        self.turn.hold()?;
+        self.expect_turn()?;
         if self.page.text().is_empty() {
             return Ok(());
         }
-        // Answers from a table that changed under them are dropped.
-        let written = self
-            .table
-            .map_or(Ok(()), TableFile::ensure_unchanged)
-            .and_then(|()| files::print(self.page.text()));
+        let written = (self.run.ensure_unchanged)().and_then(|()| files::print(self.page.text()));
         self.page.clear();
         written
+    }
+}
+
+/// An [`Answerer`] as the pipeline needs it.
+struct Worker<'a, A> {
+    run: &'a Run<'a>,
+    answerer: A,
+}
+
+/// The answers to a batch, as far as they have come.
+#[derive(Default)]
+struct Draft {
+    page: Page,
+    answered: usize,
+}
+
+impl<A> Worker<'_, A> {
+    /// Goes on with the draft to the end of the batch.
+    fn answer_rest<Batch: Items>(
+        &mut self,
+        batch: &Batch,
+        mut text: Text<'_>,
+        draft: &mut Draft,
+        timing: Timing,
+    ) -> Result<()>
+    where
+        A: Answerer<Batch>,
+    {
+        let output = &mut Output { page: &mut draft.page, run: self.run, timing };
+        while draft.answered < batch.count() {
+            if output.page.text().len() >= FULL {
+                output.flush()?;
+            }
+            draft.answered +=
+                self.answerer.answer_some(batch, draft.answered, &mut text, output)?;
+        }
+        Ok(())
+    }
+}
+
+impl<Batch: Items, A: Answerer<Batch>> pipeline::Worker<Batch> for Worker<'_, A> {
+    type Draft = Draft;
+
+    fn draft(&mut self, batch: &Batch, text: Text<'_>, draft: &mut Draft) {
+        draft.page.clear();
+        draft.answered = 0;
+        // What fails here is tried again in turn, where its error counts.
+        let _ = self.answer_rest(batch, text, draft, Timing::Ahead);
+    }
+
+    fn deliver(&mut self, batch: &Batch, text: Text<'_>, draft: &mut Draft) -> Result<()> {
+        let outcome = self.answer_rest(batch, text, draft, Timing::InTurn);
+        // The answers before a failure are still written.
+        let mut output = Output { page: &mut draft.page, run: self.run, timing: Timing::InTurn };
+        output.flush().and(outcome)
+    }
+
+    fn note(&mut self, note: Note) {
+        console::note(note);
     }
 }

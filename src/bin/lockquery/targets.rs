@@ -1,134 +1,168 @@
 //! Many targets for one lock.
 
-use anyhow::{Result, bail};
-use locktable::cli::command::Refusal;
-use locktable::cli::files::{self, TableFile};
-use locktable::cli::input::{Batch, List, Origin, Role, Rules, Stream};
-use locktable::cli::lock_args::Deadends;
-use locktable::{Code, Lock, Solver};
+use std::ops::Range;
 
-use crate::answerer::Answerer;
+use anyhow::{Result, bail};
+use locktable::Code;
+use locktable::cli::command::Refusal;
+use locktable::cli::input::{Batch, List, NamesFound, Text};
+use locktable::cli::lock_args::Deadends;
+use locktable::cli::{files, pipeline};
+
 use crate::args::Args;
-use crate::changes::Changes;
-use crate::output::{Output, Run};
-use crate::relay::{self, Turns};
-use crate::style::Style;
-use crate::tables::Tables;
+use crate::locks::{Changes, Choice, Offer, Tables};
+use crate::output::{Answerer, Output, Run};
+use crate::write::{CHUNK, Looked, MANY, Style, Targets, Writer};
+
+/// A lock of up to four wheels has fewer codes. It is a power of two, so that a mask stands in for a
+/// bounds check.
+const FEW_CODES: usize = 1 << 14;
 
 pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> Result<()> {
-    let mut targets =
-        Targets { args, wheels: start.wheels(), needs_column: true, may_suggest_wheels: false };
-    let deadends = Deadends::given(args.deadends.as_deref(), args.deadends_file.as_deref());
-    let lock = match (deadends, tables.given) {
-        (Some(deadends), _) if args.questions().is_none() => {
-            args.lock.read_lock(deadends, start)?
-        }
-        (Some(deadends), _) => {
-            let (lock, has_column) = args.lock.read_lock_before_targets(deadends, start)?;
-            targets.needs_column = !has_column;
-            lock
-        }
-        (None, Some(table)) if table.start() == start && changes.is_empty() => {
-            return targets.answer(Solver::from_table(table), tables.file);
-        }
-        (None, Some(table)) if table.wheels() == start.wheels() => {
-            let mut lock = Lock::from_table(&table);
-            lock.set_start(start)?;
-            lock
-        }
-        (None, table) => bail!(no_lock(table.is_some(), args.store.is_some())),
-    };
-    targets.may_suggest_wheels = lock.deadend_count() == 0
-        && changes.is_empty()
-        && tables.is_empty()
-        && args.lock.leaves_wheels_open();
-    tables.solve(changes.apply(lock)?, |solver, file| targets.answer(solver, file))
+    let Settings { choice, found, may_suggest_wheels } = settings(args, tables, changes, start)?;
+    let ensure_unchanged = || choice.ensure_unchanged();
+    let run = Run::new(args, &ensure_unchanged);
+    if let Some(reason) = &choice.fallback {
+        run.fall_back(reason)?;
+    }
+
+    let appended = args.appended();
+    let mut list = List::new(args.open_targets()?, args.rules_of_targets(&appended, start))?;
+    list.expect_names(found)?;
+    if may_suggest_wheels {
+        list.suggest_wheels();
+    }
+    let style = Style::new(args, &appended, &list.records);
+    files::print(&style.header)?;
+    run.answer(list.reader, pipeline::thread_count, || OneLock {
+        choice: &choice,
+        wheels: start.wheels(),
+        writer: Writer::new(&style, start.wheels()),
+        moves: Vec::new(),
+        all_moves: None,
+    })
 }
 
-fn no_lock(has_table: bool, has_store: bool) -> Refusal {
-    Refusal::Usage(String::from(if has_table {
-        "--wheels differs from the table's, so give --deadends or --deadends-file"
-    } else if has_store {
-        "--store needs --deadends, --deadends-file or --cases"
-    } else {
-        "choose a lock with --table, --builtin, --deadends, --deadends-file or --cases"
-    }))
-}
-
-struct Targets<'a> {
-    args: &'a Args,
-    wheels: usize,
-    /// `--column` has not been found among the deadends.
-    needs_column: bool,
+/// What the flags say before any target is read.
+struct Settings<'a> {
+    choice: Choice<'a>,
+    /// Whether `--column` was found among the deadends.
+    found: NamesFound,
     /// Another `--wheels` would leave the lock as valid as it is.
     may_suggest_wheels: bool,
 }
 
-impl Targets<'_> {
-    fn answer(&self, solver: Solver<'_>, file: Option<&TableFile>) -> Result<()> {
-        let (args, appended) = (self.args, self.args.appended());
-        let (stream, origin, len) = self.open()?;
-        let rules =
-            Rules { appended: &appended, ..args.lock.rules(Role::Targets, origin, self.wheels) };
-        let mut list = List::new(stream, rules)?;
-        if self.needs_column {
-            list.expect_column()?;
-        }
-        let (style, run) =
-            (Style::new(args, &appended, list.record_kind()), Run::new(args.keep_going, len));
-        files::print(&style.header)?;
+fn settings<'a>(
+    args: &Args,
+    tables: &Tables<'a>,
+    changes: &Changes,
+    start: Code,
+) -> Result<Settings<'a>> {
+    let Some(deadends) = Deadends::given(args.deadends.as_deref(), args.deadends_file.as_deref())
+    else {
+        let choice = lock_of_table(tables, changes, start)?;
+        return Ok(Settings { choice, found: NamesFound::default(), may_suggest_wheels: false });
+    };
+    let (lock, found) = match args.questions() {
+        Some(_) => args.lock.read_lock_before_targets(deadends, start)?,
+        // Targets in arguments have no columns, so `--column` must be meant for the deadends.
+        None => (args.lock.read_lock(deadends, start)?, NamesFound::default()),
+    };
+    let may_suggest_wheels = lock.deadend_count() == 0
+        && changes.is_empty()
+        && matches!(tables, Tables::None)
+        && args.lock.leaves_wheels_open();
+    Ok(Settings { choice: tables.choose(changes.apply(lock)?)?, found, may_suggest_wheels })
+}
 
-        // One thread goes on until a live search has built its table, which two can then share.
-        let mut answerer = Answerer::new(solver, file, &style, self.wheels);
-        let is_shareable =
-            |answerer: &Answerer<'_>| run.is_long() && answerer.solver.table().is_some();
-        let mut is_first = self.may_suggest_wheels;
-        answer_batches(&run, Turns::alone(&mut list), file, |batch, output| {
-            if std::mem::take(&mut is_first) {
-                batch.suggest_wheels();
-            }
-            answerer.answer_batch(batch, output).map(|()| !is_shareable(&answerer))
-        })?;
-        if let Some(table) = answerer.solver.table().filter(|_| run.is_long()) {
-            relay::run(&mut list, |turns| {
-                let mut answerer =
-                    Answerer::new(Solver::from_table(table), file, &style, self.wheels);
-                answer_batches(&run, turns, file, |batch, output| {
-                    answerer.answer_batch(batch, output).map(|()| true)
-                })
-            })?;
+/// The choice for a run that is given no deadends.
+fn lock_of_table<'a>(tables: &Tables<'a>, changes: &Changes, start: Code) -> Result<Choice<'a>> {
+    let advice = match *tables {
+        Tables::One(file, table) if table.wheels() == start.wheels() => {
+            let offer = Offer::Checked(file, table);
+            return Choice::for_own_lock(offer, Some(start), changes, |_| Ok(()));
         }
-        run.finish()
-    }
+        Tables::One(..) => {
+            "--wheels differs from the table's, so give --deadends or --deadends-file"
+        }
+        Tables::Store(_) => "--store needs --deadends, --deadends-file or --cases",
+        Tables::None => {
+            "choose a lock with --table, --builtin, --dir, --deadends, --deadends-file or --cases"
+        }
+    };
+    bail!(Refusal::Usage(advice.to_owned()))
+}
 
-    /// The text of the targets, where it comes from, and its length if it is a regular file.
-    fn open(&self) -> Result<(Stream<'static>, Origin, Option<u64>)> {
-        let Some(path) = self.args.questions() else {
-            // Most likely an unset variable, whose missing answer would shift the others.
-            if self.args.target.iter().any(|target| target.trim().is_empty()) {
-                bail!("TARGET: an argument is empty");
+struct OneLock<'a, 'table> {
+    choice: &'a Choice<'table>,
+    wheels: usize,
+    writer: Writer<'a>,
+    moves: Vec<i32>,
+    /// Made once many targets of a small lock have come, to spare their look-ups.
+    all_moves: Option<AllMoves>,
+}
+
+/// The moves of every code.
+struct AllMoves {
+    by_index: Box<[i32; FEW_CODES]>,
+    most: i32,
+}
+
+impl Answerer<Batch> for OneLock<'_, '_> {
+    fn answer_some(
+        &mut self,
+        batch: &Batch,
+        first: usize,
+        text: &mut Text<'_>,
+        output: &mut Output<'_>,
+    ) -> Result<usize> {
+        let targets = Targets { batch, text: text.bytes() };
+        match batch.good_run(first) {
+            Err(bad) => self.writer.bad_target(targets, bad, output).map(|()| 1),
+            Ok(_) if self.writer.has_routes() => {
+                self.writer.one_target(targets, first, self.choice, output).map(|()| 1)
             }
-            let stream = Stream::argument("TARGET", &self.args.target.join("\n"));
-            return Ok((stream, Origin::Argument, None));
-        };
-        let (stream, len) = files::open_text(path)?;
-        let origin = if files::is_standard(path) { Origin::Conversation } else { Origin::File };
-        Ok((stream, origin, len))
+            Ok(run) => {
+                let chunk = first..run.end.min(first + CHUNK);
+                self.answer_chunk(targets, chunk.clone(), output)?;
+                Ok(chunk.len())
+            }
+        }
     }
 }
 
-/// Reads a batch, has it answered and writes it, until the list ends or `answer` gives false.
-fn answer_batches(
-    run: &Run,
-    turns: Turns<&mut List<'_>>,
-    file: Option<&TableFile>,
-    mut answer: impl FnMut(&mut Batch, &mut Output<'_>) -> Result<bool>,
-) -> Result<()> {
-    let ((mut output, mut list), mut batch) = (Output::new(run, turns, file), Batch::default());
-    let mut work = || {
-        while output.read(&mut list, &mut batch)? && answer(&mut batch, &mut output)? {}
+impl OneLock<'_, '_> {
+    fn answer_chunk(
+        &mut self,
+        targets: Targets<'_>,
+        chunk: Range<usize>,
+        output: &mut Output<'_>,
+    ) -> Result<()> {
+        let indices = &targets.batch.indices[chunk.clone()];
+        let source = self.choice.source;
+        let codes = 10_usize.pow(self.wheels as u32);
+        if self.all_moves.is_none() && codes <= FEW_CODES && chunk.len() >= MANY {
+            self.all_moves = Some(AllMoves::new(self.choice, codes)?);
+        }
+        if let Some(AllMoves { by_index, most }) = &self.all_moves {
+            let moves_of = |index: u32| by_index[index as usize % FEW_CODES];
+            let looked = Looked { keys: indices, moves_of, most: *most };
+            self.writer.many_targets(targets, chunk, looked, |_| source, output.page);
+            return Ok(());
+        }
+        self.moves.resize(chunk.len(), 0);
+        self.choice.ask(|solver| solver.moves_many(indices, &mut self.moves))?;
+        self.writer.many_targets(targets, chunk, Looked::up(&self.moves), |_| source, output.page);
         Ok(())
-    };
-    let outcome = work();
-    output.finish(outcome)
+    }
+}
+
+impl AllMoves {
+    fn new(choice: &Choice<'_>, codes: usize) -> Result<AllMoves> {
+        let indices = Vec::from_iter(0..codes as u32);
+        let mut by_index = Box::new([0; FEW_CODES]);
+        choice.ask(|solver| solver.moves_many(&indices, &mut by_index[..codes]))?;
+        let most = Looked::up(&by_index[..]).most;
+        Ok(AllMoves { by_index, most })
+    }
 }

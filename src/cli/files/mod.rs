@@ -4,21 +4,24 @@ mod destination;
 #[cfg(unix)]
 mod lost_page;
 mod mapping;
+mod named;
 mod replace;
 mod signals;
 mod sink;
 mod store;
 mod table_file;
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use same_file::Handle;
 
 pub use self::destination::Destination;
+pub use self::named::TableName;
 pub(super) use self::signals::survive_size_limit;
-pub use self::store::{Store, put_table};
+pub use self::store::{Put, Store, put_table};
 pub use self::table_file::{TableFile, read_table};
 use super::console;
 use super::input::Stream;
@@ -33,18 +36,27 @@ pub fn input_name(path: &Path) -> String {
     if is_standard(path) { "<stdin>".to_owned() } else { path.display().to_string() }
 }
 
-/// A text to read, and its length if it is a regular file.
-pub fn open_text(path: &Path) -> Result<(Stream<'static>, Option<u64>)> {
+/// A text to read. It must not be the file that standard output goes to: `>` has emptied that, and
+/// under `>>` it would never end.
+pub fn open_text(path: &Path) -> Result<Stream<'static>> {
     let name = input_name(path);
-    let len =
-        |file: &File| file.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
-    if is_standard(path) {
-        let len = same_file::Handle::stdin().ok().and_then(|stdin| len(stdin.as_file()));
-        return Ok((Stream::new(&name, io::stdin()), len));
-    }
-    let file = File::open(path).with_context(|| format!("can't read {name}"))?;
-    let len = len(&file);
-    Ok((Stream::new(&name, file), len))
+    let unreadable = || format!("can't read {name}");
+    let file = match is_standard(path) {
+        true => match Handle::stdin().and_then(|stdin| stdin.as_file().try_clone()) {
+            Ok(file) if file.metadata().is_ok_and(|found| found.is_file()) => file,
+            _ => return Ok(Stream::new(&name, io::stdin())),
+        },
+        false => File::open(path).with_context(unreadable)?,
+    };
+    let Some(found) = file.metadata().ok().filter(Metadata::is_file) else {
+        return Ok(Stream::new(&name, file));
+    };
+    let input = file.try_clone().and_then(Handle::from_file).with_context(unreadable)?;
+    ensure!(
+        !Handle::stdout().is_ok_and(|output| output == input),
+        "{name} is also the output; write to another file"
+    );
+    Stream::file(&name, file, found.len()).with_context(unreadable)
 }
 
 /// Writes whole lines to standard output, at once.

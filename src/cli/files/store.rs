@@ -44,7 +44,9 @@ impl<'a> Store<'a> {
 
     /// Builds the lock's table, and gives its path.
     pub fn put(&self, lock: &Lock) -> Result<PathBuf> {
-        put_table(self.path(lock), lock)
+        let path = self.path(lock);
+        put_table(&path, lock)?;
+        Ok(path)
     }
 
     fn path(&self, lock: &Lock) -> PathBuf {
@@ -61,13 +63,20 @@ impl<'a> Store<'a> {
     }
 }
 
+/// What [`put_table`] had to do.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Put {
+    Written,
+    UpToDate,
+}
+
 /// Builds the lock's table, and writes it to `path` unless exactly that is there.
-pub fn put_table(path: PathBuf, lock: &Lock) -> Result<PathBuf> {
+pub fn put_table(path: &Path, lock: &Lock) -> Result<Put> {
     let table = lock.build_table();
-    let has_len = fs::metadata(&path).is_ok_and(|old| old.len() == table.len() as u64);
-    if !(has_len && fs::read(&path).is_ok_and(|old| old == table)) {
-        replace_unsynced(&path, &table)
-            .with_context(|| format!("can't write {}", path.display()))?;
+    let has_len = fs::metadata(path).is_ok_and(|old| old.len() == table.len() as u64);
+    if has_len && fs::read(path).is_ok_and(|old| old == table) {
+        return Ok(Put::UpToDate);
     }
-    Ok(path)
+    replace_unsynced(path, &table).with_context(|| format!("can't write {}", path.display()))?;
+    Ok(Put::Written)
 }

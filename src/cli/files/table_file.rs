@@ -1,15 +1,18 @@
 //! A table's file: mapped for a few look-ups, or read for work on the whole.
 
 use std::borrow::Cow;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::mapping::Mapping;
 use super::{input_name, is_standard};
 use crate::{OwnedTable, Table};
+
+/// In bytes. It holds any table of six wheels, and an ordinary one of seven.
+const SMALL_TABLE: u64 = 4 << 20;
 
 /// Reads a table into memory, where nothing can change it once its checksum has held.
 pub fn read_table(path: &Path) -> Result<OwnedTable<Vec<u8>>> {
@@ -45,6 +48,24 @@ impl TableFile {
         };
         let content = content.with_context(|| format!("can't read {name}"))?;
         Ok(TableFile { name, content })
+    }
+
+    /// Opens one of many tables. A small one is read, so that it keeps no file open and no mapping.
+    pub fn open_among_many(path: &Path) -> Result<TableFile> {
+        let name = path.display().to_string();
+        let unreadable = || format!("can't read {name}");
+        let found = fs::metadata(path).with_context(unreadable)?;
+        // Opening anything else could block.
+        ensure!(found.is_file(), "{name} is not a regular file");
+        if found.len() > SMALL_TABLE {
+            return TableFile::open(path);
+        }
+        let bytes = fs::read(path).with_context(unreadable)?;
+        Ok(TableFile { name, content: Content::InMemory(bytes.into()) })
+    }
+
+    pub fn is_mapped(&self) -> bool {
+        matches!(self.content, Content::Mapped(_))
     }
 
     pub fn built_in(name: String, bytes: &'static [u8]) -> TableFile {

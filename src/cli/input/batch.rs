@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::report::{Error, Kind, Notes, Place, Remark};
+use super::report::{Error, Kind, Notes, Remark};
 use super::rules::Rules;
-use super::text::{Block, Cursor};
+use super::text::Cursor;
 use crate::Code;
 
 /// Where the parser of a list puts what it finds, with the rules that it goes by.
@@ -21,27 +21,34 @@ impl Sink<'_> {
     }
 }
 
-/// The codes in one block of a list.
+/// The codes in one block of a list. The lists in it run side by side, or else are empty.
 #[derive(Default)]
 pub struct Batch {
     /// Each code as a number. A bad one keeps its place with a 0.
     pub indices: Vec<u32>,
-    /// The record of each code, if the rules ask for them and the [`RecordKind`] has any.
+    /// The record of each code, if they are to be written back and the [`RecordKind`] has any.
     pub records: Vec<Record>,
+    /// The cell or value that names each code's set, as it was written, if the rules ask for those.
+    pub sets: Vec<Span>,
+    /// Some record can't be written back as it stands: a short row, say, or an object on two lines.
+    pub has_odd_records: bool,
     /// The words or records that are no codes, in order.
     pub bad: Vec<Bad>,
-    /// Only the first of those is kept. An error takes far more memory than its word.
+    /// Only the first of those is kept.
     drops_later_errors: bool,
-    pub(super) block: Block,
-    /// An offset in the text, and its line.
-    pub(super) first: (usize, Option<u64>),
 }
 
-/// Where a row or an object lies in [`Batch::text`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Record {
+/// Where something lies in the text of a batch.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Span {
     pub start: u32,
     pub end: u32,
+}
+
+/// A row or an object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Record {
+    pub span: Span,
     /// How many cells a row lacks.
     pub missing_cells: u32,
 }
@@ -52,7 +59,7 @@ pub struct Bad {
     pub at: usize,
     pub error: Error,
     /// The cells of a row beyond those of the header, each after its delimiter.
-    pub surplus: Range<usize>,
+    pub surplus: Span,
 }
 
 /// What a list's records are, for writing them back.
@@ -72,15 +79,50 @@ pub enum RecordKind {
     Objects,
 }
 
-impl Batch {
-    /// A batch for a list of which nothing is wanted once it has an error.
-    pub(super) fn all_or_nothing() -> Batch {
+/// What a parser fills: codes, or cases.
+pub trait Items: Default + Send {
+    /// For text of which nothing is wanted once it has an error. It keeps only the first, as an
+    /// error takes far more memory than its word.
+    fn all_or_nothing() -> Self;
+
+    fn clear(&mut self);
+
+    /// How many there are, with the bad ones.
+    fn count(&self) -> usize;
+
+    fn has_errors(&self) -> bool;
+}
+
+impl Items for Batch {
+    fn all_or_nothing() -> Batch {
         Batch { drops_later_errors: true, ..Batch::default() }
     }
 
-    /// The text that the records lie in.
-    pub fn text(&self) -> &[u8] {
-        &self.block.buffer
+    fn clear(&mut self) {
+        self.indices.clear();
+        self.records.clear();
+        self.sets.clear();
+        self.has_odd_records = false;
+        self.bad.clear();
+    }
+
+    fn count(&self) -> usize {
+        self.indices.len()
+    }
+
+    fn has_errors(&self) -> bool {
+        !self.bad.is_empty()
+    }
+}
+
+impl Batch {
+    /// The positions of the good codes from `first` on, or else the bad one that stands there.
+    pub fn good_run(&self, first: usize) -> Result<Range<usize>, &Bad> {
+        match self.bad.get(self.bad.partition_point(|bad| bad.at < first)) {
+            Some(bad) if bad.at == first => Err(bad),
+            Some(bad) => Ok(first..bad.at),
+            None => Ok(first..self.indices.len()),
+        }
     }
 
     /// The number of wheels with which every word here would be a code, if none is one now.
@@ -102,26 +144,14 @@ impl Batch {
         }
     }
 
-    pub(super) fn clear(&mut self) {
-        self.indices.clear();
-        self.records.clear();
-        self.bad.clear();
-    }
-
     pub(super) fn push(&mut self, code: Result<u32, Error>) {
         let at = self.indices.len();
         self.indices.push(*code.as_ref().unwrap_or(&0));
         if let Err(error) = code
             && (self.bad.is_empty() || !self.drops_later_errors)
         {
-            self.bad.push(Bad { at, error, surplus: 0..0 });
+            self.bad.push(Bad { at, error, surplus: Span::default() });
         }
-    }
-
-    /// The line that a record begins on.
-    pub(super) fn line_of(&self, record: Record) -> Option<u64> {
-        let place = Place { name: String::new(), line: self.first.1 };
-        Cursor::new(self.text(), self.first.0, &place).line_at(record.start as usize)
     }
 
     /// The codes, or the first error among them.
@@ -130,15 +160,29 @@ impl Batch {
     }
 }
 
-impl Record {
+impl Span {
     #[inline]
-    pub(super) fn new(range: Range<usize>) -> Record {
-        // No block comes near 4 GiB.
-        Record { start: range.start as u32, end: range.end as u32, missing_cells: 0 }
+    pub(super) fn new(range: Range<usize>) -> Span {
+        // No batch comes near 4 GiB.
+        Span { start: range.start as u32, end: range.end as u32 }
     }
 
     #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    /// Its part of the batch's `text`.
+    #[inline]
+    pub fn of(self, text: &[u8]) -> &[u8] {
+        &text[self.range()]
+    }
+}
+
+impl Record {
+    /// One that lacks nothing.
+    #[inline]
+    pub(super) fn new(range: Range<usize>) -> Record {
+        Record { span: Span::new(range), missing_cells: 0 }
     }
 }

@@ -1,124 +1,138 @@
 //! Whole problems: deadends, a target, and perhaps a start.
 
-use std::collections::VecDeque;
-use std::ops::Range;
-
-use super::detect::{self, CaseParser};
+use super::batch::{Items, Span};
+use super::detect::{self, CaseForm};
 use super::problem::{Case, Outcome};
-use super::reader::Reader;
-use super::report::{Error, Kind, Note, Notes, Place};
+use super::reader::{Parser, Reader};
+use super::report::{Error, Kind, Notes};
 use super::rules::Rules;
-use super::text::{Block, Cursor, Step, Stream, Unit};
+use super::text::{Boundary, Cursor, Step, Stream, Unit};
 use super::whole;
 use crate::Code;
 
 /// The cases in one block of text.
 #[derive(Default)]
 pub struct CaseBatch {
-    cases: VecDeque<Pending>,
-    block: Block,
+    pub cases: Vec<Outcome>,
+    /// Where each case lies in the text, if they are JSON objects.
+    pub objects: Vec<Span>,
+    has_errors: bool,
+    drops_later_errors: bool,
 }
 
-enum Pending {
-    /// JSON is parsed when the case is taken, which another thread can do.
-    Object(Range<usize>, Place),
-    Read(Outcome),
+/// The parser of cases in any form.
+pub struct CaseParser {
+    form: CaseForm,
+    /// For the cases that have no start of their own.
+    start: Code,
 }
 
-impl CaseBatch {
-    /// The next case, with its text if that is JSON. `start` is for a case that has none of its own.
-    pub fn take(&mut self, start: Code, rules: &Rules<'_>) -> Option<(Outcome, Option<&[u8]>)> {
-        Some(match self.cases.pop_front()? {
-            Pending::Read(case) => (case, None),
-            Pending::Object(range, place) => {
-                let cursor = Cursor::new(&self.block.buffer[..range.end], range.start, &place);
-                (parse_object(cursor, start, rules), Some(&self.block.buffer[range]))
+/// Reads as far as it takes to tell the form of the cases.
+pub fn cases<'a>(
+    mut stream: Stream<'a>,
+    start: Code,
+    rules: Rules<'a>,
+) -> Result<Reader<'a, CaseParser>, Error> {
+    let form = stream.parse(Unit::HeldCase, detect::cases)?;
+    // Any case that is not an object is written back as one, with these keys.
+    let mut keys = ["deadends", "start", "target"].into_iter();
+    if !matches!(form, CaseForm::Json(_))
+        && let Some(taken) = keys.find(|key| rules.appends(key.as_bytes()))
+    {
+        return Err(stream.whole().error(Kind::NameTaken, taken));
+    }
+    Ok(Reader::new(stream, rules, CaseParser { form, start }, Notes::default()))
+}
+
+impl Parser for CaseParser {
+    type Batch = CaseBatch;
+
+    fn read(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        batch: &mut CaseBatch,
+        rules: &Rules<'_>,
+        notes: &mut Notes,
+    ) -> Step<()> {
+        let start = self.start;
+        loop {
+            let next = match &mut self.form {
+                CaseForm::Json(frames) => frames.next(cursor)?.map(|text| {
+                    let range = cursor.range_of(text);
+                    batch.objects.push(Span::new(range.clone()));
+                    let case = from_object(cursor.within(text), start, rules, notes);
+                    if case.is_err() {
+                        // The next error then has fewer lines to count.
+                        cursor.count_to(range.start);
+                    }
+                    case
+                }),
+                CaseForm::Statement(parser) => parser.next(cursor, start, rules, notes)?,
+                CaseForm::Console(parser) => parser.next(cursor, start, rules, notes)?,
+                CaseForm::Uva(parser) => parser.next(cursor, rules)?.map(Ok),
+            };
+            match next {
+                Some(case) => batch.push(case),
+                None => return Ok(()),
             }
-        })
+        }
+    }
+
+    fn unit(&self) -> Unit {
+        match self.form {
+            CaseForm::Json(_) => Unit::HeldCase,
+            _ => Unit::PastedCase,
+        }
+    }
+
+    fn boundary(&self) -> Boundary {
+        Boundary::Objects
+    }
+
+    /// In the other forms, nothing shows where a case begins.
+    fn fork(&self) -> Option<CaseParser> {
+        let CaseForm::Json(frames) = &self.form else { return None };
+        Some(CaseParser { form: CaseForm::Json(frames.clone()), start: self.start })
+    }
+
+    fn is_in_same_state(&self, other: &CaseParser) -> bool {
+        matches!((&self.form, &other.form), (CaseForm::Json(one), CaseForm::Json(other)) if one == other)
     }
 }
 
-fn parse_object(cursor: Cursor<'_>, start: Code, rules: &Rules<'_>) -> Result<Case, Error> {
-    let (set, target) = whole::object(cursor, start, rules, |object| {
+fn from_object(cursor: Cursor<'_>, start: Code, rules: &Rules<'_>, notes: &mut Notes) -> Outcome {
+    let (set, target) = whole::object(cursor, start, rules, notes, |object| {
         object.expect_none_of(rules.appended)?;
         object.code(object.require("target")?, rules)
     })?;
     Ok(Case { set, target: rules.code(target) })
 }
 
-/// Reads cases in any one of their forms.
-pub struct Cases<'a> {
-    stream: Stream<'a>,
-    start: Code,
-    rules: Rules<'a>,
-    parser: CaseParser,
-    notes: Notes,
-}
-
-impl<'a> Cases<'a> {
-    /// Reads as far as it takes to tell the form. `start` is for the cases that have none of their own.
-    pub fn new(mut stream: Stream<'a>, start: Code, rules: Rules<'a>) -> Result<Cases<'a>, Error> {
-        let parser = stream.parse(Unit::HeldCase, detect::cases)?;
-        let is_json = matches!(parser, CaseParser::Json(_));
-        if let Some(taken) = ["deadends", "start", "target"]
-            .into_iter()
-            .find(|key| !is_json && rules.appends(key.as_bytes()))
-        {
-            return Err(stream.whole().error(Kind::NameTaken, taken));
+impl CaseBatch {
+    fn push(&mut self, case: Outcome) {
+        if !(self.has_errors && self.drops_later_errors) {
+            self.has_errors |= case.is_err();
+            self.cases.push(case);
         }
-        Ok(Cases { stream, start, rules, parser, notes: Notes::default() })
     }
 }
 
-impl Reader for Cases<'_> {
-    type Batch = CaseBatch;
-
-    fn read(&mut self, batch: &mut CaseBatch) -> Result<bool, Error> {
-        let Cases { stream, start, rules, parser, notes } = self;
-        let CaseBatch { cases, block } = batch;
-        cases.clear();
-        let unit =
-            if matches!(parser, CaseParser::Json(_)) { Unit::HeldCase } else { Unit::PastedCase };
-        stream.read_batch(block, unit, |cursor| {
-            loop {
-                match parser.next(cursor, *start, rules, notes) {
-                    Ok(Some(case)) => cases.push_back(case),
-                    stop => return (stop.map(|_| ()), !cases.is_empty()),
-                }
-            }
-        })
+impl Items for CaseBatch {
+    fn all_or_nothing() -> CaseBatch {
+        CaseBatch { drops_later_errors: true, ..CaseBatch::default() }
     }
 
-    fn take_notes(&mut self) -> Vec<Note> {
-        self.notes.take_new()
+    fn clear(&mut self) {
+        self.cases.clear();
+        self.objects.clear();
+        self.has_errors = false;
     }
 
-    fn consumed(&self) -> u64 {
-        self.stream.consumed()
+    fn count(&self) -> usize {
+        self.cases.len()
     }
-}
 
-impl CaseParser {
-    fn next(
-        &mut self,
-        cursor: &mut Cursor<'_>,
-        start: Code,
-        rules: &Rules<'_>,
-        notes: &mut Notes,
-    ) -> Step<Option<Pending>> {
-        Ok(match self {
-            CaseParser::Json(objects) => objects.next(cursor)?.map(|text| {
-                let range = cursor.range_of(text);
-                let line = cursor.count_to(range.start);
-                Pending::Object(range, cursor.place_on(line))
-            }),
-            CaseParser::Statement(parser) => {
-                parser.next(cursor, start, rules, notes)?.map(Pending::Read)
-            }
-            CaseParser::Console(parser) => {
-                parser.next(cursor, start, rules, notes)?.map(Pending::Read)
-            }
-            CaseParser::Uva(uva) => uva.next(cursor, rules)?.map(|case| Pending::Read(Ok(case))),
-        })
+    fn has_errors(&self) -> bool {
+        self.has_errors
     }
 }

@@ -1,19 +1,29 @@
 //! A list of codes, in batches and in constant memory.
 
-use std::mem;
-
-use super::batch::{Batch, RecordKind, Sink};
+use super::batch::{Batch, Items, RecordKind, Sink};
 use super::detect::{self, Form, ListParser};
-use super::reader::Reader;
-use super::report::{Error, Kind, Note};
-use super::rules::Rules;
-use super::text::{Stream, Unit};
+use super::reader::{Parser, Reader};
+use super::report::{Error, Kind, Notes};
+use super::rules::{NamesFound, Rules};
+use super::text::{Boundary, Cursor, Step, Stream, Unit};
 
-/// Reads one list from a stream.
+/// One list, whose form is known.
 pub struct List<'a> {
-    stream: Stream<'a>,
-    rules: Rules<'a>,
-    form: Form,
+    pub reader: Reader<'a, CodeParser>,
+    /// How the records of a batch are written, if the rules ask for them.
+    pub records: RecordKind,
+    /// Which of the names that the user gave are this list's.
+    pub found: NamesFound,
+    /// Each code comes with the name of its set.
+    has_sets: bool,
+}
+
+/// The parser of a list in any form.
+#[derive(Clone, PartialEq)]
+pub struct CodeParser {
+    form: ListParser,
+    /// The next batch gets [`Batch::suggest_wheels`].
+    suggests_wheels: bool,
 }
 
 impl<'a> List<'a> {
@@ -25,57 +35,69 @@ impl<'a> List<'a> {
 
     /// The list whose opening has been read from `stream`.
     pub(super) fn after(form: Form, stream: Stream<'a>, rules: Rules<'a>) -> List<'a> {
-        List { stream, rules, form }
+        let Form { parser, records, found, has_sets, notes } = form;
+        let parser = CodeParser { form: parser, suggests_wheels: false };
+        List { reader: Reader::new(stream, rules, parser, notes), records, found, has_sets }
     }
 
-    /// How the records of a batch are written, if the rules ask for them.
-    pub fn record_kind(&self) -> &RecordKind {
-        &self.form.records
+    /// Fails for a name that the user gave, and that is neither here nor found `elsewhere`.
+    pub fn expect_names(&self, elsewhere: NamesFound) -> Result<(), Error> {
+        self.reader.rules.expect_found(self.found.or(elsewhere), self.reader.stream.whole())
     }
 
-    /// Whether `--column` picked the codes.
-    pub fn has_column(&self) -> bool {
-        self.form.has_column
+    /// Fails unless each code comes with the name of its set, or there are no codes at all.
+    pub fn expect_sets(&mut self) -> Result<(), Error> {
+        let is_fine = self.has_sets
+            || self.records == RecordKind::Codes && !self.reader.read(&mut Batch::default())?;
+        is_fine.then_some(()).ok_or_else(|| self.reader.stream.whole().error(Kind::NoSetColumn, ""))
     }
 
-    /// Fails if `--column` was given, and nothing here has that name.
-    pub fn expect_column(&self) -> Result<(), Error> {
-        match self.rules.column {
-            Some(name) if !self.has_column() => {
-                Err(self.stream.whole().error(Kind::NoSuchColumn, name))
-            }
-            _ => Ok(()),
-        }
+    /// Has the first error suggest another `--wheels`, if all the first words would fit that.
+    pub fn suggest_wheels(&mut self) {
+        self.reader.parser.suggests_wheels = true;
     }
 
     /// Whether it would show that it is empty on purpose, as `[]` does.
     pub fn has_brackets(&self) -> bool {
-        matches!(&self.form.parser, ListParser::Embedded(parser) if parser.has_brackets())
+        matches!(&self.reader.parser.form, ListParser::Embedded(parser) if parser.has_brackets())
     }
 }
 
-impl Reader for List<'_> {
+impl Parser for CodeParser {
     type Batch = Batch;
 
-    fn read(&mut self, batch: &mut Batch) -> Result<bool, Error> {
-        batch.clear();
-        let (Form { parser, notes, .. }, mut block) = (&mut self.form, mem::take(&mut batch.block));
-        let outcome = self.stream.read_batch(&mut block, Unit::Code, |cursor| {
-            batch.first = (cursor.at, cursor.line_at(cursor.at));
-            (
-                parser.read(cursor, &mut Sink { rules: &self.rules, batch, notes }),
-                !batch.indices.is_empty(),
-            )
-        });
-        batch.block = block;
+    fn read(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        batch: &mut Batch,
+        rules: &Rules<'_>,
+        notes: &mut Notes,
+    ) -> Step<()> {
+        let outcome = self.form.read(cursor, &mut Sink { rules, batch, notes });
+        if self.suggests_wheels && batch.count() > 0 {
+            batch.suggest_wheels();
+            self.suggests_wheels = false;
+        }
         outcome
     }
 
-    fn take_notes(&mut self) -> Vec<Note> {
-        self.form.notes.take_new()
+    fn unit(&self) -> Unit {
+        Unit::Code
     }
 
-    fn consumed(&self) -> u64 {
-        self.stream.consumed()
+    fn boundary(&self) -> Boundary {
+        match self.form {
+            ListParser::Words(_) | ListParser::Embedded(_) => Boundary::Words,
+            ListParser::Rows(_) => Boundary::Rows,
+            ListParser::Records(_) => Boundary::Objects,
+        }
+    }
+
+    fn fork(&self) -> Option<CodeParser> {
+        Some(self.clone())
+    }
+
+    fn is_in_same_state(&self, other: &CodeParser) -> bool {
+        self == other
     }
 }

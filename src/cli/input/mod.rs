@@ -12,9 +12,11 @@
 //! stream then reads more and lends a new cursor. So a parser never reads, and nothing here prints.
 
 // Each group uses only those below it. First comes what the commands call.
+mod sets;
+
 mod cases;
 mod list;
-mod sets;
+mod scout;
 
 mod reader;
 mod whole;
@@ -38,12 +40,14 @@ mod text;
 mod limits;
 mod report;
 
-pub use self::batch::{Bad, Batch, Record, RecordKind};
-pub use self::cases::{CaseBatch, Cases};
+pub use self::batch::{Bad, Batch, Items, Record, RecordKind, Span};
+pub use self::cases::{CaseBatch, cases};
+pub use self::csv::is_one_quoted_cell;
 pub use self::list::List;
 pub use self::problem::{Case, Set, add_deadends};
-pub use self::reader::Reader;
-pub use self::report::{Error, Kind, Note, Place};
-pub use self::rules::{Origin, Role, Rules};
-pub use self::sets::{NamedSet, Sets, folded_name};
+pub use self::reader::{Parser, Reader, Text};
+pub use self::report::{Error, Kind, Note, Place, shorten};
+pub use self::rules::{NamesFound, Origin, Role, Rules};
+pub use self::scout::{Block, Scout};
+pub use self::sets::{NameSyntax, NamedSet, Sets, folded_name};
 pub use self::text::Stream;

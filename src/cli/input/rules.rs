@@ -35,14 +35,35 @@ pub struct Rules<'a> {
     pub pad: bool,
     /// The name given with `--column`.
     pub column: Option<&'a str>,
+    /// Each code comes with the name of its set.
+    pub reads_sets: bool,
+    /// The name given with `--set-column`.
+    pub set_column: Option<&'a str>,
     /// The names that will be added to each record, if the records are to be written back.
     pub appended: &'a [String],
+}
+
+/// Whether a text has the names given with `--column` and with `--set-column`. In a run that reads
+/// two texts, each name applies to whichever has it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct NamesFound {
+    pub column: bool,
+    pub set_column: bool,
+}
+
+impl NamesFound {
+    pub fn or(self, other: NamesFound) -> NamesFound {
+        NamesFound {
+            column: self.column || other.column,
+            set_column: self.set_column || other.set_column,
+        }
+    }
 }
 
 /// What the name of a column, a key or a label says about its codes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Name {
-    /// It was given with `--column`.
+    /// It was given with `--column`, or for the sets with `--set-column`.
     Column,
     /// `deadends` where deadends are read, and `targets` where targets are.
     Wanted,
@@ -87,7 +108,7 @@ impl Name {
     }
 }
 
-/// The column or key that holds the codes.
+/// The column or key that holds the codes, or the names of the sets.
 #[derive(Clone, Copy)]
 pub(super) struct Pick {
     pub position: usize,
@@ -116,6 +137,8 @@ impl Rules<'_> {
             wheels,
             pad,
             column: None,
+            reads_sets: false,
+            set_column: None,
             appended: &[],
         }
     }
@@ -143,6 +166,15 @@ impl Rules<'_> {
     pub(super) fn parse(&self, text: &[u8]) -> Option<u32> {
         let fits = (self.shortest()..=self.wheels).contains(&text.len());
         (fits && text.iter().all(u8::is_ascii_digit)).then(|| digits::value(text))
+    }
+
+    /// The same for a code that may stand in double quotes.
+    #[inline]
+    pub(super) fn parse_maybe_quoted(&self, text: &[u8]) -> Option<u32> {
+        match text {
+            [b'"', unquoted @ .., b'"'] => self.parse(unquoted),
+            _ => self.parse(text),
+        }
     }
 
     pub(super) fn is_code(&self, text: &[u8]) -> bool {
@@ -181,8 +213,7 @@ impl Rules<'_> {
         text: &[u8],
         place: impl FnOnce() -> Place,
     ) -> Result<u32, Error> {
-        let unquoted = text.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
-        if let Some(index) = self.parse(unquoted.unwrap_or(text)) {
+        if let Some(index) = self.parse_maybe_quoted(text) {
             return Ok(index);
         }
         let mut cursor = Cursor::unplaced(text);
@@ -233,6 +264,35 @@ impl Rules<'_> {
         }
     }
 
+    /// The one of `names` that names the sets: that of `--set-column`, or else `set`.
+    pub(super) fn pick_sets<'a>(
+        &self,
+        names: impl Iterator<Item = &'a [u8]>,
+    ) -> Result<Option<Pick>, Kind> {
+        let names: Vec<String> = names.map(plain_name).collect();
+        let given = self.set_column.map(|given| plain_name(given.as_bytes()));
+        let (wanted, name) = match &given {
+            Some(given) if names.contains(given) => (given.as_str(), Name::Column),
+            _ => ("set", Name::Wanted),
+        };
+        let mut positions = (0..names.len()).filter(|&position| names[position] == wanted);
+        let first = positions.next();
+        // Sets of deadends go by the first such column, and programs may rely on that.
+        if self.reads_sets && self.role == Role::Targets && positions.next().is_some() {
+            return Err(Kind::TwoColumns);
+        }
+        Ok(first.map(|position| Pick { position, name }))
+    }
+
+    /// Fails for a name that was given and has not been `found`.
+    pub fn expect_found(&self, found: NamesFound, place: Place) -> Result<(), Error> {
+        match (self.column, self.set_column) {
+            (Some(name), _) if !found.column => Err(place.error(Kind::NoSuchColumn, name)),
+            (_, Some(name)) if !found.set_column => Err(place.error(Kind::NoSuchSetColumn, name)),
+            _ => Ok(()),
+        }
+    }
+
     /// Whether a column or key holds a start, which a list has no use for.
     pub(super) fn is_unread_start(&self, name: &[u8]) -> bool {
         self.name(&plain_name(name)) == Name::Start
@@ -252,6 +312,7 @@ impl Rules<'_> {
     }
 
     /// Whether `name` is one of those that will be added.
+    #[inline]
     pub(super) fn appends(&self, name: &[u8]) -> bool {
         self.appended.iter().any(|new| new.as_bytes() == name)
     }

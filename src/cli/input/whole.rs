@@ -1,10 +1,10 @@
 //! The deadends of one case or set, whose text is in memory as a whole.
 
-use super::batch::{Batch, Sink};
+use super::batch::{Batch, Items, Sink};
 use super::detect;
 use super::json::Object;
 use super::problem::Set;
-use super::report::Error;
+use super::report::{Error, Notes, Remark};
 use super::rules::Rules;
 use super::text::{Cursor, Stop};
 use super::words::regular_array;
@@ -15,7 +15,7 @@ pub fn list(mut cursor: Cursor<'_>, rules: &Rules<'_>) -> Result<Vec<u32>, Error
     if let Some(codes) = regular_array(cursor.rest(), rules) {
         return Ok(codes);
     }
-    let rules = &Rules { appended: &[], ..*rules };
+    let rules = &Rules::bare(rules.wheels, rules.pad);
     let mut batch = Batch::all_or_nothing();
     let outcome = detect::list(&mut cursor, rules).and_then(|mut form| {
         let notes = &mut form.notes;
@@ -36,21 +36,31 @@ pub fn object<T>(
     cursor: Cursor<'_>,
     start: Code,
     rules: &Rules<'_>,
+    notes: &mut Notes,
     more: impl Fn(&Object<'_>) -> Result<T, Error>,
 ) -> Result<(Set, T), Error> {
-    let finish = |object: &Object<'_>, deadends| {
+    let mut finish = |object: &Object<'_>, deadends| {
+        // The keys of a case are exact, but one that is nearly `start` should not pass in silence.
+        if object.keys().any(|key| key != "start" && key.eq_ignore_ascii_case("start")) {
+            notes.add(Remark::UnreadStart, || cursor.here());
+        }
         let start = match object.get("start")? {
             Some(value) => rules.code(object.code(value, rules)?),
             None => start,
         };
         Ok((Set { start, deadends }, more(object)?))
     };
-    if let Some(found) = with_regular_deadends(cursor.rest(), rules, finish) {
+    if let Some(found) = with_regular_deadends(cursor.rest(), rules, &mut finish) {
         return Ok(found);
     }
     let object = Object::parse(cursor)?;
-    let deadends = list(cursor.within(object.require("deadends")?), rules)?;
+    let deadends = list(cursor.within(deadends_in(&object, rules)?), rules)?;
     finish(&object, deadends)
+}
+
+/// The text of the deadends: under the key given with `--column`, or else under `deadends`.
+fn deadends_in<'a>(object: &Object<'a>, rules: &Rules<'_>) -> Result<&'a [u8], Error> {
+    object.require(object.given_key(rules.column).unwrap_or("deadends"))
 }
 
 /// The quick way through such an object. It gives up on any error, and leaves the message to the
@@ -66,7 +76,7 @@ pub fn object<T>(
 fn with_regular_deadends<T>(
     text: &[u8],
     rules: &Rules<'_>,
-    finish: impl Fn(&Object<'_>, Vec<u32>) -> Result<T, Error>,
+    finish: impl FnOnce(&Object<'_>, Vec<u32>) -> Result<T, Error>,
 ) -> Option<T> {
     let open = memchr::memchr(b'[', text)?;
     let close = memchr::memchr(b']', text)?;
@@ -74,7 +84,7 @@ fn with_regular_deadends<T>(
 
     let shortened = [&text[..open], b"0", &text[close + 1..]].concat();
     let object = Object::parse(Cursor::unplaced(&shortened)).ok()?;
-    let value = object.cursor.range_of(object.require("deadends").ok()?);
+    let value = object.cursor.range_of(deadends_in(&object, rules).ok()?);
     if value != (open..open + 1) {
         return None;
     }

@@ -1,13 +1,17 @@
-//! Finding a table to offer to the solver, and telling the user when it searches instead.
+//! Which lock is meant, and which table is offered for it.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+mod by_name;
+mod changes;
+mod choice;
 
 use anyhow::{Result, bail};
 use locktable::cli::command::Refusal;
-use locktable::cli::console;
 use locktable::cli::files::{Store, TableFile};
-use locktable::{Lock, Solver, Table};
+use locktable::{Lock, Table};
 
+pub use self::by_name::NamedLocks;
+pub use self::changes::Changes;
+pub use self::choice::{Choice, Offer};
 use crate::args::Args;
 
 /// The lists in `data/` by name, as build.rs has turned them into tables.
@@ -26,68 +30,46 @@ pub fn open(args: &Args) -> Result<Option<TableFile>> {
     Ok(Some(TableFile::built_in(format!("the built-in table {name}"), bytes)))
 }
 
-pub struct Tables<'a> {
-    /// The file of `--table` or `--builtin`, and its table.
-    pub file: Option<&'a TableFile>,
-    pub given: Option<Table<'a>>,
-    store: Option<Store<'a>>,
-    may_fall_back: bool,
-    has_noted: AtomicBool,
+/// Where a run finds a table for a lock.
+#[derive(Clone, Copy)]
+pub enum Tables<'a> {
+    None,
+    /// `--table` or `--builtin`.
+    One(&'a TableFile, Table<'a>),
+    Store(Store<'a>),
 }
 
 impl<'a> Tables<'a> {
     pub fn new(args: &'a Args, file: Option<&'a TableFile>) -> Result<Tables<'a>> {
-        Ok(Tables {
-            file,
-            given: file.map(TableFile::table).transpose()?,
-            store: args.store.as_deref().map(Store::at),
-            may_fall_back: !args.no_fallback,
-            has_noted: AtomicBool::new(false),
+        Ok(match (file, &args.store) {
+            (Some(file), _) => Tables::One(file, file.table()?),
+            (None, Some(folder)) => Tables::Store(Store::at(folder)),
+            (None, None) => Tables::None,
         })
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.file.is_none() && self.store.is_none()
-    }
-
-    /// Lends `work` a solver for `lock`, and the file that it answers from unless it searches.
-    pub fn solve<T>(
-        &self,
-        lock: Lock,
-        work: impl FnOnce(Solver<'_>, Option<&TableFile>) -> Result<T>,
-    ) -> Result<T> {
-        let stored = match self.store.map(|store| store.get(&lock)).transpose() {
-            Ok(stored) => stored,
-            Err(missing) => self.fall_back(format!("{missing:#}")).map(|()| None)?,
-        };
-        let (file, table) = match stored.as_ref().map(|file| (file, file.table())) {
-            Some((file, Ok(table))) => (Some(file), Some(table)),
-            Some((_, Err(damage))) => {
-                self.fall_back(format!("{damage:#}")).map(|()| (None, None))?
-            }
-            None => (self.file, self.given),
-        };
-        let solver = Solver::new(lock, table);
-        match file.zip(solver.difference()) {
-            Some((file, difference)) => {
-                // A table that has changed since it was opened differs for that reason.
-                file.ensure_unchanged()?;
-                self.fall_back(format!("{} is for another lock: {difference}", file.name()))?;
-                work(solver, None)
-            }
-            None => work(solver, file),
+    /// The table of the whole run.
+    pub fn given(&self) -> Option<Table<'a>> {
+        match *self {
+            Tables::One(_, table) => Some(table),
+            _ => None,
         }
     }
 
-    fn fall_back(&self, reason: String) -> Result<()> {
-        if !self.may_fall_back {
-            bail!(Refusal::OtherLock(format!(
-                "{reason}; without --no-fallback, it would be searched"
-            )));
+    /// Fails if that table has changed.
+    pub fn ensure_unchanged(&self) -> Result<()> {
+        match self {
+            Tables::One(file, _) => file.ensure_unchanged(),
+            _ => Ok(()),
         }
-        if !self.has_noted.swap(true, Ordering::Relaxed) {
-            console::note(format_args!("{reason}; answering by live search"));
-        }
-        Ok(())
+    }
+
+    pub fn choose(&self, lock: Lock) -> Result<Choice<'a>> {
+        let offer = match *self {
+            Tables::None => Offer::Nothing,
+            Tables::One(file, table) => Offer::Checked(file, table),
+            Tables::Store(store) => Offer::from(store.get(&lock)),
+        };
+        Choice::for_lock(lock, offer)
     }
 }

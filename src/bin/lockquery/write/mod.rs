@@ -1,139 +1,187 @@
-//! Turning targets into lines of output, each by the quickest way that it allows.
+//! Turning answers into lines, each by the quickest way that it allows.
+//!
+//! `style` can write any line. `ready` writes the usual ones many times as fast, by copying.
+
+mod cells;
+mod page;
+mod ready;
+mod style;
 
 use std::ops::Range;
 
 use anyhow::{Context, Result};
 use locktable::cli::files::TableFile;
-use locktable::cli::input::Batch;
-use locktable::{Code, Solver, Source};
+use locktable::cli::input::{Bad, Batch, Error};
+use locktable::{Code, Source};
 
+pub use self::cells::is_formula;
+pub use self::page::Page;
+use self::ready::ReadyLines;
+use self::style::Answer;
+pub use self::style::{Given, Style, case_as_object};
+use crate::locks::Choice;
 use crate::output::Output;
-use crate::page::Page;
-use crate::ready::{Lines, ReadyAnswers};
-use crate::style::{Answer, Given, Style};
 
 /// Targets are looked up this many at a time, so that their moves stay in the cache.
-const CHUNK: usize = 2048;
-/// Ready-made answers repay their making from this many targets on.
-const MANY: usize = 500;
+pub const CHUNK: usize = 2048;
+/// What is made in advance repays its making from this many targets on.
+pub const MANY: usize = 500;
 
-/// Answers for one lock.
-pub struct Answerer<'a> {
-    pub solver: Solver<'a>,
+/// A batch of targets, with the text that their records lie in.
+#[derive(Clone, Copy)]
+pub struct Targets<'a> {
+    pub batch: &'a Batch,
+    pub text: &'a [u8],
+}
+
+impl<'a> Targets<'a> {
+    /// The record of a target, if there are any to write back.
+    fn given(&self, at: usize) -> Given<'a> {
+        self.batch.records.get(at).map_or_else(Given::default, |record| Given {
+            missing_cells: record.missing_cells as usize,
+            ..Given::whole(record.span.of(self.text))
+        })
+    }
+}
+
+/// The moves of some targets, as a key for each. For a small lock the key is the target itself, which
+/// spares a pass over them.
+pub struct Looked<'a, Key, MovesOf> {
+    pub keys: &'a [Key],
+    pub moves_of: MovesOf,
+    /// None has more moves.
+    pub most: i32,
+}
+
+impl<'a> Looked<'a, i32, ()> {
+    /// Moves that have been looked up are their own keys.
+    pub fn up(moves: &'a [i32]) -> Looked<'a, i32, impl Fn(i32) -> i32> {
+        let most = moves.iter().fold(-1, |most, &moves| most.max(moves));
+        Looked { keys: moves, moves_of: |moves| moves, most }
+    }
+}
+
+/// One thread's means of writing lines in a style.
+pub struct Writer<'a> {
     style: &'a Style,
     wheels: usize,
-    /// The file that the answers come from, unless they come from a search.
-    file: Option<&'a TableFile>,
-    ready: Option<ReadyAnswers>,
-    moves: Vec<i32>,
+    ready: Option<ReadyLines>,
     lines: Vec<u8>,
 }
 
-impl<'a> Answerer<'a> {
-    pub fn new(
-        solver: Solver<'a>,
-        file: Option<&'a TableFile>,
-        style: &'a Style,
-        wheels: usize,
-    ) -> Answerer<'a> {
-        Answerer { solver, style, wheels, file, ready: None, moves: Vec::new(), lines: Vec::new() }
+impl<'a> Writer<'a> {
+    pub fn new(style: &'a Style, wheels: usize) -> Writer<'a> {
+        Writer { style, wheels, ready: None, lines: Vec::new() }
     }
 
-    pub fn answer_batch(&mut self, batch: &Batch, output: &mut Output<'_>) -> Result<()> {
-        let mut next = 0;
-        for bad in &batch.bad {
-            self.answer_good(batch, next..bad.at, output)?;
-            output.report(&bad.error)?;
-            let surplus = &batch.text()[bad.surplus.clone()];
-            output.page.push(
-                &self.style.error_line(Given { surplus, ..given(batch, bad.at) }, &bad.error),
-            );
-            next = bad.at + 1;
+    pub fn has_routes(&self) -> bool {
+        self.style.has_route
+    }
+
+    /// Writes the lines of the targets in `rows`, which have been looked up and need no routes.
+    pub fn many_targets<Key: Copy>(
+        &mut self,
+        targets: Targets<'_>,
+        rows: Range<usize>,
+        looked: Looked<'_, Key, impl Fn(Key) -> i32>,
+        source_of: impl Fn(usize) -> Source,
+        page: &mut Page,
+    ) {
+        if self.ready.is_none() && rows.len() >= MANY {
+            self.ready = ReadyLines::new(self.style, self.wheels);
         }
-        self.answer_good(batch, next..batch.indices.len(), output)
+        if let Some(ready) = &mut self.ready
+            && !targets.batch.has_odd_records
+            && ready.prepare(looked.most, self.style)
+        {
+            return ready.copy(targets, rows, looked, page);
+        }
+        self.lines.clear();
+        for (row, &key) in rows.zip(looked.keys) {
+            let answer = Answer {
+                target: self.target(targets, row),
+                moves: (looked.moves_of)(key),
+                route: None,
+                source: source_of(row),
+            };
+            self.style.write(&mut self.lines, targets.given(row), answer);
+        }
+        page.push(&self.lines);
     }
 
-    /// The line for one target, which the solver answers however it likes.
-    pub fn answer(&mut self, target: Code, given: Given<'_>) -> Result<&[u8]> {
-        let (moves, route) = if self.style.has_route {
-            let route = self.solver.route(target);
-            let route = route.with_context(|| self.file.map_or("", TableFile::name).to_owned())?;
-            (route.as_ref().map(|route| route.len() as u32 - 1), route)
+    /// Asks for one target, and writes its line.
+    pub fn one_target(
+        &mut self,
+        targets: Targets<'_>,
+        row: usize,
+        choice: &Choice<'_>,
+        output: &mut Output<'_>,
+    ) -> Result<()> {
+        // Which route a search finds depends on what it has been asked before.
+        if self.has_routes() && choice.table().is_none() {
+            output.expect_turn()?;
+        }
+        output.page.push(self.line(self.target(targets, row), targets.given(row), choice)?);
+        Ok(())
+    }
+
+    /// Asks for one target, and gives its line.
+    pub fn line(&mut self, target: Code, given: Given<'_>, choice: &Choice<'_>) -> Result<&[u8]> {
+        let mut route = None;
+        let moves = if self.has_routes() {
+            // Only a forged table fails here.
+            let file = || choice.file().map_or("", TableFile::name).to_owned();
+            route = choice.ask(|solver| solver.route(target)).with_context(file)?;
+            route.as_ref().map(|route| route.len() as u32 - 1)
         } else {
-            (self.solver.moves(target)?, None)
+            choice.ask(|solver| solver.moves(target))?
         };
-        // Only a forged table has more moves than fit.
-        let moves = moves.map_or(-1, |moves| i32::try_from(moves).unwrap_or(i32::MAX));
-        let answer = Answer { target, moves, route: route.as_deref(), source: self.source() };
+        let answer =
+            Answer { target, moves: signed(moves), route: route.as_deref(), source: choice.source };
         self.lines.clear();
         self.style.write(&mut self.lines, given, answer);
         Ok(&self.lines)
     }
 
-    fn answer_good(
-        &mut self,
-        batch: &Batch,
-        mut targets: Range<usize>,
+    /// Reports a word or record that is no target, and writes the line that keeps its place.
+    pub fn bad_target(
+        &self,
+        targets: Targets<'_>,
+        bad: &Bad,
         output: &mut Output<'_>,
     ) -> Result<()> {
-        while !targets.is_empty() {
-            targets.start += self.answer_some(batch, targets.clone(), &mut output.page)?;
-            output.flush_if_full()?;
-        }
+        let given = Given { surplus: bad.surplus.of(targets.text), ..targets.given(bad.at) };
+        self.bad(given, &bad.error, output)
+    }
+
+    /// The same for anything that can't be read.
+    pub fn bad(&self, given: Given<'_>, error: &Error, output: &mut Output<'_>) -> Result<()> {
+        output.report(error)?;
+        output.page.push(&self.style.error_line(given, &error.text, error));
         Ok(())
     }
 
-    /// Answers the first of the `targets`, or many where there is a table, and gives their number.
-    fn answer_some(
-        &mut self,
-        batch: &Batch,
-        targets: Range<usize>,
-        page: &mut Page,
-    ) -> Result<usize> {
-        let (wheels, source) = (self.wheels, self.source());
-        let code = |at: usize| Code::from_index(batch.indices[at], wheels);
-        let Some(table) = self.solver.table().filter(|_| !self.style.has_route) else {
-            page.push(self.answer(code(targets.start)?, given(batch, targets.start))?);
-            return Ok(1);
-        };
-        let chunk = targets.start..targets.end.min(targets.start + CHUNK);
-        let lines = Lines {
-            indices: &batch.indices[chunk.clone()],
-            records: batch.records.get(chunk.clone()).unwrap_or_default(),
-            text: batch.text(),
-        };
-        self.moves.resize(chunk.len(), 0);
-        if self.ready.is_none() && chunk.len() >= MANY {
-            self.ready = ReadyAnswers::new(self.style, &table)?;
-        }
-        if let Some(ready) = &mut self.ready
-            && ready.write(&table, &lines, &mut self.moves, page)?
-        {
-            return Ok(chunk.len());
-        }
-
-        table.moves_many(lines.indices, &mut self.moves)?;
-        self.lines.clear();
-        for (at, &moves) in chunk.zip(&self.moves) {
-            self.style.write(
-                &mut self.lines,
-                given(batch, at),
-                Answer { target: code(at)?, moves, route: None, source },
-            );
-        }
-        page.push(&self.lines);
-        Ok(self.moves.len())
+    /// The same for a good target that has no lock.
+    pub fn unanswered_target(
+        &self,
+        targets: Targets<'_>,
+        row: usize,
+        error: &str,
+        output: &mut Output<'_>,
+    ) -> Result<()> {
+        output.report_other(error)?;
+        let target = self.target(targets, row).to_string();
+        output.page.push(&self.style.error_line(targets.given(row), &target, error));
+        Ok(())
     }
 
-    fn source(&self) -> Source {
-        self.file.map_or(Source::Search, |_| Source::Table)
+    fn target(&self, targets: Targets<'_>, row: usize) -> Code {
+        Code::from_index(targets.batch.indices[row], self.wheels).expect("it was read as a code")
     }
 }
 
-fn given(batch: &Batch, at: usize) -> Given<'_> {
-    batch.records.get(at).map_or_else(Given::default, |record| Given {
-        text: &batch.text()[record.range()],
-        missing_cells: record.missing_cells as usize,
-        surplus: b"",
-    })
+/// Moves as they are written, with -1 for no route. Only a forged table has more than fit.
+#[inline]
+pub fn signed(moves: Option<u32>) -> i32 {
+    moves.map_or(-1, |moves| i32::try_from(moves).unwrap_or(i32::MAX))
 }

@@ -1,13 +1,17 @@
 //! A buffer that is quick to write short pieces to.
 //!
-//! A copy of a fixed size is several times as quick as one of the exact length. So a piece may run
+//! A copy of a fixed size is several times as quick as one of the exact length. So a copy may run
 //! past what it means to write, and the next one overwrites the excess.
 
-const WORD: usize = size_of::<u64>();
-/// The most words that one call writes.
+/// Up to seven bytes as one number, with the first lowest and their count highest. So
+/// `0x03_00000000_0a3231` is `12` and a line feed.
+pub type Piece = u64;
+
+const PIECE: usize = size_of::<Piece>();
+/// The most pieces that one call writes.
 pub const GROUP: usize = 8;
 /// The most that a pen touches beyond what it keeps.
-const EXCESS: usize = (GROUP + 1) * WORD;
+const EXCESS: usize = (GROUP + 1) * PIECE;
 
 #[derive(Default)]
 pub struct Page {
@@ -16,6 +20,12 @@ pub struct Page {
 }
 
 impl Page {
+    /// The text as a piece, if it is short enough.
+    pub fn piece(text: &[u8]) -> Option<Piece> {
+        let bytes = || text.iter().rfold(0, |piece, &byte| piece << 8 | Piece::from(byte));
+        (text.len() < PIECE).then(|| bytes() | (text.len() as Piece) << 56)
+    }
+
     pub fn text(&self) -> &[u8] {
         &self.bytes[..self.len]
     }
@@ -44,22 +54,21 @@ pub struct Pen<'a> {
 }
 
 impl Pen<'_> {
-    /// Copies all of `piece`, and keeps its first `len` bytes.
+    /// Copies all of `text`, and keeps its first `len` bytes.
     #[inline(always)]
-    pub fn put(&mut self, piece: &[u8], len: usize) {
-        self.bytes[self.len..self.len + piece.len()].copy_from_slice(piece);
+    pub fn put(&mut self, text: &[u8], len: usize) {
+        self.bytes[self.len..self.len + text.len()].copy_from_slice(text);
         self.len += len;
     }
 
-    /// Writes pieces of up to seven bytes. Each is a word with its first byte lowest and its length
-    /// highest, so `0x03_00000000_0a3231` is `12` and a line feed.
     #[inline(always)]
-    pub fn put_words<const N: usize>(&mut self, words: [u64; N]) {
-        let (window, mut len) = (&mut self.bytes[self.len..self.len + EXCESS], 0);
-        for word in words {
+    pub fn put_pieces<const N: usize>(&mut self, pieces: [Piece; N]) {
+        let window = &mut self.bytes[self.len..self.len + EXCESS];
+        let mut len = 0;
+        for piece in pieces {
             // The remainder changes nothing, but spares a bounds check.
-            window[len % (GROUP * WORD)..][..WORD].copy_from_slice(&word.to_le_bytes());
-            len += (word >> 56) as usize;
+            window[len % (GROUP * PIECE)..][..PIECE].copy_from_slice(&piece.to_le_bytes());
+            len += (piece >> 56) as usize;
         }
         self.len += len;
     }
@@ -72,7 +81,7 @@ mod tests {
         let mut page = super::Page::default();
         page.write(60, |pen| {
             pen.put(b"0202....", 4);
-            pen.put_words([u64::from_le_bytes(*b"1234567\x07"); super::GROUP]);
+            pen.put_pieces([super::Page::piece(b"1234567").unwrap(); super::GROUP]);
         });
         page.push(b"!");
         assert_eq!(page.text(), format!("0202{}!", "1234567".repeat(8)).as_bytes());

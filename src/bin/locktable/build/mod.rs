@@ -1,5 +1,6 @@
 mod many;
 mod named;
+mod rebuild;
 
 use std::iter;
 use std::path::{Path, PathBuf};
@@ -9,11 +10,12 @@ use clap::ArgGroup;
 use locktable::cli::command::{self, Refusal};
 use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, Destination, Store};
-use locktable::cli::input::{NamedSet, Place, Rules, Sets};
+use locktable::cli::input::{NamedSet, Place, Sets};
 use locktable::cli::lock_args::{Deadends, LockArgs};
 use locktable::{Code, Lock};
 
 use self::named::NamedTables;
+use self::rebuild::{EarlierTables, Tally};
 
 /// Search a lock once, and write its table
 #[derive(clap::Args)]
@@ -29,6 +31,7 @@ Examples:
   locktable build export.csv --column jammed --pad -o lock.lkt
   locktable build -d '' --wheels 6 --start 123456 -o six.lkt
   locktable build front.txt back.txt --dir tables
+  locktable build --sets sets.csv --dir doors
   locktable build --sets sets.jsonl --store tables")]
 pub struct Args {
     /// A file of deadends, or - for standard input. With --dir or --store, any number of files
@@ -39,9 +42,13 @@ pub struct Args {
     #[arg(short, long, value_name = "LIST", group = "input")]
     deadends: Option<String>,
 
-    /// Many sets: CSV rows of set,deadend; or on each line a list, or a JSON object with "deadends"
-    #[arg(long, value_name = "FILE", group = "input", conflicts_with_all = ["output", "column"])]
+    /// Many sets: CSV rows of set,deadend; JSON objects with "deadends"; or a list on each line
+    #[arg(long, value_name = "FILE", group = "input", conflicts_with = "output")]
     sets: Option<PathBuf>,
+
+    /// Take the names of the sets from this column or key [default: set, or in JSON name]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["files", "deadends"])]
+    set_column: Option<String>,
 
     /// The table to write, or - for standard output
     #[arg(short, long, value_name = "TABLE", group = "destination")]
@@ -87,14 +94,22 @@ pub fn run(args: &Args) -> Result<()> {
         return many::build(jobs, start.wheels(), &progress);
     }
     let folder = args.dir.as_ref().expect("clap requires a destination");
+    let earlier = EarlierTables::in_folder(folder);
     let mut tables =
         NamedTables::create(folder, args.files.iter().chain(&args.sets).map(PathBuf::as_path))?;
+    let tally = &Tally::default();
     let jobs = orders.map(|order| {
         let Order { lock, name, place, steps } = order?;
         let path = tables.claim(name.as_deref(), &lock, &place)?;
-        Ok((move || files::put_table(path, &lock), steps))
+        let job = move || {
+            tally.add(&path, files::put_table(&path, &lock)?);
+            Ok(path)
+        };
+        Ok((job, steps))
     });
-    many::build(jobs, start.wheels(), &progress)
+    many::build(jobs, start.wheels(), &progress)?;
+    earlier.tell(tally);
+    Ok(())
 }
 
 fn build_one(args: &Args, start: Code, path: &Path) -> Result<()> {
@@ -140,23 +155,25 @@ fn orders_of_lists(args: &Args, start: Code) -> Orders<'_> {
 }
 
 fn orders_of_sets<'a>(args: &'a Args, start: Code, path: &Path) -> Result<Orders<'a>> {
-    let (stream, len) = files::open_text(path)?;
-    let mut sets = Sets::new(stream, start, Rules::bare(start.wheels(), args.lock.pad))?;
-    sets.notes().iter().for_each(console::note);
+    let stream = files::open_text(path)?;
+    let file_len = stream.file_len();
+    let rules = args.lock.rules_of_sets(args.set_column.as_deref(), start.wheels());
+    let mut sets = Sets::new(stream, start, rules)?;
     // Progress goes by bytes, unless all the sets had to be read first.
-    let total = sets.consumed().map_or(sets.size_hint().1.map(|count| count as u64), |_| len);
+    let total = match sets.consumed() {
+        Some(_) => file_len,
+        None => sets.size_hint().1.map(|count| count as u64),
+    };
     let orders = iter::from_fn(move || {
-        let (before, next) = (sets.consumed(), sets.next()?);
+        let before = sets.consumed();
+        let next = sets.next();
+        sets.take_notes().iter().for_each(console::note);
         let steps = sets.consumed().zip(before).map_or(1, |(now, before)| now - before);
-        Some(
-            next.map(|NamedSet { set, name, place }| Order {
-                lock: set.lock(),
-                name,
-                place,
-                steps,
-            })
-            .map_err(Into::into),
-        )
+        let order = next?.and_then(|NamedSet { set, name, place, found }| {
+            rules.expect_found(found, place.clone())?;
+            Ok(Order { lock: set.lock(), name, place, steps })
+        });
+        Some(order.map_err(Into::into))
     });
     Ok((Box::new(orders), total))
 }

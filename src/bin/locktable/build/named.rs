@@ -1,4 +1,4 @@
-//! A folder of tables, each named after its set.
+//! Giving each set its path in the folder of `--dir`.
 
 use std::collections::HashMap;
 use std::fs;
@@ -7,10 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use locktable::Lock;
+use locktable::cli::files::TableName;
 use locktable::cli::input::{Place, folded_name};
-
-/// In bytes. With `.lkt` it stays below the 255 that file systems allow.
-const MAX_NAME: usize = 200;
 
 pub struct NamedTables<'a> {
     folder: &'a Path,
@@ -40,6 +38,8 @@ impl<'a> NamedTables<'a> {
     /// The path for the table of the set at `place`, unless its name is unfit or is another lock's.
     pub fn claim(&mut self, name: Option<&[u8]>, lock: &Lock, place: &Place) -> Result<PathBuf> {
         let name = check(name).with_context(|| place.to_string())?;
+        let path = name.path_in(self.folder);
+        let name = name.as_str();
         let hash = self
             .hasher
             .hash_one((lock.start(), Vec::from_iter(lock.deadends().map(|code| code.index()))));
@@ -50,7 +50,6 @@ impl<'a> NamedTables<'a> {
             "{place}: another lock has the name {name:?} already, at {first}; letter case makes no difference"
         );
 
-        let path = self.folder.join(format!("{name}.lkt"));
         if self.inputs.iter().any(|input| same_file::is_same_file(input, &path).unwrap_or(false)) {
             bail!("{} is also an input; choose another folder for --dir", path.display());
         }
@@ -58,17 +57,9 @@ impl<'a> NamedTables<'a> {
     }
 }
 
-fn check(name: Option<&[u8]>) -> Result<&str> {
-    let name = name.filter(|name| !name.is_empty()).context(
-        "this set has no name; --dir takes it from a file's name, a \"name\" key or a `set` column",
-    )?;
-    let name = str::from_utf8(name)
-        .ok()
-        .context("this set's name is not UTF-8; save the file as UTF-8")?;
-    ensure!(name.len() <= MAX_NAME, "this set's name is longer than the limit of {MAX_NAME} bytes");
-    let is_plain = Path::new(name).file_name().is_some_and(|last| last == name)
-        && !name
-            .contains(|character: char| character.is_control() || matches!(character, '/' | '\\'));
-    ensure!(is_plain, "the name {name:?} is no plain file name");
-    Ok(name)
+fn check(name: Option<&[u8]>) -> Result<TableName<'_>> {
+    TableName::new(name.filter(|name| !name.is_empty()).context(
+        "this set has no name; --dir takes it from a file's name, a `set` column, a \"name\" key, \
+         or what --set-column names",
+    )?)
 }

@@ -7,9 +7,9 @@ mod cells;
 mod plain_rows;
 mod separators;
 
-pub use self::cells::CellReader;
+pub use self::cells::{CellReader, is_one_quoted_cell};
 use self::plain_rows::PlainRows;
-use super::batch::{Record, Sink};
+use super::batch::{Record, Sink, Span};
 use super::limits::MAX_RECORD;
 use super::report::{Error, Kind, Remark};
 use super::rules::Rules;
@@ -24,24 +24,15 @@ pub struct Columns {
     pub width: usize,
     /// The position of the one with the codes.
     pub code: usize,
-    /// The position of the one that names each row's set.
+    /// The position of the one that names each row's set, if those are read.
     pub set: Option<usize>,
-}
-
-/// What the record of a row is.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Keep {
-    Nothing,
-    Rows,
-    /// Its cell in this column, as it was written.
-    Cells(usize),
 }
 
 pub struct RowParser {
     columns: Columns,
-    keep: Keep,
     skipped: SkippedRows,
     is_in_long_comment: bool,
+    // These two hold nothing from one row to the next.
     cells: CellReader,
     plain: PlainRows,
 }
@@ -72,18 +63,11 @@ impl RowParser {
     pub fn new(columns: Columns, rules: &Rules<'_>) -> RowParser {
         RowParser {
             columns,
-            keep: if rules.keeps_records() { Keep::Rows } else { Keep::Nothing },
             skipped: SkippedRows::new(rules),
             is_in_long_comment: false,
             cells: CellReader::new(columns.delimiter),
             plain: PlainRows::default(),
         }
-    }
-
-    /// Keeps each row's cell in the column `set`, and tells whether there is such a column.
-    pub fn keep_sets(&mut self) -> bool {
-        self.keep = self.columns.set.map_or(Keep::Nothing, Keep::Cells);
-        self.columns.set.is_some()
     }
 
     /// Reads until the text ends.
@@ -94,7 +78,7 @@ impl RowParser {
                 cursor.pass_line_end();
                 self.is_in_long_comment = false;
             }
-            let plain_end = self.plain.read(cursor, self.columns, self.keep, sink);
+            let plain_end = self.plain.read(cursor, self.columns, sink);
             if plain_end > cursor.at {
                 cursor.at = plain_end;
                 self.skipped.pass_row(cursor, sink);
@@ -181,18 +165,17 @@ impl RowParser {
         if self.cells.used() > width
             && let Some(bad) = sink.batch.bad.last_mut()
         {
-            bad.surplus = last_cell_end..row.end;
+            bad.surplus = Span::new(last_cell_end..row.end);
         }
-        sink.batch.records.extend(match self.keep {
-            Keep::Nothing => None,
-            Keep::Rows => Some(Record {
-                missing_cells: width.saturating_sub(self.cells.iter().len()) as u32,
-                ..Record::new(cursor.at..last_cell_end)
-            }),
-            Keep::Cells(column) => {
-                Some(Record::new(self.cells.written(column).unwrap_or(row.end..row.end)))
-            }
-        });
+        if sink.rules.keeps_records() {
+            let missing_cells = width.saturating_sub(self.cells.iter().len()) as u32;
+            let span = Span::new(cursor.at..last_cell_end);
+            sink.batch.records.push(Record { span, missing_cells });
+            sink.batch.has_odd_records |= missing_cells > 0;
+        }
+        if let Some(column) = self.columns.set {
+            sink.batch.sets.push(Span::new(self.cells.written(column).unwrap_or(row.end..row.end)));
+        }
     }
 
     fn code(&self, row: &Row, cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Result<u32, Error> {
@@ -207,5 +190,21 @@ impl RowParser {
 
     fn code_cell(&self) -> &[u8] {
         self.cells.iter().nth(self.columns.code).unwrap_or_default()
+    }
+}
+
+impl Clone for RowParser {
+    fn clone(&self) -> RowParser {
+        let cells = CellReader::new(self.columns.delimiter);
+        RowParser { cells, plain: PlainRows::default(), ..*self }
+    }
+}
+
+impl PartialEq for RowParser {
+    fn eq(&self, other: &RowParser) -> bool {
+        let RowParser { columns, skipped, is_in_long_comment, cells: _, plain: _ } = self;
+        *columns == other.columns
+            && *skipped == other.skipped
+            && *is_in_long_comment == other.is_in_long_comment
     }
 }

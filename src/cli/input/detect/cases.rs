@@ -5,8 +5,8 @@ use crate::cli::input::limits::MAX_COMMENTS;
 use crate::cli::input::pasted::{ConsoleParser, StatementParser, UvaParser};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
-/// The parser for each form of cases.
-pub enum CaseParser {
+/// The forms of cases, each with its parser.
+pub enum CaseForm {
     Json(Frames),
     Statement(Box<StatementParser>),
     Console(Box<ConsoleParser>),
@@ -14,21 +14,21 @@ pub enum CaseParser {
 }
 
 /// Tells the form. Its parser begins at the cursor, which has moved only over empty lines.
-pub fn cases(cursor: &mut Cursor<'_>) -> Step<CaseParser> {
+pub fn cases(cursor: &mut Cursor<'_>) -> Step<CaseForm> {
     cursor.pass_blank_lines()?;
     match choose(*cursor) {
         // So many comments can only be the headings of a statement.
         Err(Stop::More) if cursor.rest().len() > MAX_COMMENTS => {
-            Ok(CaseParser::Statement(Box::default()))
+            Ok(CaseForm::Statement(Box::default()))
         }
         parser => parser,
     }
 }
 
-fn choose(top: Cursor<'_>) -> Step<CaseParser> {
-    let json = || CaseParser::Json(Frames::default());
-    let statement = || CaseParser::Statement(Box::default());
-    let console = || CaseParser::Console(Box::default());
+fn choose(top: Cursor<'_>) -> Step<CaseForm> {
+    let json = || CaseForm::Json(Frames::default());
+    let statement = || CaseForm::Statement(Box::default());
+    let console = || CaseForm::Console(Box::default());
 
     let mut ahead = top;
     Ok(match ahead.solid_token(Syntax::Program)? {
@@ -47,7 +47,7 @@ fn choose(top: Cursor<'_>) -> Step<CaseParser> {
         Token::Word(word) if word.is_number() => {
             let is_gap = |token: Token<'_>| matches!(token, Token::Space | Token::Comment);
             match ahead.token_after(Syntax::Program, is_gap)? {
-                Token::LineEnd | Token::End => CaseParser::Uva(UvaParser::default()),
+                Token::LineEnd | Token::End => CaseForm::Uva(UvaParser::default()),
                 _ => statement(),
             }
         }

@@ -5,7 +5,7 @@ use crate::cli::input::csv::RowParser;
 use crate::cli::input::json::RecordParser;
 use crate::cli::input::pasted::EmbeddedParser;
 use crate::cli::input::report::{Notes, Remark};
-use crate::cli::input::rules::Name;
+use crate::cli::input::rules::{Name, NamesFound, Pick, Role, Rules};
 use crate::cli::input::text::{Cursor, Step};
 use crate::cli::input::words::WordParser;
 
@@ -13,12 +13,14 @@ use crate::cli::input::words::WordParser;
 pub struct Form {
     pub parser: ListParser,
     pub records: RecordKind,
-    /// `--column` picked the codes.
-    pub has_column: bool,
+    pub found: NamesFound,
+    /// Each code comes with the name of its set.
+    pub has_sets: bool,
     pub notes: Notes,
 }
 
 /// The parser for each form of list.
+#[derive(Clone, PartialEq)]
 pub enum ListParser {
     Words(WordParser),
     Embedded(EmbeddedParser),
@@ -28,16 +30,36 @@ pub enum ListParser {
 
 impl Form {
     pub fn new(parser: ListParser) -> Form {
-        Form { parser, records: RecordKind::Codes, has_column: false, notes: Notes::default() }
+        Form {
+            parser,
+            records: RecordKind::Codes,
+            found: NamesFound::default(),
+            has_sets: false,
+            notes: Notes::default(),
+        }
     }
 
     /// The form of codes that were picked by a header, key or label, which stands at the cursor.
     pub fn named(parser: ListParser, records: RecordKind, name: Name, cursor: &Cursor<'_>) -> Form {
-        let mut form = Form { records, has_column: name == Name::Column, ..Form::new(parser) };
+        let mut form = Form { records, ..Form::new(parser) };
+        form.found.column = name == Name::Column;
         if name == Name::OtherRole {
             form.note(Remark::OtherRole, cursor);
         }
         form
+    }
+
+    /// Takes the column or key of the sets, which stands at the cursor. If the rules don't read it,
+    /// the user may not have meant all rows to go together.
+    pub fn add_sets(&mut self, sets: Pick, cursor: &Cursor<'_>, rules: &Rules<'_>) {
+        if rules.reads_sets {
+            self.has_sets = true;
+            self.found.set_column = sets.name == Name::Column;
+        } else if rules.role == Role::Targets {
+            self.note(Remark::TargetsOfSets, cursor);
+        } else if self.records != RecordKind::Objects {
+            self.note(Remark::SeveralSets, cursor);
+        }
     }
 
     pub fn note(&mut self, remark: Remark, cursor: &Cursor<'_>) {

@@ -5,7 +5,7 @@ use crate::cli::input::batch::RecordKind;
 use crate::cli::input::csv::{CellReader, Columns};
 use crate::cli::input::limits::{MAX_RECORD, MIB};
 use crate::cli::input::report::{Kind, Remark};
-use crate::cli::input::rules::{Name, Pick, Rules, is_year, plain_name};
+use crate::cli::input::rules::{Name, Pick, Rules, is_year};
 use crate::cli::input::text::{Cursor, Step, Stop};
 
 /// A header row, and the column that it picks.
@@ -18,6 +18,8 @@ pub struct Header<'a> {
     pub columns: Columns,
     /// Why the column of the codes was picked.
     pub name: Name,
+    /// The column that names the sets, whether or not they are read.
+    pub sets: Option<Pick>,
     /// One of its columns is called `start`.
     has_start: bool,
 }
@@ -112,15 +114,18 @@ impl Delimiters {
             if let Some(taken) = cells.iter().find(|cell| rules.appends(cell)) {
                 return Err(begin.here().error(Kind::NameTaken, taken).into());
             }
+            let sets =
+                rules.pick_sets(cells.iter()).map_err(|kind| begin.error_about(text, kind))?;
+            let sets = sets.filter(|sets| sets.position != pick.position);
             let columns = Columns {
                 delimiter: cells.delimiter,
                 width,
                 code: pick.position,
-                set: cells.iter().position(|cell| plain_name(cell) == "set"),
+                set: sets.filter(|_| rules.reads_sets).map(|sets| sets.position),
             };
             let below = below(begin.moved_to(end))?;
             let has_start = cells.iter().any(|cell| rules.is_unread_start(cell));
-            best = Some(Header { text, begin, below, columns, name: pick.name, has_start });
+            best = Some(Header { text, begin, below, columns, name: pick.name, sets, has_start });
         }
         Ok(best)
     }

@@ -13,7 +13,7 @@ use crate::cli::input::csv::RowParser;
 use crate::cli::input::limits::MAX_OPENING;
 use crate::cli::input::pasted::EmbeddedParser;
 use crate::cli::input::report::{Kind, Remark};
-use crate::cli::input::rules::{Origin, Role, Rules};
+use crate::cli::input::rules::{Origin, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop};
 use crate::cli::input::words::{FirstLine, Setting, WordParser};
 
@@ -42,23 +42,6 @@ pub fn list(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<Form> {
     cursor.at = begin.at;
     cursor.context = begin.context;
     Ok(form)
-}
-
-/// [`list`] for rows that have a column `set`, whose cells become their records. For any other
-/// text it leaves the cursor alone.
-pub fn rows_of_sets(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Form>> {
-    let mut ahead = *cursor;
-    let (mut rows, mut notes) = match list(&mut ahead, &Rules { origin: Origin::File, ..*rules }) {
-        Ok(Form { parser: ListParser::Rows(rows), notes, .. }) => (rows, notes),
-        Err(Stop::More) => return Err(Stop::More),
-        _ => return Ok(None),
-    };
-    if !rows.keep_sets() {
-        return Ok(None);
-    }
-    notes.remove(&Remark::SeveralSets);
-    *cursor = ahead;
-    Ok(Some(Form { notes, ..Form::new(ListParser::Rows(rows)) }))
 }
 
 /// If the window is full, no more text will be shown.
@@ -109,8 +92,8 @@ fn choose_below<'a>(
 
 fn rows(header: &Header<'_>, rules: &Rules<'_>) -> Form {
     let mut form = header.form(ListParser::Rows(RowParser::new(header.columns, rules)));
-    if header.columns.set.is_some() && rules.role == Role::Deadends {
-        form.note(Remark::SeveralSets, &header.begin);
+    if let Some(sets) = header.sets {
+        form.add_sets(sets, &header.begin, rules);
     }
     form
 }

@@ -12,7 +12,7 @@
 //! | `table` | Is this text that can't be read a table, and what does it lack? |
 //! | `records`, `broken` | Are these JSON records, and which key holds the codes? |
 //! | `embedded` | Which of the lists in this source code is meant? |
-//! | `cases` | Which form of whole problems? |
+//! | `cases`, `sets` | Which form of whole problems, or of many sets? |
 
 mod above;
 mod broken;
@@ -23,9 +23,11 @@ mod header;
 mod line;
 mod list;
 mod records;
+mod sets;
 mod table;
 mod unnamed;
 
-pub use self::cases::{CaseParser, cases};
+pub use self::cases::{CaseForm, cases};
 pub use self::form::{Form, ListParser};
-pub use self::list::{list, rows_of_sets};
+pub use self::list::list;
+pub use self::sets::{SetsForm, is_array_of_sets, sets};

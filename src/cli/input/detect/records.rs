@@ -40,12 +40,18 @@ pub fn recognise(top: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Form>> {
 /// The form of records that are like `model`.
 fn form_of_records(model: &Object<'_>, frames: Frames, rules: &Rules<'_>) -> Step<Form> {
     let pick = pick_key(model, rules).and_then(|pick| pick.ok_or_else(|| no_key(model, rules)));
-    let pick = pick.map_err(|kind| model.cursor.error_about(model.cursor.rest(), kind))?;
+    let about_model = |kind| model.cursor.error_about(model.cursor.rest(), kind);
+    let pick = pick.map_err(about_model)?;
     model.expect_none_of(rules.appended)?;
 
-    let (key, _) = member(model, pick);
-    let parser = ListParser::Records(RecordParser::new(frames, key));
+    let sets = rules.pick_sets(model.keys().map(str::as_bytes)).map_err(about_model)?;
+    let sets = sets.filter(|sets| sets.position != pick.position);
+    let set_key = sets.filter(|_| rules.reads_sets).map(|sets| member(model, sets).0);
+    let parser = ListParser::Records(RecordParser::new(frames, member(model, pick).0, set_key));
     let mut form = Form::named(parser, RecordKind::Objects, pick.name, &model.cursor);
+    if let Some(sets) = sets {
+        form.add_sets(sets, &model.cursor, rules);
+    }
     let is_a_case = pick.name != Name::OtherRole && model.keys().any(|key| key == "deadends");
     if rules.role == Role::Targets && is_a_case {
         form.note(Remark::CasesAsTargets, &model.cursor);
@@ -76,8 +82,12 @@ fn form_after_broken(top: Cursor<'_>, frames: Frames, rules: &Rules<'_>) -> Step
         (None, Role::Deadends) => ("deadend", Name::Wanted),
         (None, Role::Targets) => ("target", Name::Wanted),
     };
-    let parser = ListParser::Records(RecordParser::new(frames, key));
-    Ok(Form::named(parser, RecordKind::Objects, name, &top))
+    let set_key = rules.reads_sets.then(|| rules.set_column.unwrap_or("set"));
+    let parser = ListParser::Records(RecordParser::new(frames, key, set_key));
+    let mut form = Form::named(parser, RecordKind::Objects, name, &top);
+    form.has_sets = rules.reads_sets;
+    form.found.set_column = rules.set_column.is_some();
+    Ok(form)
 }
 
 /// Moves over the object at the cursor, if its brackets close within the limit for a record.

@@ -30,6 +30,29 @@ impl Frames {
         Frames { framing: Framing::Lines, scan: Scan::default() }
     }
 
+    /// Gives the objects of an array whose bracket has been passed.
+    pub fn in_array() -> Frames {
+        Frames { framing: Framing::Array, scan: Scan::default() }
+    }
+
+    pub fn is_by_lines(&self) -> bool {
+        self.framing == Framing::Lines
+    }
+
+    pub fn is_in_array(&self) -> bool {
+        self.framing == Framing::Array
+    }
+
+    /// Whether a part of the object at the cursor has been scanned.
+    pub fn is_in_object(&self) -> bool {
+        self.scan.seen > 0
+    }
+
+    /// Whether the next object can be taken from the text without telling these frames.
+    pub fn is_between_objects(&self) -> bool {
+        self.framing != Framing::Unknown && !self.is_in_object()
+    }
+
     /// Moves over the next object, and gives its text.
     pub fn next<'a>(&mut self, cursor: &mut Cursor<'a>) -> Step<Option<&'a [u8]>> {
         let len = loop {

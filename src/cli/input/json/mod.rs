@@ -1,9 +1,11 @@
 //! JSON objects that follow each other: records with a code each, or cases, or sets.
 //!
-//! `frames` finds where each object ends, `object` parses one, and `records` takes a code from each.
+//! `frames` finds where each object ends, and `object` parses one. `records` takes a code from each,
+//! by the quick way in `plain` where it can.
 
 mod frames;
 mod object;
+mod plain;
 mod records;
 
 pub use self::frames::Frames;

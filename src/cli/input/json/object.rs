@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::frames::nests_too_deeply;
 use crate::cli::input::report::{Error, Kind, shorten};
-use crate::cli::input::rules::Rules;
+use crate::cli::input::rules::{Rules, plain_name};
 use crate::cli::input::text::Cursor;
 
 /// An object's keys, decoded, and the text of their values.
@@ -47,6 +47,12 @@ impl<'a> Object<'a> {
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.members().map(|(key, _)| key)
+    }
+
+    /// The key that the user means by a `given` name, in any letter case.
+    pub fn given_key(&self, given: Option<&str>) -> Option<&str> {
+        let given = plain_name(given?.as_bytes());
+        self.keys().find(|key| plain_name(key.as_bytes()) == given)
     }
 
     /// The text of the value under `key`, unless there is none or it is `null`.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::Code;
-use crate::cli::input::batch::{Batch, Sink};
+use crate::cli::input::batch::{Batch, Items, Sink};
 use crate::cli::input::problem::{Case, Outcome, Set};
 use crate::cli::input::report::{Error, Kind, Notes};
 use crate::cli::input::rules::Rules;

@@ -100,7 +100,17 @@ pub enum Kind {
     ColumnNotAmong { given: String },
     #[error("is given as the column, but no header row, key or label has that name")]
     NoSuchColumn,
-    #[error("names two columns or keys that could hold the codes; rename one of them")]
+    #[error("is given with --set-column, but no column or key has that name")]
+    NoSuchSetColumn,
+    #[error(
+        "each target must name its set, in a column or key `set`; for another name, use --set-column"
+    )]
+    NoSetColumn,
+    #[error(
+        "needs the columns `set` and `deadend`; for other names, use --set-column and --column"
+    )]
+    NoSetsHeader,
+    #[error("names two columns or keys that could hold the codes or the sets; rename one of them")]
     TwoColumns,
     #[error("is a column or key of the input already; append under another name")]
     NameTaken,
@@ -110,7 +120,7 @@ pub enum Kind {
         "a quote opens here, and the next one is on a later line with text after it; close the quote, or double it if it is text"
     )]
     StrayQuote,
-    #[error("the row has no name in the column `set`")]
+    #[error("the row has no name of a set")]
     NoSet,
     #[error("the row has more cells than the header")]
     LongRow,

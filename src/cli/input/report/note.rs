@@ -20,6 +20,8 @@ pub enum Remark {
     CommentLikeHeader,
     OtherRole,
     SeveralSets,
+    TargetsOfSets,
+    EmptySet,
     CasesAsTargets,
     LikeANumber,
     CommentedCase,
@@ -31,7 +33,7 @@ pub enum Remark {
 }
 
 /// The notes on one text, of which there is at most one of each kind.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Notes {
     all: Vec<Note>,
     /// How many of them have been handed out.
@@ -52,8 +54,8 @@ impl Notes {
         self.all.iter().any(|note| mem::discriminant(&note.remark) == mem::discriminant(remark))
     }
 
-    pub fn remove(&mut self, remark: &Remark) {
-        self.all.retain(|note| note.remark != *remark);
+    pub fn count(&self) -> usize {
+        self.all.len()
     }
 
     /// Those that have been added since the last call.
@@ -83,6 +85,12 @@ impl fmt::Display for Note {
             }
             Remark::SeveralSets => {
                 "read the rows of every set as one list; for a table of each, use locktable build --sets with --dir"
+            }
+            Remark::TargetsOfSets => {
+                "answered every row for one lock; to answer each for the set that it names, use --dir"
+            }
+            Remark::EmptySet => {
+                "read this set, and any others with one row and no deadend, as empty"
             }
             Remark::CasesAsTargets => {
                 "read only the targets; to use each object's own deadends, use --cases"

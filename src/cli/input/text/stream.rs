@@ -1,32 +1,36 @@
-//! The bytes of a file, a pipe or an argument, a block at a time.
+//! The text of a file, a pipe or an argument, read as a parser asks for it.
 
+use std::fs::File;
 use std::io::{self, Read};
-use std::mem;
-use std::ops::Range;
 
-use encoding_rs_io::DecodeReaderBytes;
-
+use super::buffer::Buffer;
 use super::cursor::{Context, Cursor, Step, Stop};
+use super::supply::{SharedFile, Supply};
 use crate::cli::input::limits::{KIB, MAX_CASE, MAX_LOOK_AHEAD};
 use crate::cli::input::report::{Error, Kind, Place};
 
-const READ_SIZE: usize = 128 * KIB;
-/// The system copies several times as fast to an address that is a multiple of this.
-const CACHE_LINE: usize = 64;
+/// A block and the answers to it should stay in a core's own cache.
+const BLOCK_LEN: usize = 128 * KIB;
 
 /// Text to read: a file, a pipe or an argument.
 pub struct Stream<'a> {
-    /// The name, and the line of the first byte that is not consumed.
-    place: Place,
-    /// `None` once all has been read.
-    reader: Option<Box<dyn Read + Send + 'a>>,
-    block: Block,
-    context: Context,
+    supply: Supply<'a>,
+    /// Holds what has been read but not consumed.
+    buffer: Buffer,
+    /// How much is read at a time.
+    block_len: usize,
+    /// The length of the whole text, if it is a regular file.
+    file_len: Option<u64>,
+
+    /// The offset in the whole text of the first byte that is not consumed.
     consumed: u64,
+    /// The text's name, and the line of that byte.
+    place: Place,
+    context: Context,
     /// The last byte consumed was a CR, so an LF that comes next ends no further line.
     is_after_cr: bool,
-    /// How the parser of batches has ended.
-    end: Option<Result<(), Error>>,
+    /// The offset at which a parser last gave a value.
+    last_value_at: u64,
 }
 
 /// What a parser is after, which decides how much text it may take to find one.
@@ -40,43 +44,69 @@ pub enum Unit {
     HeldCase,
 }
 
-impl Unit {
-    /// The limit that a parser has passed, if any, with so many bytes `consumed` and `held`.
-    fn passed_limit(self, consumed: u64, held: usize) -> Option<Kind> {
-        // After each read the parser looks ahead afresh, which without a limit takes quadratic time.
-        if self != Unit::HeldCase && held > MAX_LOOK_AHEAD {
-            return Some(Kind::LongGap);
-        }
-        (self != Unit::Code && consumed + held as u64 > MAX_CASE as u64).then_some(Kind::LongCase)
-    }
-}
-
-/// A buffer, and the part of it that has been read but not consumed.
-#[derive(Default)]
-pub struct Block {
-    pub buffer: Vec<u8>,
-    unconsumed: Range<usize>,
+/// Text that has been parsed elsewhere, for [`Stream::skip`].
+pub struct Parsed<'a> {
+    pub consumed: &'a [u8],
+    /// How many lines end in that.
+    pub lines: u64,
+    /// What the parser left for later.
+    pub rest: &'a [u8],
 }
 
 impl<'a> Stream<'a> {
-    /// The text of the file or pipe `name`.
+    /// The text of the pipe `name`, or of anything else that is read in order.
     pub fn new(name: &str, reader: impl Read + Send + 'a) -> Stream<'a> {
-        let mut stream = Stream::argument(name, "");
-        stream.place.line = Some(1);
-        stream.reader = Some(Box::new(reader));
-        stream
+        Stream::from_supply(name, Supply::InOrder(Box::new(reader)), Some(1))
+    }
+
+    /// The text of a regular file of `len` bytes, from where it stands.
+    pub fn file(name: &str, file: File, len: u64) -> io::Result<Stream<'a>> {
+        let supply = match SharedFile::new(&file, len)? {
+            Some(shared) => Supply::Shared(shared),
+            None => Supply::InOrder(Box::new(file)),
+        };
+        Ok(Stream { file_len: Some(len), ..Stream::from_supply(name, supply, Some(1)) })
     }
 
     /// The text of the argument `name`.
     pub fn argument(name: &str, text: &str) -> Stream<'a> {
+        let mut stream = Stream::from_supply(name, Supply::Ended, None);
+        stream.buffer.replace(text.as_bytes());
+        stream
+    }
+
+    fn from_supply(name: &str, supply: Supply<'a>, line: Option<u64>) -> Stream<'a> {
         Stream {
-            place: Place { name: name.to_owned(), line: None },
-            reader: None,
-            block: Block { buffer: text.into(), unconsumed: 0..text.len() },
-            context: Context::default(),
+            supply,
+            buffer: Buffer::default(),
+            block_len: BLOCK_LEN,
+            file_len: None,
             consumed: 0,
+            place: Place { name: name.to_owned(), line },
+            context: Context::default(),
             is_after_cr: false,
-            end: None,
+            last_value_at: 0,
+        }
+    }
+
+    pub fn with_block_len(self, block_len: usize) -> Stream<'a> {
+        Stream { block_len, ..self }
+    }
+
+    pub fn block_len(&self) -> usize {
+        self.block_len
+    }
+
+    /// The length of the whole text, if it is a regular file.
+    pub fn file_len(&self) -> Option<u64> {
+        self.file_len
+    }
+
+    /// The file, if other threads can read it too and some of it is left.
+    pub fn shared_file(&self) -> Option<&SharedFile> {
+        match &self.supply {
+            Supply::Shared(file) => Some(file),
+            _ => None,
         }
     }
 
@@ -90,127 +120,118 @@ impl<'a> Stream<'a> {
         self.consumed
     }
 
-    /// Runs `parser` until it gives a value, reading more whenever it asks. It is an error to ask
-    /// for more than the `unit` allows.
+    /// How many bytes have been read.
+    pub fn read_len(&self) -> u64 {
+        self.consumed + self.buffer.held.len() as u64
+    }
+
+    pub fn context(&self) -> Context {
+        self.context
+    }
+
+    /// A cursor at the first byte that is not consumed. What a parser has just consumed still lies
+    /// before it.
+    pub fn cursor(&self) -> Cursor<'_> {
+        let mut cursor = self.cursor_over(self.buffer.bytes(), self.buffer.held.start);
+        cursor.is_last = matches!(self.supply, Supply::Ended);
+        cursor
+    }
+
+    /// The same over a copy of the text, in which that byte is at the offset `at`.
+    pub fn cursor_over<'b>(&'b self, bytes: &'b [u8], at: usize) -> Cursor<'b> {
+        let mut cursor = Cursor::new(bytes, at, &self.place);
+        cursor.context = self.context;
+        cursor
+    }
+
+    /// Runs `parser` until it gives a value, reading more whenever it asks.
     pub fn parse<T>(
         &mut self,
         unit: Unit,
-        mut parser: impl FnMut(&mut Cursor<'_>) -> Step<T>,
+        parser: impl FnMut(&mut Cursor<'_>) -> Step<T>,
     ) -> Result<T, Error> {
-        let began = self.consumed;
-        loop {
-            let Block { buffer, unconsumed } = &mut self.block;
-            let mut cursor = Cursor::new(&buffer[..unconsumed.end], unconsumed.start, &self.place);
-            (cursor.context, cursor.is_last) = (self.context, self.reader.is_none());
-            let outcome = parser(&mut cursor);
-
-            let Cursor { at, context, .. } = cursor;
-            (self.place.line, self.context) = (cursor.line_at(at), context);
-            if at > unconsumed.start {
-                self.is_after_cr = buffer[at - 1] == b'\r';
-            }
-            self.consumed += (at - mem::replace(&mut unconsumed.start, at)) as u64;
-            let held = unconsumed.len();
-            let kind = match outcome {
-                Ok(value) => return Ok(value),
-                Err(Stop::Failed(error)) => return Err(*error),
-                Err(Stop::More) => match unit.passed_limit(self.consumed - began, held) {
-                    Some(kind) => kind,
-                    None => match self.fill() {
-                        Ok(()) => continue,
-                        Err(error) => Kind::Unreadable(error),
-                    },
-                },
-            };
-            return Err(self.place.clone().error(kind, ""));
-        }
+        let value = self.parse_before(None, unit, parser)?;
+        Ok(value.expect("only a fence stops a parser that asks for more"))
     }
 
-    /// Runs `parser` until its batch has something, which it tells beside how it has stopped. The
-    /// batch's `block` then keeps the text. It is false once the parser has ended. An error that
-    /// ends the reading waits until the batch before it has been given.
-    pub fn read_batch(
+    /// The same, but it reads nothing beyond the offset `fence`, and gives no value if that is needed.
+    pub fn parse_before<T>(
         &mut self,
-        block: &mut Block,
+        fence: Option<u64>,
         unit: Unit,
-        mut parser: impl FnMut(&mut Cursor<'_>) -> (Step<()>, bool),
-    ) -> Result<bool, Error> {
-        let mut has_any = false;
-        if self.end.is_none() {
-            // Each thread reads into its own block, which stays in its own cache.
-            self.trade(block);
-            let outcome = self.parse(unit, |cursor| {
-                let step;
-                (step, has_any) = parser(cursor);
-                match step {
-                    Err(Stop::More) if has_any => Ok(None),
-                    ended => ended.map(Some),
+        mut parser: impl FnMut(&mut Cursor<'_>) -> Step<T>,
+    ) -> Result<Option<T>, Error> {
+        loop {
+            match self.lend(&mut parser) {
+                Ok(value) => {
+                    self.last_value_at = self.consumed;
+                    return Ok(Some(value));
                 }
-            });
-            self.trade(block);
-            self.end = outcome.transpose();
+                Err(Stop::Failed(error)) => return Err(*error),
+                Err(Stop::More) => {}
+            }
+            if let Some(kind) = self.passed_limit(unit) {
+                return Err(self.place.clone().error(kind, ""));
+            }
+            let len = match fence {
+                Some(fence) if fence <= self.read_len() => return Ok(None),
+                Some(fence) => (fence - self.read_len()) as usize,
+                None => self.block_len,
+            };
+            self.fill(len)
+                .map_err(|error| self.place.clone().error(Kind::Unreadable(error), ""))?;
         }
-        if has_any {
-            return Ok(true);
-        }
-        self.end.replace(Ok(())).transpose().map(|_| false)
     }
 
-    fn trade(&mut self, block: &mut Block) {
-        block.hold(&self.block.buffer[self.block.unconsumed.clone()], 0);
-        mem::swap(&mut self.block, block);
+    /// Moves on as if it had itself read and parsed the text that comes next. It must hold nothing.
+    pub fn skip(&mut self, parsed: Parsed<'_>) {
+        self.consumed += parsed.consumed.len() as u64;
+        self.last_value_at = self.consumed;
+        self.place.line = self.place.line.map(|line| line + parsed.lines);
+        self.is_after_cr = parsed.consumed.ends_with(b"\r");
+        self.buffer.replace(parsed.rest);
     }
 
-    fn fill(&mut self) -> io::Result<()> {
-        let mut reader = self.reader.take().expect("no parser asks for more at the end");
-        if self.block.buffer.len() < self.block.unconsumed.end + READ_SIZE {
-            let old = mem::take(&mut self.block);
-            let text = &old.buffer[old.unconsumed];
-            self.block.hold(text, text.len() + READ_SIZE + 4 * KIB);
+    /// Lends the parser a cursor, and consumes what it moves over.
+    fn lend<T>(&mut self, parser: impl FnOnce(&mut Cursor<'_>) -> Step<T>) -> Step<T> {
+        let mut cursor = self.cursor();
+        let outcome = parser(&mut cursor);
+        let Cursor { at, context, .. } = cursor;
+        self.place.line = cursor.line_at(at);
+        self.context = context;
+
+        let consumed = &self.buffer.bytes()[self.buffer.held.start..at];
+        if let Some(&last) = consumed.last() {
+            self.is_after_cr = last == b'\r';
         }
-        let Block { buffer, unconsumed } = &mut self.block;
-        let space = &mut buffer[unconsumed.end..][..READ_SIZE];
-        let mut count = read(&mut reader, space)?;
-        // The decoder waits for three bytes, but a conversation may open with two. So it gets only
-        // text that can begin with a UTF-16 BOM.
-        if self.consumed == 0
-            && unconsumed.start == unconsumed.end
-            && matches!(space[..count], [0xfe | 0xff, ..])
-        {
-            let whole = io::Cursor::new(space[..count].to_vec()).chain(reader);
-            reader = Box::new(DecodeReaderBytes::new(whole));
-            count = read(&mut reader, space)?;
+        self.consumed += consumed.len() as u64;
+        self.buffer.held.start = at;
+        outcome
+    }
+
+    fn passed_limit(&self, unit: Unit) -> Option<Kind> {
+        // After each read the parser looks ahead afresh, which without a limit takes quadratic time.
+        if unit != Unit::HeldCase && self.buffer.held.len() > MAX_LOOK_AHEAD {
+            return Some(Kind::LongGap);
         }
-        if mem::take(&mut self.is_after_cr)
-            && unconsumed.start == unconsumed.end
-            && space[..count].starts_with(b"\n")
-        {
-            unconsumed.start += 1;
+        let taken = self.read_len() - self.last_value_at;
+        (unit != Unit::Code && taken > MAX_CASE as u64).then_some(Kind::LongCase)
+    }
+
+    /// Reads up to `len` more bytes.
+    fn fill(&mut self, len: usize) -> io::Result<()> {
+        let offset = self.read_len();
+        let held_nothing = self.buffer.held.is_empty();
+        let count = self.supply.read(self.buffer.space(len), offset)?;
+        self.buffer.held.end += count;
+        if count == 0 {
+            self.supply = Supply::Ended;
         }
-        unconsumed.end += count;
-        self.reader = (count > 0).then_some(reader);
+        if held_nothing && self.is_after_cr && self.buffer.held_bytes().starts_with(b"\n") {
+            self.buffer.held.start += 1;
+            self.consumed += 1;
+            self.is_after_cr = false;
+        }
         Ok(())
-    }
-}
-
-impl Block {
-    /// Takes `text` so that it ends on a cache line, with at least `room` bytes after it.
-    fn hold(&mut self, text: &[u8], room: usize) {
-        let len = CACHE_LINE + text.len() + room;
-        if self.buffer.len() < len {
-            self.buffer = vec![0; len];
-        }
-        let start = self.buffer[text.len()..].as_ptr().align_offset(CACHE_LINE);
-        self.unconsumed = start..start + text.len();
-        self.buffer[self.unconsumed.clone()].copy_from_slice(text);
-    }
-}
-
-fn read(reader: &mut impl Read, space: &mut [u8]) -> io::Result<usize> {
-    loop {
-        match reader.read(space) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            result => return result,
-        }
     }
 }

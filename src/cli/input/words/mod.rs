@@ -200,6 +200,8 @@ impl WordParser {
         }
         let keeps_records = self.is_under_header() && sink.rules.keeps_records();
         if keeps_records {
+            // Only a code that is bare or in double quotes is sure to be one well-formed cell.
+            sink.batch.has_odd_records |= sink.rules.parse_maybe_quoted(item.word.raw).is_none();
             sink.batch.records.push(Record::new(written));
         }
 

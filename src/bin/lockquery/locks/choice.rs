@@ -1,0 +1,165 @@
+//! A solver together with the file that it answers from, which threads can share.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use anyhow::{Context, Result, anyhow};
+use locktable::cli::files::TableFile;
+use locktable::{Code, Lock, Solver, Source, Table};
+
+use super::Changes;
+
+/// What is offered to a solver.
+pub enum Offer<'a> {
+    Nothing,
+    /// A table was looked for, and this is why there is none.
+    Missing(String),
+    /// A file that may be damaged.
+    Unchecked(TableFile),
+    Checked(&'a TableFile, Table<'a>),
+}
+
+impl From<Result<TableFile>> for Offer<'_> {
+    fn from(opened: Result<TableFile>) -> Self {
+        opened.map_or_else(|error| Offer::Missing(format!("{error:#}")), Offer::Unchecked)
+    }
+}
+
+impl Offer<'_> {
+    fn file(&self) -> Option<&TableFile> {
+        match self {
+            Offer::Nothing | Offer::Missing(_) => None,
+            Offer::Unchecked(file) => Some(file),
+            Offer::Checked(file, _) => Some(file),
+        }
+    }
+
+    /// Fails for a table that is missing or damaged.
+    fn table(&self) -> Result<Option<Table<'_>>> {
+        match self {
+            Offer::Nothing => Ok(None),
+            Offer::Missing(reason) => Err(anyhow!("{reason}")),
+            Offer::Unchecked(file) => file.table().map(Some),
+            Offer::Checked(_, table) => Ok(Some(*table)),
+        }
+    }
+}
+
+self_cell::self_cell!(
+    struct SolverWithOffer<'a> {
+        owner: Offer<'a>,
+        #[covariant]
+        dependent: Solver,
+    }
+);
+
+/// What a [`Solver`] has chosen for one lock.
+///
+/// A live search changes with each question, so threads take turns to ask it. Once the solver has a
+/// table it is *settled*, and they need no lock.
+pub struct Choice<'a> {
+    searching: Mutex<Option<SolverWithOffer<'a>>>,
+    settled: OnceLock<SolverWithOffer<'a>>,
+    pub source: Source,
+    /// Why a live search answers, if a table was meant to.
+    pub fallback: Option<String>,
+}
+
+impl<'a> Choice<'a> {
+    /// The offered table if it is for `lock`, and else a live search.
+    pub fn for_lock(lock: Lock, offer: Offer<'a>) -> Result<Choice<'a>> {
+        Choice::for_lock_if(lock, offer, |_| Ok(()))
+    }
+
+    /// The same, unless the table is so unfit that `accept` fails.
+    pub fn for_lock_if(
+        lock: Lock,
+        offer: Offer<'a>,
+        accept: impl FnOnce(&Table<'_>) -> Result<()>,
+    ) -> Result<Choice<'a>> {
+        let mut unusable = None;
+        let solver = SolverWithOffer::try_new(offer, |offer| {
+            let table = offer.table().unwrap_or_else(|reason| {
+                unusable = Some(format!("{reason:#}"));
+                None
+            });
+            table.as_ref().map_or(Ok(()), accept).map(|()| Solver::new(lock, table))
+        })?;
+        Choice::new(solver, unusable)
+    }
+
+    /// The same for the offered table's own lock, after the `changes` and with any other `start`.
+    pub fn for_own_lock(
+        offer: Offer<'a>,
+        start: Option<Code>,
+        changes: &Changes,
+        accept: impl FnOnce(&Table<'_>) -> Result<()>,
+    ) -> Result<Choice<'a>> {
+        let solver = SolverWithOffer::try_new(offer, |offer| {
+            let table = offer.table()?.context("there is no table")?;
+            accept(&table)?;
+            let start = start.unwrap_or(table.start());
+            if start == table.start() && changes.is_empty() {
+                return Ok(Solver::from_table(table));
+            }
+            let mut lock = Lock::from_table(&table);
+            lock.set_start(start)?;
+            anyhow::Ok(Solver::new(changes.apply(lock)?, Some(table)))
+        })?;
+        Choice::new(solver, None)
+    }
+
+    fn new(solver: SolverWithOffer<'a>, mut fallback: Option<String>) -> Result<Choice<'a>> {
+        let source = solver.borrow_dependent().source();
+        if let Some(file) = solver.borrow_owner().file()
+            && let Some(difference) = solver.borrow_dependent().difference()
+        {
+            // A table that has changed since it was opened differs for that reason.
+            file.ensure_unchanged()?;
+            fallback = Some(format!("{} is for another lock: {difference}", file.name()));
+        }
+        let mut searching = Some(solver);
+        let settled = OnceLock::new();
+        settle(&mut searching, &settled);
+        Ok(Choice { searching: Mutex::new(searching), settled, source, fallback })
+    }
+
+    /// The table that the answers come from, once the solver is settled.
+    pub fn table(&self) -> Option<Table<'_>> {
+        self.settled.get()?.borrow_dependent().table()
+    }
+
+    /// The file that the answers come from, unless they come from a search.
+    pub fn file(&self) -> Option<&TableFile> {
+        let file = self.settled.get()?.borrow_owner().file();
+        file.filter(|_| self.source == Source::Table)
+    }
+
+    /// Fails if that file has changed.
+    pub fn ensure_unchanged(&self) -> Result<()> {
+        self.file().map_or(Ok(()), TableFile::ensure_unchanged)
+    }
+
+    /// Lends the solver.
+    pub fn ask<T>(&self, question: impl FnOnce(&mut Solver<'_>) -> T) -> T {
+        if self.settled.get().is_none() {
+            let mut searching = self.searching.lock().unwrap_or_else(PoisonError::into_inner);
+            // Another thread may have settled it while this one waited.
+            if let Some(solver) = &mut *searching {
+                let answer = solver.with_dependent_mut(|_, solver| question(solver));
+                settle(&mut searching, &self.settled);
+                return answer;
+            }
+        }
+        question(&mut Solver::from_table(self.table().expect("a settled solver has a table")))
+    }
+}
+
+/// Moves the solver to `settled` if it has a table.
+fn settle<'a>(
+    searching: &mut Option<SolverWithOffer<'a>>,
+    settled: &OnceLock<SolverWithOffer<'a>>,
+) {
+    if let Some(solver) = searching.take_if(|solver| solver.borrow_dependent().table().is_some()) {
+        settled.get_or_init(|| solver);
+    }
+}

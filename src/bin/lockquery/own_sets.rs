@@ -1,0 +1,118 @@
+//! Targets that each name their set.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use foldhash::HashMap;
+use locktable::cli::input::{Batch, List, NameSyntax, Text};
+use locktable::cli::{files, pipeline};
+use locktable::{Code, Source, Table};
+
+use crate::args::Args;
+use crate::locks::{Changes, NamedLocks};
+use crate::output::{Answerer, Output, Run};
+use crate::write::{CHUNK, Looked, Style, Targets, Writer};
+
+pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
+    let locks = NamedLocks::new(args, changes, start)?;
+    let appended = args.appended();
+    let mut list = List::new(args.open_targets()?, args.rules_of_targets(&appended, start))?;
+    list.expect_names(locks.found())?;
+    list.expect_sets()?;
+
+    let style = Style::new(args, &appended, &list.records);
+    let syntax = NameSyntax::of(&list.records);
+    files::print(&style.header)?;
+    Run::new(args, &|| locks.ensure_unchanged()).answer(list.reader, pipeline::thread_count, || {
+        OwnSets {
+            locks: &locks,
+            syntax,
+            wheels: start.wheels(),
+            writer: Writer::new(&style, start.wheels()),
+            familiar: HashMap::default(),
+            moves: Vec::new(),
+            sources: Vec::new(),
+        }
+    })
+}
+
+struct OwnSets<'a> {
+    locks: &'a NamedLocks<'a>,
+    syntax: NameSyntax,
+    wheels: usize,
+    writer: Writer<'a>,
+    /// The sets that this thread has answered for before. Nothing is left to be said about them,
+    /// and each has a table, so their rows need only a look-up.
+    familiar: HashMap<Box<[u8]>, (Table<'static>, Source)>,
+    moves: Vec<i32>,
+    sources: Vec<Source>,
+}
+
+impl Answerer<Batch> for OwnSets<'_> {
+    fn answer_some(
+        &mut self,
+        batch: &Batch,
+        first: usize,
+        text: &mut Text<'_>,
+        output: &mut Output<'_>,
+    ) -> Result<usize> {
+        let targets = Targets { batch, text: text.bytes() };
+        let run = match batch.good_run(first) {
+            Ok(run) => run,
+            Err(bad) => return self.writer.bad_target(targets, bad, output).map(|()| 1),
+        };
+        let count = match self.writer.has_routes() {
+            true => 0,
+            false => self.look_up_familiar(targets, first..run.end.min(first + CHUNK))?,
+        };
+        if count == 0 {
+            return self.answer_one(targets, first, text, output).map(|()| 1);
+        }
+        let source_of = |row: usize| self.sources[row - first];
+        let looked = Looked::up(&self.moves);
+        self.writer.many_targets(targets, first..first + count, looked, source_of, output.page);
+        Ok(count)
+    }
+}
+
+impl OwnSets<'_> {
+    /// Looks up the `rows` until one names a set that is not familiar, and gives their number.
+    fn look_up_familiar(&mut self, targets: Targets<'_>, rows: Range<usize>) -> Result<usize> {
+        self.moves.clear();
+        self.sources.clear();
+        let Batch { indices, sets, .. } = targets.batch;
+        for (&index, name) in indices[rows.clone()].iter().zip(&sets[rows]) {
+            let name = self.syntax.read(name.of(targets.text));
+            let Some((table, source)) = self.familiar.get(&*name) else { break };
+            let moves = table.moves(Code::from_index(index, self.wheels)?)?;
+            self.moves.push(crate::write::signed(moves));
+            self.sources.push(*source);
+        }
+        Ok(self.moves.len())
+    }
+
+    /// Answers one row, with whatever its set needs: to be opened, a note, or an error.
+    fn answer_one(
+        &mut self,
+        targets: Targets<'_>,
+        row: usize,
+        text: &mut Text<'_>,
+        output: &mut Output<'_>,
+    ) -> Result<()> {
+        let cell = targets.batch.sets[row];
+        let name = self.syntax.read(cell.of(targets.text));
+        let choice = match self.locks.get(&name) {
+            Ok(choice) => choice,
+            Err(reason) => {
+                let error = format!("{}: {reason}", text.place(cell.range().start));
+                return self.writer.unanswered_target(targets, row, &error, output);
+            }
+        };
+        output.fall_back(choice.fallback.as_deref())?;
+        self.writer.one_target(targets, row, choice, output)?;
+        if let Some(table) = choice.table().filter(|_| !self.writer.has_routes()) {
+            self.familiar.insert(name.into(), (table, choice.source));
+        }
+        Ok(())
+    }
+}
