@@ -155,7 +155,10 @@ def test_an_empty_column_has_no_answers(table):
     "column",
     [
         *(kind([202.0]) for kind in (pa.array, pl.Series, pd.Series, pd.Categorical)),
-        *(pa.array([1]).cast(name) for name in ("bool", "duration[ns]", "timestamp[ns]")),
+        *(
+            pa.array([1]).cast(name)
+            for name in ("bool", "duration[ns]", "timestamp[ns]")
+        ),
         pa.array([b"0202"]),
         pa.array([1], pa.int8()).cast(pa.bool8()),
         pl.Series([202]).cast(pl.Date),
