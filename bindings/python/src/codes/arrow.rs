@@ -31,7 +31,8 @@ struct Columns {
     first_null_row: Option<usize>,
 }
 
-/// The codes of `object`, if it offers Arrow data of a type that is read here.
+/// The codes of `object`, if it offers Arrow data of a type that is read here. Any other type is
+/// left to the object's own library, which knows what it means.
 pub fn open<'py>(object: &Bound<'py, PyAny>, request: &Request) -> PyResult<Option<Codes<'py>>> {
     let Some(export) = Export::of(object)? else {
         return Ok(None);
