@@ -3,8 +3,8 @@
 #[allow(dead_code)]
 #[path = "../../../src/cli/files/replace.rs"]
 mod replace;
-#[path = "../../../src/cli/files/sink.rs"]
-mod sink;
+#[path = "../../../src/cli/files/outlet.rs"]
+mod outlet;
 
 /// The commands hold signals back while they rename a file. Here they belong to the interpreter.
 mod signals {
@@ -21,7 +21,7 @@ use locktable::Table;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
-use self::sink::Sink;
+use self::outlet::Outlet;
 
 /// Reads no more than the header calls for, and one byte to show that there is too much.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
@@ -38,7 +38,7 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 pub fn write(py: Python<'_>, path: &Path, bytes: &[u8]) -> PyResult<()> {
-    let written = py.detach(|| Sink::at(path)?.write(|out| out.write_all(bytes)));
+    let written = py.detach(|| Outlet::at(path)?.write(|out| out.write_all(bytes)));
     written.map_err(|error| os_error(error, path))
 }
 

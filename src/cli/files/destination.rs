@@ -7,36 +7,36 @@ use anyhow::{Context, Result, bail};
 use same_file::Handle;
 
 use super::is_standard;
-use super::sink::Sink;
+use super::outlet::Outlet;
 
 /// Where a table, an export or a map goes.
 pub struct Destination<'a> {
     path: &'a Path,
-    sink: Sink,
+    outlet: Outlet,
 }
 
 impl<'a> Destination<'a> {
     /// Touches nothing yet, but refuses a path that is the run's `input`.
     pub fn new(path: &'a Path, input: Option<&Path>) -> Result<Destination<'a>> {
         if is_standard(path) {
-            return Ok(Destination { path, sink: Sink::Stdout });
+            return Ok(Destination { path, outlet: Outlet::Stdout });
         }
         let output = regular_file(path);
         if output.is_some() && output == input.and_then(regular_input) {
             bail!("{} is also the input; choose another name for -o", path.display());
         }
-        let sink = Sink::at(path).with_context(|| format!("can't write {}", path.display()))?;
-        Ok(Destination { path, sink })
+        let outlet = Outlet::at(path).with_context(|| format!("can't write {}", path.display()))?;
+        Ok(Destination { path, outlet })
     }
 
     pub fn is_terminal(&self) -> bool {
-        matches!(self.sink, Sink::Stdout) && io::stdout().is_terminal()
+        matches!(self.outlet, Outlet::Stdout) && io::stdout().is_terminal()
     }
 
     /// `content` may be called a second time, to start afresh.
     pub fn write(&self, content: impl Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        self.sink.write(content).with_context(|| match self.sink {
-            Sink::Stdout => "can't write to standard output".to_owned(),
+        self.outlet.write(content).with_context(|| match self.outlet {
+            Outlet::Stdout => "can't write to standard output".to_owned(),
             _ => format!("can't write {}", self.path.display()),
         })
     }

@@ -5,9 +5,9 @@ mod destination;
 mod lost_page;
 mod mapping;
 mod named;
+mod outlet;
 mod replace;
 mod signals;
-mod sink;
 mod store;
 mod table_file;
 

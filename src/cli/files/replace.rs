@@ -1,6 +1,6 @@
 //! Replacing a file in one step, so that it is either as it was or complete.
 //!
-//! The Python package compiles this file too: see `sink.rs`.
+//! The Python package compiles this file too: see `outlet.rs`.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};

@@ -38,7 +38,9 @@ pub fn open<'py>(object: &Bound<'py, PyAny>, request: &Request) -> PyResult<Opti
         return Ok(None);
     };
     if export.schema().format() == STRUCT {
-        request.allow_table()?;
+        if !is_pyarrow_table_of_one_column(object)? {
+            request.allow_table()?;
+        }
         return open_table(object.py(), export, request);
     }
     if !is_readable(export.schema()) {
@@ -46,6 +48,11 @@ pub fn open<'py>(object: &Bound<'py, PyAny>, request: &Request) -> PyResult<Opti
     }
     let column = Column { chunks: export.into_chunks(object.py())? };
     Ok(Some(Codes::new(vec![column.len()], column, request)))
+}
+
+/// Such a table has nothing else that could pass for deadends, and programs rely on its being read.
+fn is_pyarrow_table_of_one_column(object: &Bound<'_, PyAny>) -> PyResult<bool> {
+    object.getattr_opt("num_columns")?.map_or(Ok(false), |count| count.eq(1))
 }
 
 fn open_table<'py>(

@@ -11,7 +11,7 @@ use same_file::Handle;
 
 use super::replace::{folder_of, replace};
 
-pub enum Sink {
+pub enum Outlet {
     Stdout,
     /// A pipe or a device, which must be written into.
     Stream(PathBuf),
@@ -22,13 +22,13 @@ pub enum Sink {
     },
 }
 
-impl Sink {
+impl Outlet {
     /// Finds out what stands at `path`, and touches nothing.
-    pub fn at(path: &Path) -> io::Result<Sink> {
+    pub fn at(path: &Path) -> io::Result<Outlet> {
         let old = match fs::metadata(path) {
-            Ok(found) if !found.is_file() => return Ok(Sink::Stream(path.to_owned())),
+            Ok(found) if !found.is_file() => return Ok(Outlet::Stream(path.to_owned())),
             // As with /dev/stdout: replacing the file would lose what the shell put there.
-            Ok(_) if is_stdout(path) => return Ok(Sink::Stdout),
+            Ok(_) if is_stdout(path) => return Ok(Outlet::Stdout),
             Ok(old) => Some(old),
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(error),
@@ -37,15 +37,15 @@ impl Sink {
         if names_a_folder(&path) {
             return Err(io::Error::new(ErrorKind::IsADirectory, "it names a folder, not a file"));
         }
-        Ok(Sink::File { path, old })
+        Ok(Outlet::File { path, old })
     }
 
     /// `content` may be called a second time, to start afresh.
     pub fn write(&self, content: impl Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         match self {
-            Sink::Stdout => buffered(io::stdout().lock(), content),
-            Sink::Stream(path) => buffered(File::options().write(true).open(path)?, content),
-            Sink::File { path, old } => {
+            Outlet::Stdout => buffered(io::stdout().lock(), content),
+            Outlet::Stream(path) => buffered(File::options().write(true).open(path)?, content),
+            Outlet::File { path, old } => {
                 replace(path, old.as_ref(), |file| buffered(file, &content))
             }
         }
