@@ -11,6 +11,7 @@ mod looking;
 #[cfg(target_os = "linux")]
 mod lost_page;
 mod named;
+mod own_sets;
 mod queries;
 mod readers;
 #[allow(dead_code)]
@@ -20,3 +21,4 @@ mod rows;
 mod sandbox;
 mod setting;
 mod store;
+mod threads;

@@ -86,3 +86,40 @@ fn nothing_outside_the_folder_and_no_input_is_written() {
     sandbox.says("locktable build b.lkt --dir .", 1, "is also an input");
     assert_eq!(sandbox.out("cat b.lkt; lockquery -t d/a.lkt 0002"), "0001\n4\n");
 }
+
+#[test]
+fn other_names_are_given_with_flags() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sets.csv", "Site,Pin\nfront,0001\n");
+    let build = "locktable build --sets sets.csv --dir d";
+    sandbox.says(build, 1, "--set-column");
+    assert_eq!(sandbox.out(&format!("{build} --set-column site --column pin")), "d/front.lkt\n");
+
+    // A misspelt name must not let the usual column be read instead.
+    sandbox.write("sets.csv", "set,deadend\nfront,0001\n");
+    sandbox.says(&format!("{build} --column pni"), 1, "\"pni\" is given as the column");
+    sandbox.says(&format!("{build} --set-column stie"), 1, "\"stie\" is given with --set-column");
+    sandbox.run("locktable build sets.csv --dir d --set-column site").code(2);
+}
+
+#[test]
+fn a_rebuild_says_what_it_did() {
+    let sandbox = Sandbox::new();
+    let build = |sets: &str| {
+        let line = |set: &str| {
+            let (name, digit) = set.split_at(1);
+            format!("{{\"name\":\"{name}\",\"deadends\":[\"000{digit}\"]}}\n")
+        };
+        sandbox.write("sets", sets.split(' ').map(line).collect::<String>());
+        sandbox.out("locktable build --sets sets --dir d 2>&1 > /dev/null")
+    };
+    assert_eq!(build("a1 b1 c1 d1 e1 f1"), "");
+    assert_eq!(
+        build("a1 b2 b2 g1"),
+        "locktable: note: d: 2 written, 1 up to date, 4 not in the input (c, d, e, ...)\n"
+    );
+    assert_eq!(
+        build("a1 b2 c1 d1 e1 f1 g1"),
+        "locktable: note: d: 0 written, 7 up to date, 0 not in the input\n"
+    );
+}

@@ -18,6 +18,8 @@ fn each_form_comes_back_with_its_answers() {
         ("--route", "id\ttarget\n1\t0009\n2\t0201\n", "id\ttarget\tmoves\tmoves_route\n1\t0009\t1\t0000 0009\n2\t0201\t-1\t\n"),
         ("--route --column to", "id  to\n1   0009\n", "id  to moves moves_route\n1   0009 1 \"0000 0009\"\n"),
         ("--pad", "[202, 9]", "target,moves\n0202,6\n0009,1\n"),
+        ("", "target\n0202\n\"0009\n0009\"\n=\"0009\"\n", "target,moves\n0202,6\n\"\"\"0009\",1\n\"0009\"\"\",1\n=\"0009\",1\n"),
+        ("", "sep=-\nid-target\n1-0202\n2-0201\n", "id-target-moves\n1-0202-6\n2-0201-\"-1\"\n"),
         ("", "id,target\n", "id,target,moves\n"),
         ("", "[{\"id\": 1e400,\n  \"target\": \"0202\"\n}]", "{\"id\": 1e400,\"target\": \"0202\",\"moves\":6}\n"),
         ("--route", "{\"target\":\"0009\"}\n{\"target\":\"0201\"}", "{\"target\":\"0009\",\"moves\":1,\"moves_route\":[\"0000\",\"0009\"]}\n{\"target\":\"0201\",\"moves\":-1,\"moves_route\":null}\n"),
@@ -168,4 +170,56 @@ fn a_set_can_be_changed_for_one_run() {
         "0001 is in both",
     );
     sandbox.says("lockquery -t t.lkt --add-deadends 001 0202", 1, "--add-deadends: \"001\"");
+}
+
+/// Many lines are copied from ready-made text, and a few are written one by one. Both must agree.
+#[test]
+#[rustfmt::skip]
+fn a_long_file_comes_back_as_its_records_do_alone() {
+    let sandbox = Sandbox::new();
+    for (flags, header, records) in [
+        ("", "sep=-\r\nid-target\r\n", "1-0202\r\n2-0201\r\n"),
+        ("", "sep=6\nid6target\n", "160202\n260201\n"),
+        ("", "target\n", "0202\n\"0009\n"),
+        ("", "id, target, x\n", " 1, \"0202\" , a\n2, 0201\n"),
+        ("", "", "{\"target\":\"0202\"}\n{\"a\":[],\"target\":\"0201\"}\n"),
+        ("", "", "{ \"target\": \"0202\" }\n"),
+        ("", "", "{\n\"target\": \"0202\"}\n"),
+        ("--pad", "", "{\"target\":9} \r\n"),
+    ] {
+        for name in ["m", "a-name-that-is-too-long-to-be-made-in-advance"] {
+            let answer = |copies: usize| {
+                sandbox.write("in", header.to_owned() + &records.repeat(copies));
+                sandbox.out(&format!("lockquery --builtin example --append {name} {flags} --targets in"))
+            };
+            let [once, twice] = [1, 2].map(answer);
+            assert!(answer(2000) == once.clone() + &twice[once.len()..].repeat(1999), "{records:?}");
+        }
+    }
+}
+
+#[test]
+fn an_input_that_is_also_the_output_is_refused() {
+    let sandbox = Sandbox::new();
+    for line in [
+        "lockquery --builtin open --targets x --append m --keep-going >> x",
+        "lockquery --builtin open < x >> x",
+        "lockquery --deadends-file x 0202 >> link",
+        "lockquery --cases x >> x",
+        "locktable build --sets x --dir d >> x",
+    ] {
+        sandbox.out("printf 'target\\n0202\\n' > x; ln -sf x link");
+        sandbox.says(line, 1, "is also the output");
+        assert_eq!(sandbox.read("x"), b"target\n0202\n");
+    }
+    sandbox.says("lockquery --builtin open --targets x > x", 1, "x is also the output");
+    sandbox.out("lockquery --builtin open --targets /dev/null > /dev/null");
+}
+
+#[test]
+fn a_reported_error_outlasts_a_closed_pipe() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in", format!("0202\n02x2\n{}", "0202\n".repeat(1_000_000)));
+    let line = "lockquery --builtin open --targets in --keep-going | head -n 3";
+    assert_eq!(sandbox.says(line, 1, "02x2"), "4\nerror\n4\n");
 }

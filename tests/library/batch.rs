@@ -1,6 +1,6 @@
 //! Look-ups in batches. Every table that a test builds is also checked in one batch.
 
-use locktable::{CodeError, Table};
+use locktable::{CodeError, Solver, Table};
 
 use crate::moves_many;
 use crate::reference::Plain;
@@ -35,5 +35,30 @@ fn the_first_index_out_of_range_is_named() {
                 Err(CodeError::IndexTooLarge { index, wheels: 4 })
             );
         }
+    }
+}
+
+/// On five wheels a live search begins with single targets, and builds its table in mid-batch.
+#[test]
+fn a_solver_answers_batches_before_and_after_it_has_a_table() {
+    for plain in [Plain::example(), Plain::random(5, 30, 0)] {
+        let expected = plain.solve();
+        let bytes = plain.lock().build_table();
+        for table in [None, Table::from_bytes(&bytes).ok()] {
+            let mut solver = Solver::new(plain.lock(), table);
+            let near = plain.neighbours(plain.start);
+            for indices in
+                [Vec::new(), near.clone(), near.into_iter().chain(0..plain.count()).collect()]
+            {
+                let mut moves = vec![0; indices.len()];
+                solver.moves_many(&indices, &mut moves).unwrap();
+                let right =
+                    |&index: &u32| expected[index as usize].map_or(-1, |moves| moves as i32);
+                assert!(moves.into_iter().eq(indices.iter().map(right)));
+            }
+        }
+        let error = CodeError::IndexTooLarge { index: plain.count(), wheels: plain.wheels };
+        let mut fresh = Solver::new(plain.lock(), None);
+        assert_eq!(fresh.moves_many(&[plain.start, plain.count()], &mut [0; 2]), Err(error));
     }
 }

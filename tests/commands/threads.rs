@@ -1,0 +1,94 @@
+//! Long files on any number of threads: the same output, messages and status, in the same order.
+
+use crate::reference::Plain;
+use crate::sandbox::{Sandbox, answers};
+
+/// The output with the messages in their places, and last the exit status.
+fn agreed(sandbox: &Sandbox, line: &str) -> String {
+    let [one, others @ ..] = [
+        "RAYON_NUM_THREADS=1",
+        "RAYON_NUM_THREADS=2",
+        "RAYON_NUM_THREADS=7",
+        "RUST_MIN_STACK=1000000000000000",
+    ]
+    .map(|threads| sandbox.out(&format!("{threads} {line} 2>&1 && echo 0 || echo $?")));
+    assert!(others.iter().all(|other| *other == one), "{line}");
+    one
+}
+
+#[test]
+fn errors_and_notes_keep_their_lines_and_their_places() {
+    let sandbox = Sandbox::new();
+    let moves = Plain::example().solve();
+    for (header, pattern) in
+        [("", "$"), ("id,target\n", "\"a\n7,0001\",$"), ("", "{\"target\":\"$\"}")]
+    {
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut text = header.to_owned();
+        let mut expected = String::new();
+        let mut line = 1 + header.lines().count();
+        for _ in 0..250_000 {
+            if random.u32(..40_000) == 0 {
+                text += &pattern.replace('$', "02x2");
+                expected += &format!(
+                    "lockquery: error: in:{line}: \"02x2\" is not a code of 4 digits\nerror\n"
+                );
+            } else {
+                let code = random.usize(..10_000);
+                text += &pattern.replace('$', &format!("{code:04}"));
+                expected += &answers([moves[code]]);
+            }
+            text.push('\n');
+            line += pattern.lines().count();
+        }
+        sandbox.write("in", text);
+        let query = "lockquery --builtin example --targets in";
+        assert!(agreed(&sandbox, &format!("{query} --keep-going")) == expected.clone() + "1\n");
+        let (to_first_error, _) = expected.split_once("error\n").unwrap();
+        assert!(agreed(&sandbox, query) == format!("{to_first_error}1\n"));
+    }
+}
+
+#[test]
+fn the_routes_of_a_live_search_do_not_depend_on_the_threads() {
+    let sandbox = Sandbox::new();
+    let mut random = fastrand::Rng::with_seed(0);
+    // Each set comes up in a block of its own, and is still being searched in the next ones.
+    let row = |at: usize| {
+        format!(
+            "s{},{:06},{}\n",
+            at / 20_000 + random.usize(..2),
+            random.u32(..1000),
+            "x".repeat(10)
+        )
+    };
+    sandbox.write("in", "set,target,note\n".to_owned() + &(0..80_000).map(row).collect::<String>());
+    sandbox.write("sets", "set,deadend\ns0,000001\ns1,000010\ns2,000009\ns3,000090\ns4,\n");
+    for source in ["--sets sets", "--dir none --sets sets", "-d 000001"] {
+        let output =
+            agreed(&sandbox, &format!("lockquery {source} --wheels 6 --route --targets in"));
+        assert!(output.lines().count() > 80_000 && output.ends_with("\n0\n"));
+    }
+}
+
+#[test]
+fn the_note_on_a_live_search_comes_before_the_first_case_that_needs_it() {
+    let sandbox = Sandbox::new();
+    let case = |deadends: &str| format!("{{\"deadends\":[{deadends}],\"target\":\"0002\"}}\n");
+    sandbox.write("in", case("").repeat(30_000) + &(case("\"0001\"") + &case("")).repeat(15_000));
+    let output = agreed(&sandbox, "lockquery --builtin open --cases in");
+    let (before, after) = output.split_once("lockquery: note:").unwrap();
+    assert!(before == "2\n".repeat(30_000));
+    assert!(after.split_once('\n').unwrap().1 == "4\n2\n".repeat(15_000) + "0\n");
+    assert!(
+        agreed(&sandbox, "lockquery --builtin open --cases in --no-fallback").ends_with("\n3\n")
+    );
+}
+
+#[test]
+fn a_file_as_standard_input_is_read_from_where_it_stands_to_its_end() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in", "0009\n".to_owned() + &"0202\n".repeat(300_000));
+    assert_eq!(sandbox.out("{ lockquery --builtin open | uniq; cat; } < in"), "1\n4\n");
+    assert_eq!(sandbox.out("{ read -r _; lockquery --builtin open | uniq; } < in"), "4\n");
+}
