@@ -31,12 +31,12 @@ impl Folder {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut words = line.split(' ');
-        let mut command = Command::new(match words.next().unwrap() {
+        let mut words = line.split(' ').map(|word| match word {
             "locktable" => env!("CARGO_BIN_EXE_locktable"),
             "lockquery" => env!("CARGO_BIN_EXE_lockquery"),
             other => other,
         });
+        let mut command = Command::new(words.next().unwrap());
         // Cargo's library path would slow down the start of every process.
         command.args(words).current_dir(self.0.path()).env_remove("LD_LIBRARY_PATH");
         command
@@ -44,6 +44,12 @@ impl Folder {
 
     pub fn run(&self, line: &str) {
         assert!(self.command(line).stdout(Stdio::null()).status().unwrap().success(), "{line}");
+    }
+
+    /// The same, with standard output going to a new file.
+    pub fn run_into(&self, line: &str, name: &str) {
+        let file = fs::File::create_new(self.0.path().join(name)).unwrap();
+        assert!(self.command(line).stdout(file).status().unwrap().success(), "{line}");
     }
 
     pub fn runner<'a>(&'a self, name: &str, line: &'a str) -> Runner<'a> {

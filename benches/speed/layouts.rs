@@ -10,6 +10,7 @@ use crate::race::{race, runner};
 use crate::scattered;
 
 const TARGETS: usize = 5_000_000;
+const SETS: usize = 300;
 const OWNERS: [&str; 6] = ["east", "hq", "north", "warehouse", "lab", "shops"];
 
 /// A folder with a table, and a Python process that has its answers in memory.
@@ -37,7 +38,8 @@ impl Arena {
 
     /// Writes the input: `header`, and a `line` for each id, owner and target.
     fn write(&self, header: &str, line: impl Fn(usize, &str, &str) -> String) {
-        let (mut text, mut random) = (header.to_owned(), fastrand::Rng::with_seed(0));
+        let mut text = header.to_owned();
+        let mut random = fastrand::Rng::with_seed(0);
         for id in 0..TARGETS {
             let target: String = (0..self.wheels).map(|_| random.digit(10)).collect();
             writeln!(text, "{}", line(id, random.choice(OWNERS).unwrap(), &target)).unwrap();
@@ -54,7 +56,10 @@ impl Arena {
     /// Races `lockquery` with these flags against a job of polars that gives the same answers.
     fn race(&mut self, title: &str, flags: &str, job: &str) {
         let line = format!("lockquery -t t.lkt --targets in {flags}");
-        let line = line.trim_end();
+        self.race_line(title, line.trim_end(), job);
+    }
+
+    fn race_line(&mut self, title: &str, line: &str, job: &str) {
         Arena::ask(&mut self.peer, job, "out");
         let without_quotes = |mut text: Vec<u8>| {
             text.retain(|&byte| byte != b'"');
@@ -85,10 +90,41 @@ pub fn rows() {
         format!("\"{id}\",\"{owner}\",\"{target}\"")
     });
     arena.race("the same with every cell quoted", "--append moves", "rows");
-    arena.write("", |id, owner, target| {
-        format!(r#"{{"id":{id},"owner":"{owner}","target":"{target}"}}"#)
-    });
+    arena.write("id, owner, target\n", |id, owner, target| format!("{id}, {owner}, {target}"));
+    arena.race("the same with spaces after the commas", "--append moves", "spaced_rows");
+}
+
+pub fn records() {
+    let Some(mut arena) = Arena::new(4) else { return };
+    let members = |id, owner: &str, target: &str| {
+        format!(r#""id":{id},"owner":"{owner}","target":"{target}""#)
+    };
+    arena.write("", |id, owner, target| format!("{{{}}}", members(id, owner, target)));
     arena.race("JSON Lines, written back", "--append moves", "records");
+    arena.write("", |id, owner, target| {
+        let more = format!(r#""more":{{"id":{id},"note":"said \"later\""}}"#);
+        format!("{{{},{more}}}", members(id, owner, target))
+    });
+    arena.race("the same with a nested object", "--append moves", "records");
+}
+
+pub fn many_sets() {
+    let Some(mut arena) = Arena::new(4) else { return };
+    let mut sets = "set,deadend\n".to_owned();
+    for set in 0..SETS {
+        sets.extend(scattered(4, 500, set).deadends().map(|code| format!("site-{set},{code}\n")));
+    }
+    arena.folder.write("sets.csv", sets);
+    arena.folder.run("locktable build --sets sets.csv --dir tables");
+    for set in 0..SETS {
+        arena
+            .folder
+            .run(&format!("locktable export tables/site-{set}.lkt --format npy -o site-{set}.npy"));
+    }
+    let set_of = |id: usize| fastrand::Rng::with_seed(id as u64).usize(..SETS);
+    arena.write("id,set,target\n", |id, _, target| format!("{id},site-{},{target}", set_of(id)));
+    let line = "lockquery --dir tables --targets in --append moves";
+    arena.race_line("rows of 300 sets, written back", line, "rows_of_sets");
 }
 
 pub fn lists() {

@@ -3,6 +3,7 @@
 //! `cargo bench` runs them all, and `cargo bench -- NAME...` some.
 
 mod commands;
+mod cores;
 mod folder;
 mod layouts;
 mod library;
@@ -29,6 +30,10 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("targets", commands::targets),
     ("lists", layouts::lists),
     ("rows", layouts::rows),
+    ("records", layouts::records),
+    ("sets", layouts::many_sets),
+    ("cores", cores::two_cores),
+    ("copy", cores::to_a_file),
     ("cases", layouts::cases),
     ("whole-tables", commands::whole_tables),
     ("store", commands::store),

@@ -6,6 +6,8 @@ folder, and then an empty line is printed, so the caller can time it like any ot
 
 import sys
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 import orjson
@@ -17,6 +19,27 @@ ANSWER = pl.lit(MOVES).gather(pl.col("target").cast(pl.UInt32)).alias("moves")
 
 def rows(source: str, sink: str) -> None:
     pl.scan_csv(source, infer_schema=False).with_columns(ANSWER).sink_csv(sink)
+
+
+def spaced_rows(source: str, sink: str) -> None:
+    target = pl.col(" target").str.strip_chars().cast(pl.UInt32)
+    answer = pl.lit(MOVES).gather(target).alias("moves")
+    pl.scan_csv(source, infer_schema=False).with_columns(answer).sink_csv(sink)
+
+
+@cache
+def answer_by_set() -> pl.Expr:
+    """Gathers from one array of the answers for all the sets."""
+    paths = sorted(Path().glob("site-*.npy"))
+    moves = np.concatenate([np.load(path).ravel() for path in paths]).astype(np.int8)
+    sets = pl.col("set").cast(pl.Enum([path.stem for path in paths])).to_physical()
+    place = sets.cast(pl.UInt32) * len(MOVES) + pl.col("target").cast(pl.UInt32)
+    return pl.lit(pl.Series(moves)).gather(place).alias("moves")
+
+
+def rows_of_sets(source: str, sink: str) -> None:
+    orders = pl.scan_csv(source, infer_schema=False)
+    orders.with_columns(answer_by_set()).sink_csv(sink)
 
 
 def listed(source: str, sink: str) -> None:
@@ -39,7 +62,15 @@ def cases(source: str, _sink: str) -> None:
             orjson.loads(line)
 
 
-JOBS: list[Callable[[str, str], None]] = [rows, listed, listed_as_csv, records, cases]
+JOBS: list[Callable[[str, str], None]] = [
+    rows,
+    spaced_rows,
+    rows_of_sets,
+    listed,
+    listed_as_csv,
+    records,
+    cases,
+]
 
 for request in sys.stdin:
     name, *arguments = request.split()
