@@ -20,6 +20,8 @@ use super::{Looked, Targets};
 const SLOTS: usize = 1 << 14;
 /// A record or a joint of up to this length takes one copy of a fixed size.
 const SHORT: usize = 32;
+/// For how many lines with a beginning the endings are fetched at a time.
+const LARGE_GROUP: usize = 128;
 
 pub struct ReadyLines {
     beginning: Beginning,
@@ -105,30 +107,50 @@ impl ReadyLines {
                 rest.iter().for_each(|&key| pen.put_pieces([ending(key)]));
             }
             &Beginning::Code { wheels } => {
-                for (&index, &key) in batch.indices[rows].iter().zip(keys) {
+                in_groups(&batch.indices[rows], keys, ending, |index, ending| {
                     pen.put(&print::digits(index, wheels), wheels);
-                    pen.put_pieces([ending(key)]);
-                }
+                    pen.put_pieces([ending]);
+                })
             }
-            Beginning::Row => {
-                for (record, &key) in records.iter().zip(keys) {
-                    let row = record.span.range();
-                    match text.get(row.start..row.start + SHORT) {
-                        Some(bytes) if row.len() <= SHORT => pen.put(bytes, row.len()),
-                        _ => pen.put(&text[row.clone()], row.len()),
-                    }
-                    pen.put_pieces([ending(key)]);
+            Beginning::Row => in_groups(records, keys, ending, |record, ending| {
+                let row = record.span.range();
+                match text.get(row.start..row.start + SHORT) {
+                    Some(bytes) if row.len() <= SHORT => pen.put(bytes, row.len()),
+                    _ => pen.put(&text[row.clone()], row.len()),
                 }
-            }
+                pen.put_pieces([ending]);
+            }),
             Beginning::Object { joint, joint_len } => {
-                for (record, &key) in records.iter().zip(keys) {
+                in_groups(records, keys, ending, |record, ending| {
                     let object = record.span.of(text);
                     pen.put(object, object.len() - 1);
                     pen.put(joint, *joint_len);
-                    pen.put_pieces([ending(key)]);
-                }
+                    pen.put_pieces([ending]);
+                })
             }
         });
+    }
+}
+
+/// Calls `write` with each beginning and its ending.
+///
+/// The endings of a group are fetched before any is written. Where a line goes depends on the ending
+/// before it, and a processor that waits for that address would otherwise fetch one at a time.
+#[inline(always)]
+fn in_groups<Beginning: Copy, Key: Copy>(
+    beginnings: &[Beginning],
+    keys: &[Key],
+    ending: impl Fn(Key) -> Piece,
+    mut write: impl FnMut(Beginning, Piece),
+) {
+    let mut endings = [0; LARGE_GROUP];
+    for (beginnings, keys) in beginnings.chunks(LARGE_GROUP).zip(keys.chunks(LARGE_GROUP)) {
+        for (slot, &key) in endings.iter_mut().zip(keys) {
+            *slot = ending(key);
+        }
+        for (&beginning, &ending) in beginnings.iter().zip(&endings) {
+            write(beginning, ending);
+        }
     }
 }
 

@@ -17,9 +17,8 @@ use multiversion::multiversion;
 use super::Columns;
 use super::separators::{self, CHUNK};
 use crate::cli::input::batch::{Record, Sink, Span};
-use crate::cli::input::rules::Rules;
 use crate::cli::input::text::Cursor;
-use crate::cli::input::text::digits::{leading_digits, load, number};
+use crate::cli::input::text::digits::{checked_number, load};
 
 /// The first segment is short, in case its first row is not plain. Each next one is twice as long.
 const FIRST_SEGMENT: usize = 2 * CHUNK;
@@ -27,159 +26,175 @@ const LONGEST_SEGMENT: usize = 128 * CHUNK;
 /// A code is loaded as eight bytes, and the byte after a line end is looked at.
 const MARGIN: usize = 16;
 
+/// Room for what is found in a segment.
 #[derive(Default)]
 pub struct PlainRows {
-    /// Room for the ends of a segment's cells.
     ends: Vec<u32>,
-}
-
-/// The plain rows at the beginning of a segment.
-struct Taken {
-    count: usize,
-    /// The offset of the row after them.
-    next_row: usize,
+    rows: Vec<Record>,
 }
 
 impl PlainRows {
     /// Adds the plain rows from the cursor on, and gives the offset where they end.
     pub fn read(&mut self, cursor: &Cursor<'_>, columns: Columns, sink: &mut Sink<'_>) -> usize {
         let text = cursor.bytes;
-        let mut row = cursor.at;
+        let mut start = cursor.at;
         // Runs of spaces are one delimiter, which only the real parser knows.
         if columns.delimiter == b' ' {
-            return row;
+            return start;
         }
         let mut len = FIRST_SEGMENT;
         loop {
-            let end = text.len().saturating_sub(MARGIN).clamp(row, row + len);
-            let count = separators::find(&text[..end], row, columns.delimiter, &mut self.ends);
-            let taken = take_rows(&self.ends[..count], text, row, columns, sink);
-
-            let has_met_other_row = taken.count < count / columns.width;
-            // A segment without a single row may only be too short for the first.
-            let may_be_too_short = || {
-                end == row + len
-                    && len < LONGEST_SEGMENT
-                    && memchr::memchr2(b'\n', b'\r', &text[row..end]).is_none()
-            };
-            if has_met_other_row || taken.count == 0 && !may_be_too_short() {
-                return taken.next_row;
+            let end = text.len().saturating_sub(MARGIN).clamp(start, start + len);
+            let found = separators::find(&text[..end], start, columns.delimiter, &mut self.ends);
+            let segment = Segment { text, start, ends: &self.ends[..found.cells], columns };
+            let rows = segment.take_rows(found.lines, &mut self.rows, sink);
+            if let Some(last) = rows.last() {
+                start = row_after(text, last.span.end as usize);
             }
-            row = taken.next_row;
+
+            // A segment without a single line may only be too short for the first.
+            let may_be_too_short = end == start + len && len < LONGEST_SEGMENT;
+            let goes_on = match found.lines {
+                0 => may_be_too_short && memchr::memchr2(b'\n', b'\r', &text[start..end]).is_none(),
+                lines => rows.len() == lines,
+            };
+            if !goes_on {
+                return start;
+            }
             len = (2 * len).min(LONGEST_SEGMENT);
         }
     }
 }
 
-/// Takes the rows from the offset `first_row` on, whose cells have these `ends`, while they are plain.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn take_rows(
-    ends: &[u32],
-    text: &[u8],
-    first_row: usize,
-    columns: Columns,
-    sink: &mut Sink<'_>,
-) -> Taken {
-    let Sink { rules, batch, .. } = sink;
-    // Writing to a slice is quicker than pushing. What it doesn't get is taken back.
-    let first = batch.indices.len();
-    batch.indices.resize(first + ends.len() / columns.width, 0);
-    let mut taken = Taken { count: 0, next_row: first_row };
-    for (ends, index) in ends.chunks_exact(columns.width).zip(&mut batch.indices[first..]) {
-        let row = Row { text, start: taken.next_row, ends };
-        let Some(code) = row.plain_code(columns, rules) else { break };
-        *index = code;
-        taken = Taken { count: taken.count + 1, next_row: row.next_row() };
-    }
-    batch.indices.truncate(first + taken.count);
-
-    let rows = || {
-        let mut next_row = first_row;
-        ends.chunks_exact(columns.width).take(taken.count).map(move |ends| {
-            let row = Row { text, start: next_row, ends };
-            next_row = row.next_row();
-            row
-        })
-    };
-    if rules.keeps_records() {
-        batch.records.extend(rows().map(|row| Record::new(row.start..row.end())));
-    }
-    if let Some(column) = columns.set {
-        batch.sets.extend(rows().map(|row| Span::new(row.cell(column))));
-    }
-    taken
-}
-
-/// What is a row if it is plain.
-struct Row<'a> {
+/// A stretch of text that begins with a row, and where its cells end.
+#[derive(Clone, Copy)]
+struct Segment<'a> {
     text: &'a [u8],
     start: usize,
-    /// Where each of its cells ends.
     ends: &'a [u32],
+    columns: Columns,
 }
 
-impl Row<'_> {
-    /// Its code, if it is plain.
-    #[inline(always)]
-    fn plain_code(&self, columns: Columns, rules: &Rules<'_>) -> Option<u32> {
-        let is_delimiter = |&at: &u32| self.text[at as usize] == columns.delimiter;
-        let (last, others) = self.ends.split_last()?;
-        if is_delimiter(last) || !others.iter().all(is_delimiter) || self.may_be_comment() {
-            return None;
+impl Segment<'_> {
+    /// Adds the rows up to the first that is not plain, and gives them. So many `lines` end here.
+    ///
+    /// Each step is a loop of its own, since a short loop keeps all that it needs in registers.
+    fn take_rows<'r>(
+        self,
+        lines: usize,
+        room: &'r mut Vec<Record>,
+        sink: &mut Sink<'_>,
+    ) -> &'r [Record] {
+        let Sink { rules, batch, .. } = sink;
+        if room.len() < lines {
+            room.resize(lines, Record::new(0..0));
         }
-        let cell = self.cell(columns.code);
-        self.code_in(cell.clone(), rules).or_else(|| self.code_in(self.trimmed(cell), rules))
-    }
+        let count = self.find_rows(&mut room[..lines]);
 
-    /// Whether it begins with `#`, or with a BOM, after which one might come.
-    #[inline(always)]
-    fn may_be_comment(&self) -> bool {
-        let mut at = self.start;
-        while self.text[at] == b' ' {
-            at += 1;
+        // Writing to a slice is quicker than pushing. What it doesn't get is taken back.
+        let first = batch.indices.len();
+        batch.indices.resize(first + count, 0);
+        let lens = rules.shortest()..rules.wheels + 1;
+        let count = read_codes(self, &room[..count], lens, &mut batch.indices[first..]);
+        batch.indices.truncate(first + count);
+
+        let rows = &room[..count];
+        if rules.keeps_records() {
+            batch.records.extend_from_slice(rows);
         }
-        matches!(self.text[at], b'#' | 0xef)
-    }
-
-    /// The code that is all of a cell, perhaps in quotes. A cell's quotes come in pairs, so if digits
-    /// follow the first up to the last byte, that is the second.
-    #[inline(always)]
-    fn code_in(&self, cell: Range<usize>, rules: &Rules<'_>) -> Option<u32> {
-        let quotes = usize::from(self.text[cell.start] == b'"');
-        let len = (cell.end - cell.start).wrapping_sub(2 * quotes);
-        let digits = load(&self.text[cell.start + quotes..]);
-        let is_code =
-            (rules.shortest()..=rules.wheels).contains(&len) && leading_digits(digits) >= len;
-        is_code.then(|| number(digits, len))
-    }
-
-    #[inline(always)]
-    fn trimmed(&self, mut cell: Range<usize>) -> Range<usize> {
-        // A separator ends the spaces, as the delimiter is never one.
-        while self.text[cell.start] == b' ' {
-            cell.start += 1;
+        if let Some(column) = self.columns.set {
+            batch.sets.extend(self.cells(rows, column).map(Span::new));
         }
-        while cell.end > cell.start && self.text[cell.end - 1] == b' ' {
-            cell.end -= 1;
+        rows
+    }
+
+    /// Fills `rows`, which has a place for each line, until one has another number of cells or may
+    /// be a comment. It gives the number filled.
+    #[inline(never)]
+    fn find_rows(self, rows: &mut [Record]) -> usize {
+        let Columns { delimiter, width, .. } = self.columns;
+        let is_delimiter = |at: &u32| self.text[*at as usize] == delimiter;
+        let mut start = self.start;
+        let mut count = 0;
+        for (ends, row) in self.ends.chunks_exact(width).zip(&mut *rows) {
+            let end = &ends[width - 1];
+            if is_delimiter(end) || may_be_comment(&self.text[start..]) {
+                break;
+            }
+            *row = Record::new(start..*end as usize);
+            start = row_after(self.text, *end as usize);
+            count += 1;
         }
-        cell
+        // If every line end is the last end of a row, none can be hidden within one.
+        if count == rows.len() {
+            return count;
+        }
+        let taken = self.ends.chunks_exact(width).take(count);
+        taken.take_while(|ends| ends[..width - 1].iter().all(is_delimiter)).count()
     }
 
+    /// Where each of the `rows` has its cell in a column.
     #[inline(always)]
-    fn cell(&self, column: usize) -> Range<usize> {
-        let start = column.checked_sub(1).map_or(self.start, |last| self.ends[last] as usize + 1);
-        start..self.ends[column] as usize
+    fn cells(self, rows: &[Record], column: usize) -> impl Iterator<Item = Range<usize>> {
+        self.ends.chunks_exact(self.columns.width).zip(rows).map(move |(ends, row)| {
+            let start = if column == 0 { row.span.start } else { ends[column - 1] + 1 };
+            start as usize..ends[column] as usize
+        })
     }
+}
 
-    /// Where it ends, before its line end.
-    #[inline(always)]
-    fn end(&self) -> usize {
-        self.ends[self.ends.len() - 1] as usize
+/// Fills `indices` until a row has no code of one of the `lens`, and gives the number filled.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn read_codes(
+    segment: Segment<'_>,
+    rows: &[Record],
+    lens: Range<usize>,
+    indices: &mut [u32],
+) -> usize {
+    let text = segment.text;
+    let mut count = 0;
+    for (cell, index) in segment.cells(rows, segment.columns.code).zip(indices) {
+        let is_bare = text[cell.start].is_ascii_digit() && text[cell.end.max(1) - 1] != b' ';
+        let digits = if is_bare { cell } else { undressed(text, cell) };
+        let len = digits.end.wrapping_sub(digits.start);
+        if !lens.contains(&len) {
+            break;
+        }
+        match checked_number(load(&text[digits.start..]), len) {
+            Some(number) => *index = number,
+            None => break,
+        }
+        count += 1;
     }
+    count
+}
 
-    #[inline(always)]
-    fn next_row(&self) -> usize {
-        let end = self.end();
-        if self.text[end] == b'\r' && self.text[end + 1] == b'\n' { end + 2 } else { end + 1 }
+/// A cell without the spaces and the quotes around it.
+#[inline(always)]
+fn undressed(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize> {
+    // A separator ends the spaces, as the delimiter is never one.
+    while text[start] == b' ' {
+        start += 1;
     }
+    while end > start && text[end - 1] == b' ' {
+        end -= 1;
+    }
+    // A cell's quotes come in pairs. So if digits follow the first up to the last byte, that is the
+    // second.
+    if text[start] == b'"' { start + 1..end - 1 } else { start..end }
+}
+
+/// Whether a row begins with `#`, or with a BOM, after which one might come.
+#[inline(always)]
+fn may_be_comment(row: &[u8]) -> bool {
+    match row[0] {
+        b'$'..0xef => false,
+        _ => matches!(row.iter().find(|&&byte| byte != b' '), Some(b'#' | 0xef)),
+    }
+}
+
+/// The offset of the row after the one that ends at `end`.
+#[inline(always)]
+fn row_after(text: &[u8], end: usize) -> usize {
+    if text[end] == b'\r' && text[end + 1] == b'\n' { end + 2 } else { end + 1 }
 }

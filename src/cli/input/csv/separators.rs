@@ -20,12 +20,20 @@ pub const CHUNK: usize = u64::BITS as usize;
 /// Offsets are written this many at a time, wanted or not, which spares a branch for each.
 const GROUP: usize = 12;
 
-/// Puts into `offsets` where the cells end in the whole chunks from `row` on, and gives their number.
+/// How many ends have been found.
+#[derive(Default)]
+pub struct Counts {
+    pub cells: usize,
+    /// Those of them that are line ends.
+    pub lines: usize,
+}
+
+/// Puts into `offsets` where the cells end in the whole chunks from `row` on.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-pub fn find(text: &[u8], row: usize, delimiter: u8, offsets: &mut Vec<u32>) -> usize {
+pub fn find(text: &[u8], row: usize, delimiter: u8, offsets: &mut Vec<u32>) -> Counts {
     offsets.resize(offsets.len().max(text.len() - row + GROUP), 0);
     let offsets = offsets.as_mut_slice();
-    let mut count = 0;
+    let mut counts = Counts::default();
     let mut was_cr = 0;
     let mut quoting = Quoting::at_row_start();
 
@@ -40,9 +48,10 @@ pub fn find(text: &[u8], row: usize, delimiter: u8, offsets: &mut Vec<u32>) -> u
         let before_doubt = doubtful.wrapping_sub(1) & !doubtful;
 
         let mut ends = all & before_doubt;
-        let mut at = count;
-        count += ends.count_ones() as usize;
-        while at < count {
+        let mut at = counts.cells;
+        counts.cells += ends.count_ones() as usize;
+        counts.lines += (ends & !delimiters).count_ones() as usize;
+        while at < counts.cells {
             for offset in &mut offsets[at..at + GROUP] {
                 *offset = chunk_start + ends.trailing_zeros();
                 ends &= ends.wrapping_sub(1);
@@ -53,7 +62,7 @@ pub fn find(text: &[u8], row: usize, delimiter: u8, offsets: &mut Vec<u32>) -> u
             break;
         }
     }
-    count
+    counts
 }
 
 struct CellEnds {
@@ -134,7 +143,7 @@ mod tests {
     fn ends_in(text: &str) -> Vec<u32> {
         let text = format!("{text}{}", " ".repeat(CHUNK));
         let mut offsets = Vec::new();
-        let count = find(text.as_bytes(), 0, b',', &mut offsets);
+        let count = find(text.as_bytes(), 0, b',', &mut offsets).cells;
         offsets[..count].to_vec()
     }
 

@@ -17,14 +17,25 @@ pub fn load(bytes: &[u8]) -> u64 {
 }
 
 /// How many of a word's bytes are digits, before the first that is not.
+#[inline(always)]
+pub fn leading_digits(word: u64) -> usize {
+    non_digits(word).trailing_zeros() as usize / 8
+}
+
+/// [`number`], unless one of the `len` bytes is no digit.
+#[inline(always)]
+pub fn checked_number(word: u64, len: usize) -> Option<u32> {
+    (non_digits(word) << (8 * (EIGHT - len)) == 0).then(|| number(word, len))
+}
+
+/// The highest bit of the first byte that is no digit, and perhaps of later bytes.
 ///
 /// With `0x30` taken out, a digit is 0 to 9. Adding `0x76` carries anything larger into its byte's
 /// highest bit: `2,` is `02 1c`, and then `78 92`.
 #[inline(always)]
-pub fn leading_digits(word: u64) -> usize {
+fn non_digits(word: u64) -> u64 {
     let values = word ^ (0x30 * EACH_BYTE);
-    let others = (values | values.wrapping_add(0x76 * EACH_BYTE)) & (0x80 * EACH_BYTE);
-    others.trailing_zeros() as usize / 8
+    (values | values.wrapping_add(0x76 * EACH_BYTE)) & (0x80 * EACH_BYTE)
 }
 
 /// The number that the first `len` bytes of a word spell, which are 1 to 8 digits.

@@ -1,17 +1,19 @@
 //! Targets that each name their set.
 
+mod familiar;
+
 use std::ops::Range;
 
 use anyhow::Result;
-use foldhash::HashMap;
 use locktable::cli::input::{Batch, List, NameSyntax, Text};
 use locktable::cli::{files, pipeline};
-use locktable::{Code, Source, Table};
+use locktable::{Code, Source};
 
+use self::familiar::{Answers, Familiar};
 use crate::args::Args;
 use crate::locks::{Changes, NamedLocks};
 use crate::output::{Answerer, Output, Run};
-use crate::write::{CHUNK, Looked, Style, Targets, Writer};
+use crate::write::{CHUNK, Looked, Style, Targets, Writer, signed};
 
 pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
     let locks = NamedLocks::new(args, changes, start)?;
@@ -29,7 +31,7 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
             syntax,
             wheels: start.wheels(),
             writer: Writer::new(&style, start.wheels()),
-            familiar: HashMap::default(),
+            familiar: Familiar::new(syntax),
             moves: Vec::new(),
             sources: Vec::new(),
         }
@@ -41,9 +43,7 @@ struct OwnSets<'a> {
     syntax: NameSyntax,
     wheels: usize,
     writer: Writer<'a>,
-    /// The sets that this thread has answered for before. Nothing is left to be said about them,
-    /// and each has a table, so their rows need only a look-up.
-    familiar: HashMap<Box<[u8]>, (Table<'static>, Source)>,
+    familiar: Familiar,
     moves: Vec<i32>,
     sources: Vec<Source>,
 }
@@ -78,17 +78,20 @@ impl Answerer<Batch> for OwnSets<'_> {
 impl OwnSets<'_> {
     /// Looks up the `rows` until one names a set that is not familiar, and gives their number.
     fn look_up_familiar(&mut self, targets: Targets<'_>, rows: Range<usize>) -> Result<usize> {
-        self.moves.clear();
-        self.sources.clear();
         let Batch { indices, sets, .. } = targets.batch;
-        for (&index, name) in indices[rows.clone()].iter().zip(&sets[rows]) {
-            let name = self.syntax.read(name.of(targets.text));
-            let Some((table, source)) = self.familiar.get(&*name) else { break };
-            let moves = table.moves(Code::from_index(index, self.wheels)?)?;
-            self.moves.push(crate::write::signed(moves));
-            self.sources.push(*source);
+        // Finding the sets first lets the loads from their tables overlap.
+        let mut found: Vec<&Answers> = Vec::with_capacity(rows.len());
+        found.extend(
+            sets[rows.clone()].iter().map_while(|&cell| self.familiar.get(cell, targets.text)),
+        );
+
+        self.moves.resize(found.len(), 0);
+        for ((answers, &index), moves) in found.iter().zip(&indices[rows]).zip(&mut self.moves) {
+            *moves = signed(answers.table.moves(Code::from_index(index, self.wheels)?)?);
         }
-        Ok(self.moves.len())
+        self.sources.clear();
+        self.sources.extend(found.iter().map(|answers| answers.source));
+        Ok(found.len())
     }
 
     /// Answers one row, with whatever its set needs: to be opened, a note, or an error.
@@ -111,7 +114,7 @@ impl OwnSets<'_> {
         output.fall_back(choice.fallback.as_deref())?;
         self.writer.one_target(targets, row, choice, output)?;
         if let Some(table) = choice.table().filter(|_| !self.writer.has_routes()) {
-            self.familiar.insert(name.into(), (table, choice.source));
+            self.familiar.add(cell, targets.text, Answers { table, source: choice.source });
         }
         Ok(())
     }
