@@ -144,6 +144,7 @@ impl Batch {
         }
     }
 
+    #[inline]
     pub(super) fn push(&mut self, code: Result<u32, Error>) {
         let at = self.indices.len();
         self.indices.push(*code.as_ref().unwrap_or(&0));

@@ -10,10 +10,10 @@ const SHORT: usize = 32;
 
 /// A short cell as it was written, filled up with zeros, and last its length. With names of mixed
 /// lengths, this is found several times as fast as text, since nothing branches on the length.
-type ShortKey = [u128; 2];
+type ShortKey = (u128, u128);
 
 /// For each length, the bits of a [`ShortKey`] that hold text.
-static MASKS: [ShortKey; SHORT] = {
+static MASKS: [[u128; 2]; SHORT] = {
     let mut masks = [[0; 2]; SHORT];
     let mut len = 1;
     while len < SHORT {
@@ -65,7 +65,7 @@ fn short_key(cell: Span, text: &[u8]) -> Option<ShortKey> {
     let mask = MASKS.get(len)?;
     let (halves, _) = text.get(cell.range().start..)?.first_chunk::<SHORT>()?.as_chunks();
     let [low, high] = [0, 1].map(|half| u128::from_le_bytes(halves[half]) & mask[half]);
-    Some([low, high | (len as u128) << 120])
+    Some((low, high | (len as u128) << 120))
 }
 
 #[cfg(test)]

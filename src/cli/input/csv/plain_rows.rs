@@ -18,7 +18,7 @@ use super::Columns;
 use super::separators::{self, CHUNK};
 use crate::cli::input::batch::{Record, Sink, Span};
 use crate::cli::input::text::Cursor;
-use crate::cli::input::text::digits::{checked_number, load};
+use crate::cli::input::text::digits::{EIGHT, checked_number, load};
 
 /// The first segment is short, in case its first row is not plain. Each next one is twice as long.
 const FIRST_SEGMENT: usize = 2 * CHUNK;
@@ -152,24 +152,35 @@ fn read_codes(
     indices: &mut [u32],
 ) -> usize {
     let text = segment.text;
+    let wheels = lens.end - 1;
+    let number_at = |start: usize, len| checked_number(load(&text[start..start + EIGHT]), len);
     let mut count = 0;
     for (cell, index) in segment.cells(rows, segment.columns.code).zip(indices) {
-        let is_bare = text[cell.start].is_ascii_digit() && text[cell.end.max(1) - 1] != b' ';
-        let digits = if is_bare { cell } else { undressed(text, cell) };
-        let len = digits.end.wrapping_sub(digits.start);
-        if !lens.contains(&len) {
-            break;
-        }
-        match checked_number(load(&text[digits.start..]), len) {
-            Some(number) => *index = number,
+        let len = cell.end - cell.start;
+        // The two usual ways to write a code are tried first, as they take far less work.
+        let usual = match len.wrapping_sub(wheels) {
+            0 => number_at(cell.start, wheels),
+            2 if text[cell.start] == b'"' => number_at(cell.start + 1, wheels),
+            _ => None,
+        };
+        let any = || {
+            let digits = undressed(text, cell);
+            lens.contains(&digits.len()).then(|| number_at(digits.start, digits.len()))?
+        };
+        *index = match usual {
+            Some(number) => number,
+            None if let Some(number) = any() => number,
             None => break,
-        }
+        };
         count += 1;
     }
     count
 }
 
 /// A cell without the spaces and the quotes around it.
+///
+/// A cell's quotes come in pairs. So if digits follow the first up to the last byte, that byte is
+/// the second.
 #[inline(always)]
 fn undressed(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize> {
     // A separator ends the spaces, as the delimiter is never one.
@@ -179,8 +190,6 @@ fn undressed(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<u
     while end > start && text[end - 1] == b' ' {
         end -= 1;
     }
-    // A cell's quotes come in pairs. So if digits follow the first up to the last byte, that is the
-    // second.
     if text[start] == b'"' { start + 1..end - 1 } else { start..end }
 }
 
