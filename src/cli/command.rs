@@ -58,7 +58,8 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 pub fn print_completions<A: Parser>(shell: Shell) -> Result<()> {
-    let (mut command, mut script) = (with_hints(A::command()), Vec::new());
+    let mut command = with_hints(A::command());
+    let mut script = Vec::new();
     let name = command.get_name().to_owned();
     clap_complete::generate(shell, &mut command, name, &mut script);
     files::print(&script)

@@ -4,7 +4,8 @@ use crate::Code;
 
 /// The text of each number below 10,000, with leading zeros.
 static FOUR_DIGITS: [[u8; 4]; 10_000] = {
-    let (mut texts, mut number) = ([[0; 4]; 10_000], 0);
+    let mut texts = [[0; 4]; 10_000];
+    let mut number = 0;
     while number < 10_000 {
         let digits = [number / 1000, number / 100 % 10, number / 10 % 10, number % 10];
         texts[number] = (u32::from_le_bytes([

@@ -172,6 +172,8 @@ fn a_bad_set_is_the_error_of_its_rows_alone() {
         );
         assert_eq!(sandbox.says(&line, 1, "<stdin>:1:"), "error\n");
     }
+    let line = "printf 'note,set,target\\n\"a\\nb\",gone,0002' | lockquery --dir doors";
+    sandbox.says(line, 1, "<stdin>:2: no answer");
     sandbox.says("lockquery --dir missing < orders.csv", 1, "can't read missing");
 }
 

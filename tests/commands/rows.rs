@@ -213,6 +213,9 @@ fn an_input_that_is_also_the_output_is_refused() {
         assert_eq!(sandbox.read("x"), b"target\n0202\n");
     }
     sandbox.says("lockquery --builtin open --targets x > x", 1, "x is also the output");
+    sandbox.out("locktable build -d '' -o t.lkt");
+    sandbox.says("lockquery -t t.lkt 0202 >> t.lkt", 1, "t.lkt is also the output");
+    sandbox.says("locktable export t.lkt --format csv >> t.lkt", 1, "t.lkt is also the output");
     sandbox.out("lockquery --builtin open --targets /dev/null > /dev/null");
 }
 

@@ -330,6 +330,8 @@ fn a_broken_first_record_is_like_a_later_one() {
 
     let long = format!("{{\"code\":\"0202\",\n{}", "{\"code\":\"0009\"}\n".repeat(20_000));
     assert!(read(&long, TARGETS).0.starts_with("<list:1: bad JSON"));
+    let on_one_line = format!("[{{\"code\":NaN}}{}]", ",{\"code\":\"0009\"}".repeat(20_000));
+    assert!(read(&on_one_line, TARGETS).0.starts_with("<list:1: bad JSON"));
 
     // None of these is a record, so no key of one is lost.
     assert_all([

@@ -44,7 +44,8 @@ pub fn report<T>(
             Err(error) => tables.push(Err(error)),
         }
     }
-    let (count, mut findings) = (tables.len(), Vec::new());
+    let count = tables.len();
+    let mut findings = Vec::new();
     let progress = Progress::new("reading tables", Some(count as u64));
     for path in tables {
         let file = path.and_then(|path| TableFile::open(&path));

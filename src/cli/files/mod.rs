@@ -36,27 +36,32 @@ pub fn input_name(path: &Path) -> String {
     if is_standard(path) { "<stdin>".to_owned() } else { path.display().to_string() }
 }
 
-/// A text to read. It must not be the file that standard output goes to: `>` has emptied that, and
-/// under `>>` it would never end.
+/// A text to read.
 pub fn open_text(path: &Path) -> Result<Stream<'static>> {
     let name = input_name(path);
-    let unreadable = || format!("can't read {name}");
     let file = match is_standard(path) {
         true => match Handle::stdin().and_then(|stdin| stdin.as_file().try_clone()) {
             Ok(file) if file.metadata().is_ok_and(|found| found.is_file()) => file,
             _ => return Ok(Stream::new(&name, io::stdin())),
         },
-        false => File::open(path).with_context(unreadable)?,
+        false => File::open(path).with_context(|| format!("can't read {name}"))?,
     };
     let Some(found) = file.metadata().ok().filter(Metadata::is_file) else {
         return Ok(Stream::new(&name, file));
     };
-    let input = file.try_clone().and_then(Handle::from_file).with_context(unreadable)?;
-    ensure!(
-        !Handle::stdout().is_ok_and(|output| output == input),
-        "{name} is also the output; write to another file"
-    );
-    Stream::file(&name, file, found.len()).with_context(unreadable)
+    expect_not_output(&name, &file)?;
+    Stream::file(&name, file, found.len()).with_context(|| format!("can't read {name}"))
+}
+
+/// Fails if an input is the regular file that standard output goes to. `>` has emptied that, and
+/// `>>` would damage it or make it endless.
+fn expect_not_output(name: &str, input: &File) -> Result<()> {
+    let is_output = Handle::stdout().is_ok_and(|output| {
+        output.as_file().metadata().is_ok_and(|found| found.is_file())
+            && input.try_clone().and_then(Handle::from_file).is_ok_and(|input| input == output)
+    });
+    ensure!(!is_output, "{name} is also the output; write to another file");
+    Ok(())
 }
 
 /// Writes whole lines to standard output, at once.

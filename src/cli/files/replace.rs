@@ -61,7 +61,8 @@ fn through_unnamed_file(path: &Path, fill: impl Fn(&File) -> io::Result<()>) -> 
 fn remove_draft(path: &Path, draft: &Handle) {
     let entries = fs::read_dir(folder_of(path)).into_iter().flatten();
     for entry in entries.flatten() {
-        let (found, is_file) = (entry.path(), entry.file_type().is_ok_and(|it| it.is_file()));
+        let found = entry.path();
+        let is_file = entry.file_type().is_ok_and(|it| it.is_file());
         if is_file
             && found.file_name() != path.file_name()
             && Handle::from_path(&found).is_ok_and(|found| found == *draft)

@@ -50,7 +50,8 @@ impl<'a> Store<'a> {
     }
 
     fn path(&self, lock: &Lock) -> PathBuf {
-        let (mut digest, mut lines) = (Sha256::new(), Vec::new());
+        let mut digest = Sha256::new();
+        let mut lines = Vec::new();
         for code in std::iter::once(lock.start()).chain(lock.deadends()) {
             print::code(&mut lines, code);
             lines.push(b'\n');

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::mapping::Mapping;
-use super::{input_name, is_standard};
+use super::{expect_not_output, input_name, is_standard};
 use crate::{OwnedTable, Table};
 
 /// In bytes. It holds any table of six wheels, and an ordinary one of seven.
@@ -19,7 +19,7 @@ pub fn read_table(path: &Path) -> Result<OwnedTable<Vec<u8>>> {
     let name = input_name(path);
     let bytes = match is_standard(path) {
         true => read(io::stdin()),
-        false => File::open(path).and_then(read),
+        false => read(open(path, &name)?),
     };
     OwnedTable::new(bytes.with_context(|| format!("can't read {name}"))?).context(name)
 }
@@ -41,10 +41,10 @@ impl TableFile {
         let in_memory = |bytes: Vec<u8>| Content::InMemory(bytes.into());
         let content = match is_standard(path) {
             true => read(io::stdin()).map(in_memory),
-            false => File::open(path).and_then(|file| match Mapping::new(&name, file) {
+            false => match Mapping::new(&name, open(path, &name)?) {
                 Ok(mapping) => Ok(Content::Mapped(mapping)),
                 Err(file) => read(file).map(in_memory),
-            }),
+            },
         };
         let content = content.with_context(|| format!("can't read {name}"))?;
         Ok(TableFile { name, content })
@@ -92,6 +92,12 @@ impl TableFile {
             Content::InMemory(_) => Ok(()),
         }
     }
+}
+
+fn open(path: &Path, name: &str) -> Result<File> {
+    let file = File::open(path).with_context(|| format!("can't read {name}"))?;
+    expect_not_output(name, &file)?;
+    Ok(file)
 }
 
 /// Reads no more than the header calls for, and one byte to show that there is too much.

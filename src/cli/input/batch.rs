@@ -26,7 +26,7 @@ impl Sink<'_> {
 pub struct Batch {
     /// Each code as a number. A bad one keeps its place with a 0.
     pub indices: Vec<u32>,
-    /// The record of each code, if they are to be written back and the [`RecordKind`] has any.
+    /// The record of each code, if the rules ask for them and the [`RecordKind`] has any.
     pub records: Vec<Record>,
     /// The cell or value that names each code's set, as it was written, if the rules ask for those.
     pub sets: Vec<Span>,

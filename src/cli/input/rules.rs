@@ -306,9 +306,9 @@ impl Rules<'_> {
         }
     }
 
-    /// Whether the records are to be written back.
+    /// Whether each code's record is wanted: to write it back, or for its line if its set is bad.
     pub(super) fn keeps_records(&self) -> bool {
-        !self.appended.is_empty()
+        !self.appended.is_empty() || self.reads_sets && self.role == Role::Targets
     }
 
     /// Whether `name` is one of those that will be added.

@@ -107,7 +107,8 @@ impl OwnSets<'_> {
         let choice = match self.locks.get(&name) {
             Ok(choice) => choice,
             Err(reason) => {
-                let error = format!("{}: {reason}", text.place(cell.range().start));
+                let place = text.place(targets.batch.records[row].span.range().start);
+                let error = format!("{place}: {reason}");
                 return self.writer.unanswered_target(targets, row, &error, output);
             }
         };

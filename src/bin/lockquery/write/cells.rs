@@ -22,7 +22,7 @@ pub fn name(text: &mut Vec<u8>, name: &str, delimiter: u8) {
 pub fn answer(text: &mut Vec<u8>, delimiter: u8, write: impl FnOnce(&mut Vec<u8>)) {
     let start = text.len();
     write(text);
-    if text[start..].iter().any(|&byte| byte == delimiter) {
+    if text[start..].contains(&delimiter) {
         text.insert(start, b'"');
         text.push(b'"');
     }

@@ -54,7 +54,8 @@ pub fn in_turn() -> impl Iterator<Item = (&'static Kind, usize)> {
 
 /// The only deadend lies on the only direct route.
 fn one_deadend(draw: &mut Draw, _: usize) -> Result<Puzzle> {
-    let (wheel, way) = (draw.below(WHEELS), draw.one_of(&[FORWARD, BACKWARD]));
+    let wheel = draw.below(WHEELS);
+    let way = draw.one_of(&[FORWARD, BACKWARD]);
     let notches = draw.number(2..=3);
     let deadend = turned(start(), wheel, way * draw.number(1..=notches - 1));
     Ok(draw.puzzle(vec![deadend], turned(start(), wheel, way * notches)))
@@ -131,7 +132,8 @@ fn sealed_target(draw: &mut Draw, _: usize) -> Result<Puzzle> {
 
 /// Around the start; then around the target.
 fn sealed_region(draw: &mut Draw, variant: usize) -> Result<Puzzle> {
-    let (walls, target) = (walls_around(&draw.room()), draw.far_code());
+    let walls = walls_around(&draw.room());
+    let target = draw.far_code();
     Ok(draw.puzzle(walls, target).reversed_if_odd(variant))
 }
 
@@ -160,7 +162,8 @@ fn wrap_forward(draw: &mut Draw, wheel: usize) -> Result<Puzzle> {
 
 /// One wheel is wrong, and deadends bar both of its ways round.
 fn right_wheel(draw: &mut Draw, _: usize) -> Result<Puzzle> {
-    let (wheel, digit) = (draw.below(WHEELS), draw.number(2..=8));
+    let wheel = draw.below(WHEELS);
+    let digit = draw.number(2..=8);
     let walls = [draw.number(1..=digit - 1), draw.number(digit + 1..=9)];
     let walls = walls.map(|notches| turned(start(), wheel, notches));
     Ok(draw.puzzle(walls.to_vec(), turned(start(), wheel, digit)))

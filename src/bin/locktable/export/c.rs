@@ -14,7 +14,9 @@ pub fn header(table: &Table<'_>, name: &Name) -> String {
         |byte| format!("{byte},"),
         |line| format!("    {line}\n"),
     );
-    let (wheels, bits, start) = (table.wheels(), source::entry_bits(table), table.start());
+    let wheels = table.wheels();
+    let bits = source::entry_bits(table);
+    let start = table.start();
     // Under these names the export would define one of the reader's functions, so that gives way.
     let is_taken = ["lkt", "lkt_towards"].contains(&&*name.to_string());
     let prefixed = |source: &str| match is_taken {

@@ -37,7 +37,8 @@ pub fn npy(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::R
 }
 
 pub fn deadends(table: &Table<'_>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
-    let (mut deadends, mut text) = (table.deadends().peekable(), Vec::new());
+    let mut deadends = table.deadends().peekable();
+    let mut text = Vec::new();
     while deadends.peek().is_some() {
         text.clear();
         for code in deadends.by_ref().take(BATCH) {
@@ -58,7 +59,8 @@ fn write_moves(
     mut spell: impl FnMut(&mut Vec<u8>, &[i32]),
 ) -> io::Result<()> {
     let count = 10_u32.pow(table.wheels() as u32);
-    let (mut moves, mut bytes) = (Vec::new(), Vec::new());
+    let mut moves = Vec::new();
+    let mut bytes = Vec::new();
     for first in (0..count).step_by(BATCH) {
         let indices: Vec<u32> = (first..count).take(BATCH).collect();
         moves.resize(indices.len(), 0);

@@ -85,7 +85,8 @@ pub fn banner(table: &Table<'_>, name: &Name, comment: &str) -> String {
 /// The template with its marked parts, and their marks, replaced by `parts` in turn.
 pub fn fill<const N: usize>(template: &str, parts: [&str; N]) -> String {
     let mut parts = parts.into_iter();
-    let (mut filled, mut is_marked) = (String::new(), false);
+    let mut filled = String::new();
+    let mut is_marked = false;
     for line in template.lines() {
         if line.contains("<generated>") {
             filled.extend(parts.next());

@@ -28,7 +28,8 @@ impl Canvas {
 
     /// A shape as well as a colour, so that no eye takes a deadend for a code that is cut off.
     fn deadend(&mut self, (x, y): (u32, u32), side: u32) {
-        let (inset, arm) = (side * 3 / 10, side * 4 / 10);
+        let inset = side * 3 / 10;
+        let arm = side * 4 / 10;
         self.crosses += &format!("M{} {}l{arm} {arm}m0 -{arm}l-{arm} {arm}", x + inset, y + inset);
     }
 }
@@ -41,7 +42,9 @@ pub fn draw(table: &Table<'_>, layout: &Layout) -> Result<Group> {
         format!("#{:x}", colorous::VIRIDIS.eval_continuous(share))
     };
 
-    let (mut canvas, mut cut_off, cell) = (Canvas::default(), 0, layout.cell);
+    let mut canvas = Canvas::default();
+    let mut cut_off = 0;
+    let cell = layout.cell;
     for code in table.codes() {
         match table.moves(code)? {
             Some(moves) => canvas.fill(layout.corner(code), cell, cell, &colour(moves)),

@@ -42,7 +42,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let output = Destination::new(&args.output, Some(&args.table))?;
     let owned = files::read_table(&args.table)?;
-    let (table, name) = (owned.table(), files::input_name(&args.table));
+    let table = owned.table();
+    let name = files::input_name(&args.table);
     let wheels = table.wheels();
     ensure!(
         wheels <= MAX_WHEELS,

@@ -3,7 +3,7 @@
 
 use super::embedded;
 use crate::cli::input::json::{self, Frames};
-use crate::cli::input::limits::MAX_RECORD;
+use crate::cli::input::limits::{MAX_RECORD, MAX_WORD};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 
@@ -43,7 +43,7 @@ fn opens_a_record(mut ahead: Cursor<'_>) -> Step<bool> {
         return Ok(false);
     }
     ahead.skip_blanks()?;
-    let Some(key) = ahead.line()?.strip_prefix(b"\"") else {
+    let Some(key) = ahead.limited_to(MAX_WORD).line()?.strip_prefix(b"\"") else {
         return Ok(false);
     };
     let after_key = memchr::memchr(b'"', key).map(|len| key[len + 1..].trim_ascii_start());

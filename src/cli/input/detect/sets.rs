@@ -1,7 +1,8 @@
 //! Which form a file of sets has.
 
+use super::embedded::{self, Candidate};
 use super::form::{Form, ListParser};
-use super::{embedded, list};
+use super::list;
 use crate::cli::input::batch::RecordKind;
 use crate::cli::input::json::Frames;
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
@@ -52,16 +53,17 @@ pub fn sets(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<SetsForm> {
 /// Whether the bracket at the cursor opens an array of sets, as in `[{"deadends": ["0201"]}]`.
 /// `[{"code": "0201"}]` is a single set, as a list of records.
 pub fn is_array_of_sets(bracket: Cursor<'_>, rules: &Rules<'_>) -> Step<bool> {
-    let mut ahead = bracket.moved_to(bracket.at + 1).limited_to(MAX_RECORD);
-    if ahead.skip_blanks()? != Some(b'{') {
+    let mut inside = bracket.moved_to(bracket.at + 1).limited_to(MAX_RECORD);
+    if inside.skip_blanks()? != Some(b'{') {
         return Ok(false);
     }
-    let first = match Frames::default().next(&mut ahead) {
-        Ok(Some(text)) => ahead.within(text),
-        Err(Stop::More) => return Err(Stop::More),
-        // It is too long for a record, or else broken either way.
-        _ => return Ok(true),
-    };
-    let best = embedded::best_list(first, false, rules).ok().flatten();
-    Ok(best.is_some_and(|best| best.list.closer.is_some() && best.name.is_asked_for()))
+    let best_list_in = |text| embedded::best_list(text, false, rules).ok().flatten();
+    let is_deadends = |best: Candidate<'_>| best.list.closer.is_some() && best.name.is_asked_for();
+    let mut ahead = inside;
+    match Frames::default().next(&mut ahead) {
+        Ok(Some(first)) => Ok(best_list_in(inside.within(first)).is_some_and(is_deadends)),
+        Err(Stop::More) => Err(Stop::More),
+        // It is too long for a record, or broken. Its deadends may be yet to come.
+        _ => Ok(best_list_in(inside).is_none_or(is_deadends)),
+    }
 }

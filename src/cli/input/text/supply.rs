@@ -45,10 +45,10 @@ pub struct SharedFile {
 }
 
 impl SharedFile {
-    /// Shares the file unless its text has to be read in order: because it may be UTF-16, or because
-    /// someone has already read a part of it.
+    /// Shares the file unless its text has to be read in order: because it may be UTF-16, because
+    /// someone has already read a part of it, or because its file system makes it up as it goes.
     pub fn new(mut file: &File, len: u64) -> io::Result<Option<SharedFile>> {
-        if file.stream_position()? > 0 {
+        if len == 0 || !matches!(file.stream_position(), Ok(0)) {
             return Ok(None);
         }
         let mut first = [0];

@@ -49,13 +49,13 @@ impl<'a> ShortLine<'a> {
 
     /// All of it, as if it were one word.
     pub fn as_word(&self) -> Word<'a> {
-        let raw = self.from_first_to_last(|word| word.raw);
+        let raw = self.first_to_last(|word| word.raw);
         Word { raw, text: raw, ..self.words[0] }
     }
 
     /// What kind of number it is, if it is also one number.
     pub fn as_number(&self, rules: &Rules<'_>) -> Option<Number> {
-        let text = str::from_utf8(self.from_first_to_last(|word| word.text)).ok()?;
+        let text = str::from_utf8(self.first_to_last(|word| word.text)).ok()?;
         let mut parts = text.split(|character: char| !character.is_ascii_digit());
         if parts.all(|part| part.len() == rules.wheels) {
             return None;
@@ -76,7 +76,7 @@ impl<'a> ShortLine<'a> {
     }
 
     /// The text from a `part` of the first word to that of the last.
-    fn from_first_to_last(&self, part: impl Fn(&Word<'a>) -> &'a [u8]) -> &'a [u8] {
+    fn first_to_last(&self, part: impl Fn(&Word<'a>) -> &'a [u8]) -> &'a [u8] {
         let first = self.begin.range_of(part(&self.words[0]));
         let last = self.begin.range_of(part(&self.words[self.words.len() - 1]));
         &self.begin.bytes[first.start..last.end]
