@@ -225,3 +225,16 @@ fn a_table_that_changes_in_use_never_gives_a_wrong_answer() {
         assert_eq!(talk.say(&record).as_deref(), after_change);
     }
 }
+
+#[test]
+fn a_name_is_found_however_unicode_spells_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sets.csv", "set,deadend\ngr\u{f6}n,0001\nblo\u{308}d,0002\n");
+    sandbox.write("in", "set,target\ngro\u{308}n,0002\nbl\u{f6}d,0002\n");
+    sandbox.out("locktable build --sets sets.csv --dir d");
+    for source in ["--dir d", "--dir d --sets sets.csv --no-fallback"] {
+        assert_eq!(sandbox.out(&format!("lockquery {source} < in")), "4\n-1\n");
+    }
+    sandbox.out("printf 'gr\u{f6}n\\0,0009' >> sets.csv");
+    sandbox.says("lockquery --sets sets.csv < in", 0, "sets.csv:4: skipped this set");
+}

@@ -160,6 +160,7 @@ fn forms_that_give_the_codes_with_a_note() {
         (DEADENDS, "id,code\n1,0201\n# say,\"no\n2,0101\n#it's,\"odd", "list:3: skipped this row"),
         (DEADENDS, "Ticket: 4711\n\n0201\n0101", "the title \"Ticket: 4711\""),
         (DEADENDS, "Room: 1204, year: 2024\nid,deadend\n1,0201\n2,0101", "title"),
+        (DEADENDS, "id: 1752\nname, code\ndeadends = [0201, 0101]", "title"),
         (DEADENDS, "Ticket: 4711\ndeadend\n0201\n0101", "title"),
         (PADDED, "deadend\n201,101\n", "several codes"),
         (PADDED, "deadend\n201 101\n", "several codes"),
@@ -328,6 +329,9 @@ fn a_broken_first_record_is_like_a_later_one() {
         (append, "{\"target\":\"0202\",\"x\":NaN}\n", "expected value>"),
     ], |(codes, _), end| codes.starts_with("<list:1: bad JSON") && codes.ends_with(end));
 
+    let indented = "[\n {\n  \"target\": \"0202\",\n  \"x\": NaN\n },\n {\n  \"target\": \"0009\"\n }\n]";
+    assert_eq!(read(indented, TARGETS).0, "<list:4: bad JSON at column 8: expected value>0009 ");
+
     let long = format!("{{\"code\":\"0202\",\n{}", "{\"code\":\"0009\"}\n".repeat(20_000));
     assert!(read(&long, TARGETS).0.starts_with("<list:1: bad JSON"));
     let on_one_line = format!("[{{\"code\":NaN}}{}]", ",{\"code\":\"0009\"}".repeat(20_000));
@@ -337,6 +341,7 @@ fn a_broken_first_record_is_like_a_later_one() {
     assert_all([
         (TARGETS, "{\"target\":\"0202\",\"x\":NaN}", "0202 "),
         (append, "{\"targets\": [\"0202\",]}", "0202 "),
+        (append, "{\n \"size\": 2 * 2,\n \"data\": [\"0202\"]}\n{\"a\": 1}", "0202 "),
         (append, "{\"0202\", \"0009\"}", "0202 0009 "),
     ], |(codes, _), expected| codes == expected);
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::cli::input::shorten;
 
@@ -36,5 +37,22 @@ impl<'a> TableName<'a> {
     /// The path of the set's table in `folder`.
     pub fn path_in(self, folder: &Path) -> PathBuf {
         folder.join(format!("{}.lkt", self.0))
+    }
+
+    /// The same for a table that should be there. Its name may have been saved in the other way that
+    /// Unicode has for a letter such as `ö`, as macOS likes to do.
+    pub fn find_in(self, folder: &Path) -> PathBuf {
+        let path = self.path_in(folder);
+        if self.0.is_ascii() || path.exists() {
+            return path;
+        }
+        let spellings: [String; 2] = [self.0.nfc().collect(), self.0.nfd().collect()];
+        let mut others = spellings.iter().map(|spelling| TableName(spelling).path_in(folder));
+        others.find(|other| other.exists()).unwrap_or(path)
+    }
+
+    /// One spelling for both of those ways.
+    pub fn normalised(self) -> String {
+        self.0.nfc().collect()
     }
 }

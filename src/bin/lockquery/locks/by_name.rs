@@ -34,7 +34,8 @@ pub struct NamedLocks<'a> {
 /// All of `--sets`.
 struct SetsFile {
     name: String,
-    sets: HashMap<Vec<u8>, NamedSet>,
+    /// By their normalised names.
+    sets: HashMap<String, NamedSet>,
     found: NamesFound,
 }
 
@@ -98,7 +99,7 @@ impl<'a> NamedLocks<'a> {
 
     fn choose(&self, name: TableName<'_>) -> Result<Choice<'static>> {
         let offer = || match self.folder {
-            Some(folder) => Offer::from(TableFile::open_among_many(&name.path_in(folder))),
+            Some(folder) => Offer::from(TableFile::open_among_many(&name.find_in(folder))),
             None => Offer::Nothing,
         };
         let has_right_wheels = |table: &Table<'_>| {
@@ -109,7 +110,7 @@ impl<'a> NamedLocks<'a> {
         let Some(file) = &self.sets else {
             return Choice::for_own_lock(offer(), self.start, self.changes, has_right_wheels);
         };
-        let named = file.sets.get(name.as_str().as_bytes());
+        let named = file.sets.get(&name.normalised());
         let mut lock = named.with_context(|| format!("{} lacks it", file.name))?.set.lock();
         if let Some(start) = self.start {
             lock.set_start(start)?;
@@ -143,7 +144,15 @@ impl SetsFile {
             "{place}: this set has no name; give it a \"name\" key, or pick another with --set-column"
         );
         self.found = self.found.or(named.found);
-        match self.sets.entry(name.to_vec()) {
+        let key = match TableName::new(name) {
+            Ok(name) => name.normalised(),
+            // It may be a row of another set, with a stray character in its name.
+            Err(unfit) => {
+                console::note(format_args!("{place}: skipped this set: {unfit}"));
+                return Ok(());
+            }
+        };
+        match self.sets.entry(key) {
             Entry::Occupied(first) if !first.get().set.is_same_lock(&named.set) => {
                 let first = &first.get().place;
                 bail!("{place}: another lock has the name {:?} already, at {first}", shorten(name));

@@ -22,8 +22,13 @@ pub fn frames_of_records(
         return Ok(None);
     }
     let list = embedded::best_list(first, false, rules).ok().flatten();
-    let list = list.filter(|found| found.list.closer.is_some());
-    if list.as_ref().is_some_and(|found| found.name.is_asked_for()) {
+    let has_brackets = list.as_ref().is_some_and(|found| found.list.closer.is_some());
+    let is_that_list = list.is_some_and(|found| match opens_with_key(first) {
+        true => has_brackets && found.name.is_asked_for(),
+        // Source code is laid out in this way too, so only a value of the object's own is a record's.
+        false => has_brackets || closed.is_none() || found.list.depth() > 1,
+    });
+    if is_that_list {
         return Ok(None);
     }
 
@@ -32,9 +37,14 @@ pub fn frames_of_records(
         return Ok(Some(Frames::lines()));
     }
     // Written back as a list, even a lone record would lose its other keys.
-    let is_a_record = rules.keeps_records() && list.is_none()
+    let is_a_record = rules.keeps_records() && !has_brackets
         || closed.is_some() && opens_a_record(begin.moved_to(first.bytes.len()))?;
     Ok(is_a_record.then(Frames::default))
+}
+
+/// Whether the first key stands on the line of the brace, as it does in JSON Lines.
+fn opens_with_key(object: Cursor<'_>) -> bool {
+    object.rest()[1..].iter().find(|&&byte| byte != b' ') == Some(&b'"')
 }
 
 /// Whether `{"key":` comes next.

@@ -21,7 +21,7 @@ pub struct Line<'a> {
     /// It begins with such a code, or labels one that may belong in the list.
     pub is_no_title: bool,
     /// It labels a number that may be something else, as `Ticket: 4711` does.
-    has_reference: bool,
+    pub has_reference: bool,
     /// How many codes it has that are no years, and further numbers under one label.
     numbers: usize,
     /// The strongest sign on it that the list opens here.

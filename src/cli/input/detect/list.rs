@@ -64,6 +64,7 @@ fn choose_below<'a>(
     let first = above.first;
     if let Some(header) = &above.header
         && header.has_several_columns()
+        && !is_settings_with_list(above, is_window_full, rules)?
     {
         return Ok((rows(header, rules), header.below));
     }
@@ -96,6 +97,19 @@ fn rows(header: &Header<'_>, rules: &Rules<'_>) -> Form {
         form.add_sets(sets, &header.begin, rules);
     }
     form
+}
+
+/// Whether a title such as `id: 1752` is in truth one of several settings, of which another is the
+/// list. A line among them may then look like a header by chance.
+fn is_settings_with_list(above: &Above<'_>, is_window_full: bool, rules: &Rules<'_>) -> Step<bool> {
+    let Some(setting) = above.titles.iter().find(|title| title.has_reference) else {
+        return Ok(false);
+    };
+    match embedded::best_list(setting.begin, is_window_full, rules) {
+        Ok(best) => Ok(best.is_some_and(|best| best.name.is_asked_for())),
+        Err(Stop::Failed(_)) => Ok(false),
+        Err(Stop::More) => Err(Stop::More),
+    }
 }
 
 /// Whether there are titles, and none of them could be a broken first record.

@@ -44,6 +44,11 @@ pub(super) struct Nesting {
 }
 
 impl ListStart {
+    /// How many brackets are open around it.
+    pub fn depth(self) -> usize {
+        self.outside.depth
+    }
+
     /// Whether it is like the bracket in `Audit [2024]`.
     pub fn is_in_prose(self) -> bool {
         self.label.is_none() && self.is_after_word && !self.is_literal
