@@ -150,6 +150,7 @@ fn forms_that_give_the_codes_with_a_note() {
         (DEADENDS, "id,code\n#N/A,0201\n#it's,\"odd\n\"#2\",0101\n#", "list:3: skipped this row"),
         (TARGETS, "id,owner,target\r\n1,east,0201\r\n,,\r\n3,west,0101\r\n", "list:3: skipped this row"),
         (TARGETS, "target\n0201\n\"\"\n0101\n", "list:3: skipped this row"),
+        (TARGETS, "0201\n\"\"\n0101\n", "list:2: skipped this row"),
         (TARGETS, "target\n0201\n#NV\n0101\n", "list:3: skipped this row"),
         (PIPE, "target\n\n0201\n0101\n", "list:2: skipped this row"),
         (DEADENDS, "id,code\n#1,300\n2,0201\n3,0101\n", "list:2: skipped this row"),

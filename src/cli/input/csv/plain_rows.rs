@@ -207,3 +207,27 @@ fn may_be_comment(row: &[u8]) -> bool {
 fn row_after(text: &[u8], end: usize) -> usize {
     if text[end] == b'\r' && text[end + 1] == b'\n' { end + 2 } else { end + 1 }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::input::batch::Batch;
+    use crate::cli::input::report::Notes;
+    use crate::cli::input::rules::Rules;
+
+    /// A quick way that gave up on these would still give right answers, so no other test would tell.
+    #[test]
+    fn every_usual_row_is_taken() {
+        for row in
+            ["7,0202,a\n", "\"7\",\"0202\",\"a,\nb\"\r\n", " 7, 0202 , a\n", "7, \"0202\", \"a\"\r"]
+        {
+            let text = row.repeat(1000) + "#" + &" ".repeat(2 * CHUNK);
+            let columns = Columns { delimiter: b',', width: 3, code: 1, set: None };
+            let mut batch = Batch::default();
+            let rules = &Rules::bare(4, false);
+            let sink = &mut Sink { rules, batch: &mut batch, notes: &mut Notes::default() };
+            let end = PlainRows::default().read(&Cursor::unplaced(text.as_bytes()), columns, sink);
+            assert_eq!((end, batch.indices), (1000 * row.len(), vec![202; 1000]), "{row:?}");
+        }
+    }
+}

@@ -209,3 +209,26 @@ impl<'a> Scanner<'a> {
         &self.text[self.at..]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_value_is_taken() {
+        let values =
+            ["-1.5e3", "null", r#""Größe \"\u00e9\" of some length""#, r#"[0, {"a": [true]}, {}]"#];
+        for value in values {
+            let object = format!("{{\"é\": {value} }}");
+            let text = object.clone() + &" ".repeat(16);
+            let mut scanner = Scanner::new(text.as_bytes(), 0);
+            let mut members = Vec::new();
+            let outcome = scanner.object(|key, value| {
+                members.push((key, &text[value]));
+                Some(())
+            });
+            assert_eq!((outcome, scanner.at), (Some(()), object.len()), "{value}");
+            assert_eq!(members, [("é".as_bytes(), value)]);
+        }
+    }
+}

@@ -203,3 +203,27 @@ fn convert_fours<const STRIDE: usize>(text: &[u8], count: usize, indices: &mut V
         codes.map(|code| number_of_four(u32::from_le_bytes([code[0], code[1], code[2], code[3]]))),
     );
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::input::batch::Batch;
+    use crate::cli::input::report::Notes;
+
+    #[test]
+    fn codes_of_any_length_repeat_until_the_gap_differs() {
+        for gap in ["\n", ", ", " ;      "] {
+            let other_gap = format!("{}x", &gap[..gap.len() - 1]);
+            let text = ["1", "22", "333", "4", "5555"].join(gap) + &other_gap + &" ".repeat(20);
+            let cursor = Cursor::unplaced(text.as_bytes());
+            let second = &text.as_bytes()[1 + gap.len()..][..2];
+            let word = Word { raw: second, text: second, ..Word::default() };
+
+            let mut batch = Batch::default();
+            let rules = &Rules::bare(4, true);
+            let sink = &mut Sink { rules, batch: &mut batch, notes: &mut Notes::default() };
+            Stretch::new(&cursor, 1, word, rules).unwrap().repeat(text.as_bytes(), sink);
+            assert_eq!(batch.indices, [333, 4], "{gap:?}");
+        }
+    }
+}
