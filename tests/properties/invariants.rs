@@ -78,7 +78,7 @@ pub struct Reading {
     pub codes: Vec<Result<u32, String>>,
     /// Each record's text, and the cells that it lacks.
     pub records: Vec<(Vec<u8>, u32)>,
-    /// Each code's set as it was written, and the place of that.
+    /// Each code's set as it was written but for spaces, and its line.
     pub sets: Vec<(Vec<u8>, Option<u64>)>,
     pub notes: Vec<String>,
 }
@@ -89,7 +89,10 @@ impl Reading {
         for (at, set) in batch.sets.iter().enumerate() {
             // A bad record names no set.
             if batch.good_run(at).is_ok() {
-                self.sets.push((set.of(bytes).to_vec(), text.place(set.range().start).line));
+                self.sets.push((
+                    set.of(bytes).trim_ascii().to_vec(),
+                    text.place(set.range().start).line,
+                ));
             }
         }
         let first = self.codes.len();

@@ -16,6 +16,18 @@ pub struct Candidate<'a> {
     lists_before: usize,
 }
 
+impl Candidate<'_> {
+    /// The form of a text in which this is the list.
+    pub fn form(&self) -> Form {
+        let parser = ListParser::Embedded(EmbeddedParser::new(self.list, self.lists_before));
+        let mut form = Form::named(parser, RecordKind::Codes, self.name, &self.begin);
+        if self.list.is_in_prose() {
+            form.note(Remark::ListInProse, &self.begin);
+        }
+        form
+    }
+}
+
 /// The form for the list with the best label, if there is any list.
 pub fn recognise(top: Cursor<'_>, is_window_full: bool, rules: &Rules<'_>) -> Step<Option<Form>> {
     let Some(best) = best_list(top, is_window_full, rules)? else {
@@ -24,12 +36,7 @@ pub fn recognise(top: Cursor<'_>, is_window_full: bool, rules: &Rules<'_>) -> St
     if best.name == Name::OtherRole && rules.role == Role::Targets {
         return Err(best.begin.error(Kind::DeadendsAsTargets).into());
     }
-    let parser = ListParser::Embedded(EmbeddedParser::new(best.list, best.lists_before));
-    let mut form = Form::named(parser, RecordKind::Codes, best.name, &best.begin);
-    if best.list.is_in_prose() {
-        form.note(Remark::ListInProse, &best.begin);
-    }
-    Ok(Some(form))
+    Ok(Some(best.form()))
 }
 
 /// The first of the lists with the best label. If the window is full, it is the best in that.

@@ -64,9 +64,9 @@ fn choose_below<'a>(
     let first = above.first;
     if let Some(header) = &above.header
         && header.has_several_columns()
-        && !is_settings_with_list(above, is_window_full, rules)?
     {
-        return Ok((rows(header, rules), header.below));
+        let list = list_among_settings(above, is_window_full, rules)?;
+        return Ok(list.unwrap_or_else(|| (rows(header, rules), header.below)));
     }
     if has_plain_titles(above)
         && let Some(form) = records::recognise(first.begin, rules)?
@@ -99,16 +99,21 @@ fn rows(header: &Header<'_>, rules: &Rules<'_>) -> Form {
     form
 }
 
-/// Whether a title such as `id: 1752` is in truth one of several settings, of which another is the
-/// list. A line among them may then look like a header by chance.
-fn is_settings_with_list(above: &Above<'_>, is_window_full: bool, rules: &Rules<'_>) -> Step<bool> {
-    let Some(setting) = above.titles.iter().find(|title| title.has_reference) else {
-        return Ok(false);
-    };
-    match embedded::best_list(setting.begin, is_window_full, rules) {
-        Ok(best) => Ok(best.is_some_and(|best| best.name.is_asked_for())),
-        Err(Stop::Failed(_)) => Ok(false),
+/// A title such as `id: 1752` may in truth be one of several settings, of which another is the list.
+/// A line among them may then look like a header by chance.
+fn list_among_settings<'a>(
+    above: &Above<'a>,
+    is_window_full: bool,
+    rules: &Rules<'_>,
+) -> Step<Option<Choice<'a>>> {
+    if !above.titles.iter().any(|title| title.has_reference) {
+        return Ok(None);
+    }
+    let begin = above.surroundings();
+    match embedded::best_list(begin, is_window_full, rules) {
+        Ok(Some(best)) if best.name.is_asked_for() => Ok(Some((best.form(), begin))),
         Err(Stop::More) => Err(Stop::More),
+        _ => Ok(None),
     }
 }
 
