@@ -1,10 +1,10 @@
 //! Reading a table's file, and writing one by the same code as the commands.
 
+#[path = "../../../src/cli/files/outlet.rs"]
+mod outlet;
 #[allow(dead_code)]
 #[path = "../../../src/cli/files/replace.rs"]
 mod replace;
-#[path = "../../../src/cli/files/outlet.rs"]
-mod outlet;
 
 /// The commands hold signals back while they rename a file. Here they belong to the interpreter.
 mod signals {
