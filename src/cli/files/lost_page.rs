@@ -19,10 +19,12 @@ use std::ffi::{c_int, c_void};
 use std::ops::Range;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once};
 use std::{iter, mem, ptr};
 
 use signal_hook::low_level::emulate_default_handler;
+
+use crate::cli::mutex::hold;
 
 /// Set by the first thread that faults. That thread ends the process.
 static HAS_FAULTED: AtomicBool = AtomicBool::new(false);
@@ -94,7 +96,7 @@ fn take_slot() -> &'static Slot {
 
 fn vacant_slots() -> MutexGuard<'static, Vec<&'static Slot>> {
     static VACANT: Mutex<Vec<&'static Slot>> = Mutex::new(Vec::new());
-    VACANT.lock().unwrap_or_else(PoisonError::into_inner)
+    hold(&VACANT)
 }
 
 fn newest_slot() -> Option<&'static Slot> {

@@ -16,7 +16,7 @@
 //! has an error or a note. So no guess is ever trusted, and every message and line number comes from
 //! the one reader, in order.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::batch::Items;
 use super::limits::KIB;
@@ -24,6 +24,7 @@ use super::reader::{Parser, Reader, Text};
 use super::report::Notes;
 use super::rules::Rules;
 use super::text::{Boundary, Buffer, Context, Cursor, Parsed, SharedFile, Stop, line_ends};
+use crate::cli::mutex::hold;
 
 /// A cut is nearly always found within this many bytes, so no more are read for it at first.
 const NEAR: usize = 4 * KIB;
@@ -55,7 +56,7 @@ pub struct Block<P: Parser> {
     /// Holds the text from the cut on.
     buffer: Buffer,
     guess: Option<Guess<P>>,
-    /// The parser of the last good guess, which spares making one for the next.
+    /// The parser of the last guess, which spares making one for the next.
     spare_parser: Option<P>,
 }
 
@@ -122,7 +123,7 @@ impl<'a, P: Parser> Scout<'a, P> {
 
     /// Takes the state of a reader that has come to the end of a block, for the next guesses.
     pub fn learn_from(&self, reader: &Reader<'a, P>) {
-        let mut forecast = self.forecast.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut forecast = hold(&self.forecast);
         let is_known = forecast.as_ref().is_some_and(|state| reader.is_in(state));
         if !is_known && reader.holds_nothing() {
             *forecast = reader.parser.fork().map(|parser| {
@@ -149,7 +150,7 @@ impl<'a, P: Parser> Scout<'a, P> {
 
     /// Parses the text that the block holds, which begins at the offset `start` of the file.
     fn guess(&self, start: u64, block: &mut Block<P>) -> Option<Guess<P>> {
-        let state = self.forecast.lock().unwrap_or_else(PoisonError::into_inner).clone()?;
+        let state = hold(&self.forecast).clone()?;
         let spare = block.spare_parser.take().filter(|spare| spare.is_in_same_state(&state.parser));
         let mut parser = spare.or_else(|| state.parser.fork())?;
         let mut notes = state.notes.clone();

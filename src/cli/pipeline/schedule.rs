@@ -10,6 +10,8 @@ use std::thread;
 
 use anyhow::{Result, anyhow};
 
+use crate::cli::mutex::hold;
+
 /// At most this many jobs for each thread have been begun and not finished.
 const JOBS_A_THREAD: u64 = 2;
 
@@ -53,7 +55,7 @@ pub fn in_order<Worker, Job: Default + Send>(
                     schedule.board().prepared.insert(number, job);
                 }
                 Task::Finish(mut job) => {
-                    let outcome = lock(&finish)(&mut worker, &mut job);
+                    let outcome = hold(&finish)(&mut worker, &mut job);
                     schedule.end_turn(job, outcome);
                 }
             }
@@ -125,7 +127,7 @@ impl<Job: Default> Schedule<Job> {
 
 impl<Job> Schedule<Job> {
     fn board(&self) -> MutexGuard<'_, Board<Job>> {
-        lock(&self.board)
+        hold(&self.board)
     }
 }
 
@@ -139,8 +141,4 @@ impl<Job> Drop for PanicAlarm<'_, Job> {
             self.0.has_changed.notify_all();
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

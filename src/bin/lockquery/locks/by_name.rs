@@ -3,13 +3,14 @@
 use std::collections::hash_map::Entry;
 use std::fs;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
 use foldhash::HashMap;
 use locktable::cli::console;
 use locktable::cli::files::{self, TableFile, TableName};
 use locktable::cli::input::{NamedSet, NamesFound, Sets, shorten};
+use locktable::cli::mutex::hold;
 use locktable::{Code, Table};
 
 use super::{Changes, Choice, Offer};
@@ -76,13 +77,13 @@ impl<'a> NamedLocks<'a> {
         }
         let name = TableName::new(name).map_err(|error| error.to_string())?;
         // The map is free again before the table is opened, so that threads open theirs side by side.
-        let opened = Arc::clone(lock(&self.opened).entry(name.as_str().to_owned()).or_default());
+        let opened = Arc::clone(hold(&self.opened).entry(name.as_str().to_owned()).or_default());
         opened.get_or_init(|| self.open(name)).clone()
     }
 
     /// Fails if any of the tables in use has changed.
     pub fn ensure_unchanged(&self) -> Result<()> {
-        lock(&self.mapped).iter().try_for_each(|file| file.ensure_unchanged())
+        hold(&self.mapped).iter().try_for_each(|file| file.ensure_unchanged())
     }
 
     fn open(&self, name: TableName<'_>) -> Opened {
@@ -92,7 +93,7 @@ impl<'a> NamedLocks<'a> {
         // It is needed to the end of the run, so it is simply never freed.
         let choice: &Choice<'_> = Box::leak(Box::new(choice));
         if let Some(file) = choice.file().filter(|file| file.is_mapped()) {
-            lock(&self.mapped).push(file);
+            hold(&self.mapped).push(file);
         }
         Ok(choice)
     }
@@ -162,8 +163,4 @@ impl SetsFile {
         }
         Ok(())
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

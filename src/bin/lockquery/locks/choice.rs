@@ -1,9 +1,10 @@
 //! A solver together with the file that it answers from, which threads can share.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result, anyhow};
 use locktable::cli::files::TableFile;
+use locktable::cli::mutex::hold;
 use locktable::{Code, Lock, Solver, Source, Table};
 
 use super::Changes;
@@ -142,7 +143,7 @@ impl<'a> Choice<'a> {
     /// Lends the solver.
     pub fn ask<T>(&self, question: impl FnOnce(&mut Solver<'_>) -> T) -> T {
         if self.settled.get().is_none() {
-            let mut searching = self.searching.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut searching = hold(&self.searching);
             // Another thread may have settled it while this one waited.
             if let Some(solver) = &mut *searching {
                 let answer = solver.with_dependent_mut(|_, solver| question(solver));

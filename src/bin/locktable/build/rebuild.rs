@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use locktable::cli::console;
 use locktable::cli::files::Put;
+use locktable::cli::mutex::hold;
 
 /// The note names this many of the tables that the input no longer has.
 const NAMES_SHOWN: usize = 3;
@@ -17,7 +18,7 @@ pub struct Tally(Mutex<HashMap<PathBuf, Put>>);
 
 impl Tally {
     pub fn add(&self, path: &Path, put: Put) {
-        let mut done = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut done = hold(&self.0);
         let so_far = done.entry(path.to_owned()).or_insert(put);
         if put == Put::Written {
             *so_far = put;
@@ -45,7 +46,7 @@ impl EarlierTables<'_> {
         if self.paths.is_empty() {
             return;
         }
-        let done = tally.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let done = hold(&tally.0);
         let written = done.values().filter(|&&put| put == Put::Written).count();
         self.paths.retain(|path| !done.contains_key(path));
         self.paths.sort();

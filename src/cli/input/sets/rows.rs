@@ -29,7 +29,7 @@ pub fn gather(list: &mut List<'_>, start: Code) -> Result<Vec<NamedSet>, Error> 
         }
         groups.add_rows(&batch.sets[next..], &batch.indices[next..], &mut text)?;
     }
-    groups.finish(&mut list.reader.notes)
+    Ok(groups.finish(&mut list.reader.notes))
 }
 
 struct Groups {
@@ -96,7 +96,7 @@ impl Groups {
     }
 
     /// Tells of an empty set, and of one that a slip of the pen may have split.
-    fn finish(self, notes: &mut Notes) -> Result<Vec<NamedSet>, Error> {
+    fn finish(self, notes: &mut Notes) -> Vec<NamedSet> {
         let mut seen = HashSet::new();
         for Group { named, empty_row } in &self.groups {
             let name = named.name.as_deref().unwrap_or_default().to_str_lossy();
@@ -108,6 +108,6 @@ impl Groups {
                 notes.add(Remark::EmptySet, || named.place.clone());
             }
         }
-        Ok(self.groups.into_iter().map(|group| group.named).collect())
+        self.groups.into_iter().map(|group| group.named).collect()
     }
 }
