@@ -5,6 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
+use super::quotes::{is_one_quoted_cell, quoted_on_one_line};
 use crate::cli::input::limits::MAX_RECORD;
 use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::text::{Cursor, Step, is_quote};
@@ -39,6 +40,13 @@ impl CellReader {
         self.cells.clear();
         let mut cell = Cell { unquoted: 0..0, written: cursor.at..cursor.at };
         loop {
+            // The parser knows a quote only at the very start of a cell.
+            if cell.written.is_empty()
+                && let [b' ' | b'\t', ..] = text[cell.written.end..]
+                && let Some(quoted) = quoted_on_one_line(&text[cell.written.end..], self.delimiter)
+            {
+                cell.written.end += quoted.start;
+            }
             let at = cell.written.end;
             let is_at_end = at == text.len();
             if is_at_end {
@@ -113,13 +121,5 @@ impl CellReader {
         let is_filled =
             |cell: &[u8]| !cell.chars().all(|character| is_quote(character) || character == '=');
         self.iter().rposition(is_filled).map_or(0, |last| last + 1)
-    }
-}
-
-/// Whether `text` is in quotes, and every quote between them is doubled.
-pub fn is_one_quoted_cell(text: &[u8]) -> bool {
-    match text {
-        [b'"', inside @ .., b'"'] => inside.split_str("\"\"").all(|part| !part.contains(&b'"')),
-        _ => false,
     }
 }

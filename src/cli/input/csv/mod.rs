@@ -5,10 +5,12 @@
 
 mod cells;
 mod plain_rows;
+mod quotes;
 mod separators;
 
-pub use self::cells::{CellReader, is_one_quoted_cell};
+pub use self::cells::CellReader;
 use self::plain_rows::PlainRows;
+pub use self::quotes::is_one_quoted_cell;
 use super::batch::{Record, Sink, Span};
 use super::limits::MAX_RECORD;
 use super::report::{Error, Kind, Remark};
