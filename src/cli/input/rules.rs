@@ -207,6 +207,12 @@ impl Rules<'_> {
         })
     }
 
+    /// Whether [`Rules::only_code`] would find one.
+    pub(super) fn holds_one_code(&self, text: &[u8]) -> bool {
+        let nowhere = || Cursor::unplaced(text).here();
+        text.iter().any(u8::is_ascii_digit) && self.only_code(text, nowhere).is_ok()
+    }
+
     /// The one code that all of `text`, such as a cell, holds.
     pub(super) fn only_code(
         &self,

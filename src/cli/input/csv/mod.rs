@@ -2,18 +2,22 @@
 //!
 //! `plain_rows` is the quick way, which takes rows for as long as nothing about them is unusual.
 //! The row that stops it goes through the real parser in `cells`, and then it is tried again.
+//! `quotes` has the rule for a quote after spaces, and `doubts` the notes on quotes.
 
 mod cells;
+mod doubts;
 mod plain_rows;
 mod quotes;
 mod separators;
 
 pub use self::cells::CellReader;
+use self::doubts::QuoteWatch;
+pub use self::doubts::hides_rows;
 use self::plain_rows::PlainRows;
 pub use self::quotes::is_one_quoted_cell;
 use super::batch::{Record, Sink, Span};
 use super::limits::MAX_RECORD;
-use super::report::{Error, Kind, Remark};
+use super::report::{Error, Kind, Quotes, Remark};
 use super::rules::Rules;
 use super::skipped::SkippedRows;
 use super::text::{Cursor, Step, Stop, is_code_like, is_error_value};
@@ -33,6 +37,7 @@ pub struct Columns {
 pub struct RowParser {
     columns: Columns,
     skipped: SkippedRows,
+    quotes: QuoteWatch,
     is_in_long_comment: bool,
     // These two hold nothing from one row to the next.
     cells: CellReader,
@@ -66,6 +71,7 @@ impl RowParser {
         RowParser {
             columns,
             skipped: SkippedRows::new(rules),
+            quotes: QuoteWatch::default(),
             is_in_long_comment: false,
             cells: CellReader::new(columns.delimiter),
             plain: PlainRows::default(),
@@ -80,7 +86,7 @@ impl RowParser {
                 cursor.pass_line_end();
                 self.is_in_long_comment = false;
             }
-            let plain_end = self.plain.read(cursor, self.columns, sink);
+            let plain_end = self.plain.read(&self.quotes.unwatched(cursor), self.columns, sink);
             if plain_end > cursor.at {
                 cursor.at = plain_end;
                 self.skipped.pass_row(cursor, sink);
@@ -92,13 +98,21 @@ impl RowParser {
                 return Ok(());
             }
             let row = self.look_at_row(first_cell, sink.rules)?;
+            let mut is_good = false;
             match row.content {
                 Content::Cells | Content::CommentOrCells => {
-                    self.add(&row, cursor, sink);
+                    let code = self.code(&row, cursor, sink.rules);
+                    is_good = code.is_ok();
+                    self.add(code, &row, cursor, sink);
                     self.skipped.pass_row(cursor, sink);
                 }
                 Content::DoubtfulComment => sink.note(Remark::SkippedRow, cursor),
                 Content::Nothing | Content::LongComment => self.skipped.skip(cursor, sink),
+            }
+            // Any other row has a message of its own.
+            match is_good && doubts::are_wanted(sink) {
+                true => self.check_quotes(&cursor.bytes[first_cell.at..row.end], cursor, sink),
+                false => self.quotes = QuoteWatch::default(),
             }
             cursor.at = row.end;
             match row.content {
@@ -159,11 +173,24 @@ impl RowParser {
         Ok(end)
     }
 
+    /// Gives the note on quotes if the `row` at the cursor calls for it.
+    fn check_quotes(&mut self, row: &[u8], cursor: &mut Cursor<'_>, sink: &mut Sink<'_>) {
+        if !row.contains(&b'"') {
+            return;
+        }
+        self.quotes.pass_row(row, &self.cells, cursor, sink);
+        if doubts::may_be_several_rows(row, self.columns, sink.rules) {
+            sink.note(Remark::DoubtfulQuotes(Quotes::JoinRows), cursor);
+        } else if doubts::may_be_shifted(&self.cells, self.columns, sink.rules) {
+            sink.note(Remark::DoubtfulQuotes(Quotes::SplitCell), cursor);
+        }
+    }
+
     /// Adds the code or the error of the row at the cursor, and its record.
-    fn add(&self, row: &Row, cursor: &mut Cursor<'_>, sink: &mut Sink<'_>) {
+    fn add(&self, code: Result<u32, Error>, row: &Row, cursor: &Cursor<'_>, sink: &mut Sink<'_>) {
         let width = self.columns.width;
         let last_cell_end = self.cells.written(width - 1).map_or(row.end, |last| last.end);
-        sink.batch.push(self.code(row, cursor, sink.rules));
+        sink.batch.push(code);
         if self.cells.used() > width
             && let Some(bad) = sink.batch.bad.last_mut()
         {
@@ -204,9 +231,10 @@ impl Clone for RowParser {
 
 impl PartialEq for RowParser {
     fn eq(&self, other: &RowParser) -> bool {
-        let RowParser { columns, skipped, is_in_long_comment, cells: _, plain: _ } = self;
+        let RowParser { columns, skipped, quotes, is_in_long_comment, cells: _, plain: _ } = self;
         *columns == other.columns
             && *skipped == other.skipped
+            && *quotes == other.quotes
             && *is_in_long_comment == other.is_in_long_comment
     }
 }

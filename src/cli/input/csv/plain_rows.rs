@@ -14,8 +14,8 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::Columns;
-use super::separators::{self, CHUNK};
+use super::separators::{self, CHUNK, Counts};
+use super::{Columns, doubts};
 use crate::cli::input::batch::{Record, Sink, Span};
 use crate::cli::input::text::Cursor;
 use crate::cli::input::text::digits::{EIGHT, checked_number, load};
@@ -47,7 +47,7 @@ impl PlainRows {
             let end = text.len().saturating_sub(MARGIN).clamp(start, start + len);
             let found = separators::find(&text[..end], start, columns.delimiter, &mut self.ends);
             let segment = Segment { text, start, ends: &self.ends[..found.cells], columns };
-            let rows = segment.take_rows(found.lines, &mut self.rows, sink);
+            let rows = segment.take_rows(&found, &mut self.rows, sink);
             if let Some(last) = rows.last() {
                 start = row_after(text, last.span.end as usize);
             }
@@ -76,20 +76,26 @@ struct Segment<'a> {
 }
 
 impl Segment<'_> {
-    /// Adds the rows up to the first that is not plain, and gives them. So many `lines` end here.
+    /// Adds the rows up to the first that is not plain, and gives them.
     ///
     /// Each step is a loop of its own, since a short loop keeps all that it needs in registers.
     fn take_rows<'r>(
         self,
-        lines: usize,
+        found: &Counts,
         room: &'r mut Vec<Record>,
         sink: &mut Sink<'_>,
     ) -> &'r [Record] {
-        let Sink { rules, batch, .. } = sink;
-        if room.len() < lines {
-            room.resize(lines, Record::new(0..0));
+        if room.len() < found.lines {
+            room.resize(found.lines, Record::new(0..0));
         }
-        let count = self.find_rows(&mut room[..lines]);
+        let mut count = self.find_rows(&mut room[..found.lines]);
+        if found.hides_lines && doubts::are_wanted(sink) {
+            let needs_a_note = |row: &Record| {
+                doubts::may_be_several_rows(row.span.of(self.text), self.columns, sink.rules)
+            };
+            count = room[..count].iter().position(needs_a_note).unwrap_or(count);
+        }
+        let Sink { rules, batch, .. } = sink;
 
         // Writing to a slice is quicker than pushing. What it doesn't get is taken back.
         let first = batch.indices.len();

@@ -26,6 +26,8 @@ pub struct Counts {
     pub cells: usize,
     /// Those of them that are line ends.
     pub lines: usize,
+    /// A further line may end inside quotes.
+    pub hides_lines: bool,
 }
 
 /// Puts into `offsets` where the cells end in the whole chunks from `row` on.
@@ -46,6 +48,7 @@ pub fn find(text: &[u8], row: usize, delimiter: u8, offsets: &mut Vec<u32>) -> C
         was_cr = crs >> 63;
         let CellEnds { all, doubtful } = quoting.cell_ends(separators, lfs, quotes);
         let before_doubt = doubtful.wrapping_sub(1) & !doubtful;
+        counts.hides_lines |= separators & !delimiters & !all != 0;
 
         let mut ends = all & before_doubt;
         let mut at = counts.cells;

@@ -9,10 +9,10 @@ use super::header::Header;
 use super::line::Line;
 use super::{embedded, records, table, unnamed};
 use crate::cli::input::batch::RecordKind;
-use crate::cli::input::csv::RowParser;
+use crate::cli::input::csv::{self, RowParser};
 use crate::cli::input::limits::MAX_OPENING;
 use crate::cli::input::pasted::EmbeddedParser;
-use crate::cli::input::report::{Kind, Remark};
+use crate::cli::input::report::{Kind, Quotes, Remark};
 use crate::cli::input::rules::{Origin, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop};
 use crate::cli::input::words::{FirstLine, Setting, WordParser};
@@ -95,6 +95,9 @@ fn rows(header: &Header<'_>, rules: &Rules<'_>) -> Form {
     let mut form = header.form(ListParser::Rows(RowParser::new(header.columns, rules)));
     if let Some(sets) = header.sets {
         form.add_sets(sets, &header.begin, rules);
+    }
+    if csv::hides_rows(header.text, header.columns, rules) {
+        form.note(Remark::DoubtfulQuotes(Quotes::JoinRows), &header.begin);
     }
     form
 }

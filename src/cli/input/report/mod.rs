@@ -4,4 +4,4 @@ mod error;
 mod note;
 
 pub use self::error::{Error, Kind, Place, shorten};
-pub use self::note::{Note, Notes, Remark};
+pub use self::note::{Note, Notes, Quotes, Remark};

@@ -30,6 +30,15 @@ pub enum Remark {
     ListInProse,
     ZeroLikeHeader,
     UnreadStart,
+    DoubtfulQuotes(Quotes),
+}
+
+/// What the quotes of a row may have done, against their writer's will.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quotes {
+    JoinRows,
+    SplitRow,
+    SplitCell,
 }
 
 /// The notes on one text, of which there is at most one of each kind.
@@ -107,6 +116,15 @@ impl fmt::Display for Note {
             }
             Remark::UnreadStart => {
                 "did not read this start; one is set by --start, or in a JSON case or set by the key \"start\""
+            }
+            Remark::DoubtfulQuotes(Quotes::JoinRows) => {
+                "read the lines between these quotes as one cell, although each looks like a row; if a quote is text, such as a ditto mark, write it as \"\"\"\""
+            }
+            Remark::DoubtfulQuotes(Quotes::SplitRow) => {
+                "read this line as a whole row, although a later one closes its quote; if they are one row, remove the space before the quote"
+            }
+            Remark::DoubtfulQuotes(Quotes::SplitCell) => {
+                "read a lone quote in this row as a ditto mark; if it opens a cell, remove the space before it"
             }
             Remark::CommentedCase => "skipped a case that stands in a // comment",
             Remark::LikeANumber => {

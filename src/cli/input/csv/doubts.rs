@@ -1,0 +1,132 @@
+//! Rows whose quotes may have been meant in another way than they are read. They get a note.
+
+use super::Columns;
+use super::cells::CellReader;
+use super::quotes::{cells_of_line, closing_quote, ends_a_cell, is_one_quoted_cell};
+use crate::cli::input::batch::Sink;
+use crate::cli::input::report::{Quotes, Remark};
+use crate::cli::input::rules::Rules;
+use crate::cli::input::text::Cursor;
+
+const DITTO: &[u8] = b"\"";
+
+/// Whether the one note on quotes is still to be given.
+pub fn are_wanted(sink: &Sink<'_>) -> bool {
+    !sink.notes.has(&Remark::DoubtfulQuotes(Quotes::JoinRows))
+}
+
+/// Whether a row spans lines, of which each would be a row on its own:
+///
+/// ```text
+/// 2,",0101
+/// 3,",0102
+/// ```
+pub fn may_be_several_rows(row: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
+    hides_rows(row, columns, rules)
+        && lines(row).next().is_some_and(|first| is_row(first, columns, rules))
+}
+
+/// The same for the lines after the first, which is all that can be asked of a header.
+pub fn hides_rows(row: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
+    let Some(first_end) = memchr::memchr2(b'\n', b'\r', row) else {
+        return false;
+    };
+    // An ordinary cell may well end in a short line with a code, but not in a whole row.
+    let is_whole = |line| {
+        let cells = || cells_of_line(line, columns.delimiter);
+        cells().count() >= columns.width || cells().any(|cell| cell == DITTO)
+    };
+    let mut later = lines(&row[first_end..]);
+    later.clone().next_back().is_some_and(is_whole)
+        && later.all(|line| is_row(line, columns, rules))
+}
+
+fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
+    text.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty())
+}
+
+/// Whether a line has a code in the right column, and nothing beyond the last.
+fn is_row(line: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
+    let mut cells = cells_of_line(line, columns.delimiter);
+    // A cell with a lone quote is the end of a quoted text, as in `see 7,0001"`.
+    let is_code = |cell: &[u8]| {
+        memchr::memchr_iter(b'"', cell).count() % 2 == 0 && rules.holds_one_code(cell)
+    };
+    cells.nth(columns.code).is_some_and(is_code)
+        && cells.skip(columns.width - columns.code - 1).all(<[u8]>::is_empty)
+}
+
+/// Whether a ditto mark may in truth open a cell, which would put another code in the code's column:
+///
+/// ```text
+/// 1, ", 0001", 0202,
+/// ```
+pub fn may_be_shifted(cells: &CellReader, columns: Columns, rules: &Rules<'_>) -> bool {
+    let Some(ditto) = cells.iter().take(columns.code).position(|cell| cell == DITTO) else {
+        return false;
+    };
+    let may_close =
+        |cell: &[u8]| cell.ends_with(DITTO) && cell != DITTO && !is_one_quoted_cell(cell);
+    let Some(close) = cells.iter().skip(ditto).position(may_close) else {
+        return false;
+    };
+    cells.iter().skip(columns.code + close).any(|cell| rules.holds_one_code(cell))
+}
+
+/// Watches for a quote that is text, as its line doesn't close it, but that a later row closes:
+///
+/// ```text
+/// 1, 0202, "see
+/// 2, 0001, x"
+/// ```
+///
+/// It doesn't look ahead, since a script may be waiting for the answer to the first row.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct QuoteWatch(Option<OpenQuote>);
+
+#[derive(Clone, Copy, PartialEq)]
+struct OpenQuote {
+    line: Option<u64>,
+    is_ditto: bool,
+}
+
+impl QuoteWatch {
+    /// The part of the cursor's text whose rows it need not be shown.
+    pub fn unwatched<'a>(&self, cursor: &Cursor<'a>) -> Cursor<'a> {
+        let next_quote = self.0.and_then(|_| memchr::memchr(b'"', cursor.rest()));
+        next_quote.map_or(*cursor, |len| cursor.limited_to(len))
+    }
+
+    /// Takes a good `row`, which stands at the cursor and has these `cells`.
+    pub fn pass_row(
+        &mut self,
+        row: &[u8],
+        cells: &CellReader,
+        cursor: &mut Cursor<'_>,
+        sink: &mut Sink<'_>,
+    ) {
+        let delimiter = cells.delimiter;
+        if let Some(close) = closing_quote(row)
+            && let Some(open) = self.0.take()
+            && ends_a_cell(&row[close + 1..], delimiter)
+        {
+            let before = row[..close].rsplit(|&byte| byte == delimiter).next().unwrap_or_default();
+            let are_dittos = open.is_ditto && before.trim_ascii().is_empty();
+            if !are_dittos {
+                let remark = Remark::DoubtfulQuotes(Quotes::SplitRow);
+                return sink.notes.add(remark, || cursor.place_on(open.line));
+            }
+        }
+
+        let row_end = cursor.range_of(row).end;
+        for cell in (0..cells.iter().len()).filter_map(|column| cells.written(column)) {
+            let text = cursor.bytes[cell.clone()].trim_ascii();
+            let after_spaces = cursor.bytes[cell.start..row_end].trim_ascii_start();
+            let is_spaced = after_spaces.len() < row_end - cell.start;
+            if is_spaced && text.starts_with(DITTO) && closing_quote(&after_spaces[1..]).is_none() {
+                let line = cursor.count_to(cursor.at);
+                self.0 = Some(OpenQuote { line, is_ditto: text == DITTO });
+            }
+        }
+    }
+}
