@@ -8,7 +8,7 @@ pub const MAX_WORD: usize = 4 * KIB;
 /// The most that may come before a list's first code.
 pub const MAX_OPENING: usize = 64 * KIB;
 /// The longest CSV row or JSON record.
-pub const MAX_RECORD: usize = 64 * KIB;
+pub const MAX_RECORD: usize = 2 * MIB;
 /// The most that a parser looks ahead, over spaces and comments, to tell what a word or a bracket is.
 pub const MAX_LOOK_AHEAD: usize = MIB;
 /// The most comments above JSON or UVa input.

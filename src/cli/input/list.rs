@@ -29,7 +29,7 @@ pub struct CodeParser {
 impl<'a> List<'a> {
     /// Reads as far as it takes to tell the list's form.
     pub fn new(mut stream: Stream<'a>, rules: Rules<'a>) -> Result<List<'a>, Error> {
-        let form = stream.parse(Unit::Code, |cursor| detect::list(cursor, &rules))?;
+        let form = stream.parse(Unit::Record, |cursor| detect::list(cursor, &rules))?;
         Ok(List::after(form, stream, rules))
     }
 
@@ -82,7 +82,10 @@ impl Parser for CodeParser {
     }
 
     fn unit(&self) -> Unit {
-        Unit::Code
+        match self.form {
+            ListParser::Words(_) | ListParser::Embedded(_) => Unit::Code,
+            ListParser::Rows(_) | ListParser::Records(_) => Unit::Record,
+        }
     }
 
     fn boundary(&self) -> Boundary {

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::quotes::{is_one_quoted_cell, quoted_on_one_line};
-use crate::cli::input::limits::MAX_RECORD;
+use crate::cli::input::limits::{KIB, MAX_RECORD};
 use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::text::{Cursor, Step, is_quote};
 
@@ -29,13 +29,13 @@ struct Cell {
 impl CellReader {
     pub fn new(delimiter: u8) -> CellReader {
         let parser = Box::new(ReaderBuilder::new().delimiter(delimiter).build());
-        CellReader { delimiter, parser, unquoted: vec![0; MAX_RECORD + 2], cells: Vec::new() }
+        CellReader { delimiter, parser, unquoted: Vec::new(), cells: Vec::new() }
     }
 
     /// Parses the row at the cursor, which must not stand at a line end. It gives the offset where
     /// the row ends, before its line end.
     pub fn parse(&mut self, cursor: Cursor<'_>) -> Step<usize> {
-        let text = &cursor.bytes[..cursor.bytes.len().min(cursor.at + MAX_RECORD)];
+        let text = &cursor.bytes[..cursor.bytes.len().min(cursor.at + MAX_RECORD + 1)];
         self.parser.reset();
         self.cells.clear();
         let mut cell = Cell { unquoted: 0..0, written: cursor.at..cursor.at };
@@ -50,13 +50,16 @@ impl CellReader {
             let at = cell.written.end;
             let is_at_end = at == text.len();
             if is_at_end {
-                if at - cursor.at == MAX_RECORD {
+                if at - cursor.at > MAX_RECORD {
                     return Err(cursor.error(Kind::LongRecord).into());
                 }
                 cursor.expect_last()?;
             }
             // Told of the end, the parser would close an open quote, and hide the rows inside it.
             let input = if is_at_end { b"\n" } else { &text[at..] };
+            if self.unquoted.len() == cell.unquoted.end {
+                self.unquoted.resize(KIB + 2 * cell.unquoted.end, 0);
+            }
             let output = &mut self.unquoted[cell.unquoted.end..];
             let (result, input_len, output_len) = self.parser.read_field(input, output);
             cell.written.end += input_len;

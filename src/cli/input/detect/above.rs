@@ -12,12 +12,14 @@ use super::header::{Delimiters, Header};
 use super::line::Line;
 use crate::cli::input::limits::MAX_OPENING;
 use crate::cli::input::pasted::Labels;
-use crate::cli::input::report::{Remark, shorten};
+use crate::cli::input::report::{Kind, Remark, shorten};
 use crate::cli::input::rules::{Origin, Rules};
-use crate::cli::input::text::{Cursor, Step};
+use crate::cli::input::text::{Cursor, Step, Stop};
 
 pub struct Above<'a> {
     top: Cursor<'a>,
+    /// Sees further than `top`, as far as a long header or record may reach.
+    pub whole: Cursor<'a>,
     pub titles: Vec<Line<'a>>,
     /// How many of the titles a blank line or a header row has followed.
     set_apart: usize,
@@ -33,9 +35,10 @@ pub struct Above<'a> {
 }
 
 impl<'a> Above<'a> {
-    pub fn read(top: Cursor<'a>, rules: &Rules<'_>) -> Step<Above<'a>> {
+    pub fn read(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> Step<Above<'a>> {
         let mut above = Above {
             top,
+            whole,
             titles: Vec::new(),
             set_apart: 0,
             header: None,
@@ -48,8 +51,18 @@ impl<'a> Above<'a> {
         let mut cursor = top;
         let mut labels = Labels::default();
         loop {
-            let line = Line::read(&mut cursor, &mut labels, limit, rules)?;
+            let begin = cursor;
+            let line = Line::read(&mut cursor, &mut labels, limit, rules);
             above.is_too_long = cursor.at > limit;
+            let is_long = match &line {
+                Ok(line) => above.is_too_long && !line.holds_codes() && !line.opens_the_list(),
+                Err(Stop::Failed(error)) => matches!(error.kind, Kind::LongWord),
+                Err(Stop::More) => false,
+            };
+            if is_long && above.take_long_header(begin, rules)? {
+                return Ok(Above { first: Line::empty(begin), ..above });
+            }
+            let line = line?;
             if above.is_too_long || !above.take(line, &mut cursor, rules)? {
                 return Ok(Above { first: line, ..above });
             }
@@ -112,19 +125,43 @@ impl<'a> Above<'a> {
         Ok(is_title)
     }
 
-    fn header_in(&mut self, line: &Line<'a>, rules: &Rules<'_>) -> Step<Option<Header<'a>>> {
-        let is_allowed = match rules.origin {
+    /// Takes a line that is too long for a title, if it is a header of several columns.
+    fn take_long_header(&mut self, mut begin: Cursor<'a>, rules: &Rules<'_>) -> Step<bool> {
+        begin.pass_spaces()?;
+        if !self.allows_a_header(rules) || begin.rest().starts_with(b"#") {
+            return Ok(false);
+        }
+        let header = self.delimiters.header_at(begin.as_far_as(self.whole), rules)?;
+        let Some(header) = header.filter(Header::has_several_columns) else {
+            return Ok(false);
+        };
+        // As a header, a long line such as `codes, 0201 and 0101 and ...` would be an empty list.
+        let mut below = header.below;
+        if below.skip_blanks()?.is_none() {
+            return Ok(false);
+        }
+        self.set_apart = self.titles.len();
+        self.header = Some(header);
+        Ok(true)
+    }
+
+    fn allows_a_header(&self, rules: &Rules<'_>) -> bool {
+        match rules.origin {
             Origin::File => true,
             Origin::Conversation => self.header.is_none(),
             Origin::Argument => false,
-        };
+        }
+    }
+
+    fn header_in(&mut self, line: &Line<'a>, rules: &Rules<'_>) -> Step<Option<Header<'a>>> {
         // A first column called `#` is no comment.
         let has_cells =
             line.words > 0 || matches!(line.text, [b'#', b',' | b';' | b'\t', ..] | [b'"', ..]);
-        if !is_allowed || !has_cells {
+        if !self.allows_a_header(rules) || !has_cells {
             return Ok(None);
         }
-        let Some(header) = self.delimiters.header_at(line.begin, rules)? else {
+        let Some(header) = self.delimiters.header_at(line.begin.as_far_as(self.whole), rules)?
+        else {
             return Ok(None);
         };
         // With no row below it, a line such as `codes, 0201 and 0101` would be an empty list.

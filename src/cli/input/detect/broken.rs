@@ -3,7 +3,7 @@
 
 use super::embedded;
 use crate::cli::input::json::{self, Frames};
-use crate::cli::input::limits::{MAX_RECORD, MAX_WORD};
+use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD, MAX_WORD};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 
@@ -17,9 +17,15 @@ pub fn frames_of_records(
     rules: &Rules<'_>,
 ) -> Step<Option<Frames>> {
     let first = closed.map_or(begin.limited_to(MAX_RECORD), |text| begin.within(text));
-    let is_only_long = first.rest().len() == MAX_RECORD && json::is_sound_so_far(first.rest());
-    if is_only_long || !opens_a_record(first)? {
+    if !opens_a_record(first)? {
         return Ok(None);
+    }
+    if closed.is_none() && first.rest().len() == MAX_RECORD && json::is_sound_so_far(first.rest()) {
+        // A list has no limit. Any other object is a record, and the parser will say that it is too long.
+        let opening = embedded::best_list(begin.limited_to(2 * MAX_OPENING), false, rules);
+        let is_a_list =
+            opening.is_ok_and(|list| list.is_some_and(|found| found.list.closer.is_some()));
+        return Ok((!is_a_list).then(Frames::default));
     }
     let list = embedded::best_list(first, false, rules).ok().flatten();
     let has_brackets = list.as_ref().is_some_and(|found| found.list.closer.is_some());

@@ -10,7 +10,7 @@ use super::line::Line;
 use super::{embedded, records, table, unnamed};
 use crate::cli::input::batch::RecordKind;
 use crate::cli::input::csv::{self, RowParser};
-use crate::cli::input::limits::MAX_OPENING;
+use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
 use crate::cli::input::pasted::EmbeddedParser;
 use crate::cli::input::report::{Kind, Quotes, Remark};
 use crate::cli::input::rules::{Origin, Rules};
@@ -18,6 +18,7 @@ use crate::cli::input::text::{Cursor, Step, Stop};
 use crate::cli::input::words::{FirstLine, Setting, WordParser};
 
 /// How much text the form depends on: twice the limit, so that what begins within that can be seen.
+/// Only a header row or a first record is followed beyond it.
 const WINDOW: usize = 2 * MAX_OPENING;
 
 /// A form, and where its parser begins.
@@ -25,14 +26,16 @@ type Choice<'a> = (Form, Cursor<'a>);
 
 /// Tells the form, and moves the cursor to where its parser begins.
 pub fn list(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<Form> {
-    let mut top = *cursor;
+    let whole = *cursor;
+    let mut top = whole;
     let is_window_full = top.rest().len() >= WINDOW;
     if is_window_full {
         top.bytes = &top.bytes[..top.at + WINDOW];
         top.is_last = false;
     }
-    let (form, begin) = match choose(top, is_window_full, rules) {
-        Err(Stop::More) if is_window_full => return Err(top.error(Kind::LongOpening).into()),
+    let has_enough = whole.rest().len() >= WINDOW + MAX_RECORD || whole.is_last;
+    let (form, begin) = match choose(top, whole, is_window_full, rules) {
+        Err(Stop::More) if has_enough => return Err(top.error(Kind::LongOpening).into()),
         chosen => chosen?,
     };
     // Codes without records are written back under the header `target`.
@@ -44,12 +47,18 @@ pub fn list(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<Form> {
     Ok(form)
 }
 
-/// If the window is full, no more text will be shown.
-fn choose<'a>(top: Cursor<'a>, is_window_full: bool, rules: &Rules<'_>) -> Step<Choice<'a>> {
-    if let Some(form) = records::recognise(top, rules)? {
+/// `top` sees the window, and `whole` all that has been read. If the window is full, `top` will be
+/// shown no more text.
+fn choose<'a>(
+    top: Cursor<'a>,
+    whole: Cursor<'a>,
+    is_window_full: bool,
+    rules: &Rules<'_>,
+) -> Step<Choice<'a>> {
+    if let Some(form) = records::recognise(top, whole, rules)? {
         return Ok((form, top));
     }
-    let mut above = Above::read(top, rules)?;
+    let mut above = Above::read(top, whole, rules)?;
     let (mut form, begin) = choose_below(&mut above, is_window_full, rules)?;
     above.note_titles(begin.at, &mut form);
     Ok((form, begin))
@@ -69,7 +78,7 @@ fn choose_below<'a>(
         return Ok(list.unwrap_or_else(|| (rows(header, rules), header.below)));
     }
     if has_plain_titles(above)
-        && let Some(form) = records::recognise(first.begin, rules)?
+        && let Some(form) = records::recognise(first.begin, above.whole, rules)?
     {
         return Ok((form, first.begin));
     }

@@ -6,19 +6,21 @@ use super::form::{Form, ListParser};
 use super::{broken, embedded};
 use crate::cli::input::batch::RecordKind;
 use crate::cli::input::json::{Frames, Object, RecordParser};
-use crate::cli::input::limits::MAX_RECORD;
+use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
 use crate::cli::input::report::{Kind, Remark};
 use crate::cli::input::rules::{Name, Pick, Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
 /// The form of the records at the cursor, if that is what they are. The first one picks the key.
-pub fn recognise(top: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Form>> {
+/// It must begin where `top` can see, and may end where only `whole` can.
+pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> Step<Option<Form>> {
     let mut begin = top;
     let is_array = begin.skip_blanks()? == Some(b'[');
     begin.at += usize::from(is_array);
     if begin.skip_blanks()? != Some(b'{') {
         return Ok(None);
     }
+    let [top, begin] = [top, begin].map(|cursor| cursor.as_far_as(whole));
     let mut ahead = begin;
     let text = object_text(&mut ahead)?;
     let Some(first) = text.and_then(|text| Object::parse(begin.within(text)).ok()) else {
@@ -62,7 +64,7 @@ fn form_of_records(model: &Object<'_>, frames: Frames, rules: &Rules<'_>) -> Ste
 /// The form of records whose first is broken. The parser will report that one like any other, and
 /// the first sound one picks the key.
 fn form_after_broken(top: Cursor<'_>, frames: Frames, rules: &Rules<'_>) -> Step<Form> {
-    let mut ahead = top.limited_to(MAX_RECORD);
+    let mut ahead = top.limited_to(MAX_OPENING);
     let mut later = frames.clone();
     loop {
         match later.next(&mut ahead) {

@@ -33,7 +33,7 @@ pub enum Kind {
     LongWord,
     #[error("no code comes within the limit of 64 KiB for titles and comments")]
     LongOpening,
-    #[error("the record is longer than the limit of 64 KiB; is a quote left open?")]
+    #[error("the record is longer than the limit of 2 MiB; is a quote left open?")]
     LongRecord,
     #[error("the spaces and comments here are longer than the limit of 1 MiB")]
     LongGap,

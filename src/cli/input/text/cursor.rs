@@ -96,6 +96,11 @@ impl<'a> Cursor<'a> {
         Cursor { at, ..*self }
     }
 
+    /// A copy that sees as much of the same text as `other` does.
+    pub fn as_far_as(&self, other: Cursor<'a>) -> Cursor<'a> {
+        Cursor { bytes: other.bytes, is_last: other.is_last, ..*self }
+    }
+
     /// A copy for which the text ends after at most `len` more bytes. It bounds a look ahead.
     pub fn limited_to(&self, len: usize) -> Cursor<'a> {
         match self.bytes.get(..self.at + len) {

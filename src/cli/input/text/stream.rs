@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use super::buffer::Buffer;
 use super::cursor::{Context, Cursor, Step, Stop};
 use super::supply::{SharedFile, Supply};
-use crate::cli::input::limits::{KIB, MAX_CASE, MAX_LOOK_AHEAD};
+use crate::cli::input::limits::{KIB, MAX_CASE, MAX_LOOK_AHEAD, MAX_RECORD};
 use crate::cli::input::report::{Error, Kind, Place};
 
 /// A block and the answers to it should stay in a core's own cache.
@@ -38,6 +38,8 @@ pub struct Stream<'a> {
 pub enum Unit {
     /// A code of a list. Any amount of text may come before it.
     Code,
+    /// The same in a row or an object, which is held in memory until its end has come.
+    Record,
     /// A case that is read a token at a time.
     PastedCase,
     /// A case or a set that is held in memory until its end has come.
@@ -211,11 +213,17 @@ impl<'a> Stream<'a> {
 
     fn passed_limit(&self, unit: Unit) -> Option<Kind> {
         // After each read the parser looks ahead afresh, which without a limit takes quadratic time.
-        if unit != Unit::HeldCase && self.buffer.held.len() > MAX_LOOK_AHEAD {
+        let most_held = match unit {
+            Unit::Code | Unit::PastedCase => MAX_LOOK_AHEAD,
+            Unit::Record => MAX_LOOK_AHEAD + MAX_RECORD,
+            Unit::HeldCase => usize::MAX,
+        };
+        if self.buffer.held.len() > most_held {
             return Some(Kind::LongGap);
         }
+        let is_case = matches!(unit, Unit::PastedCase | Unit::HeldCase);
         let taken = self.read_len() - self.last_value_at;
-        (unit != Unit::Code && taken > MAX_CASE as u64).then_some(Kind::LongCase)
+        (is_case && taken > MAX_CASE as u64).then_some(Kind::LongCase)
     }
 
     /// Reads up to `len` more bytes.

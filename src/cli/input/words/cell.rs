@@ -1,11 +1,13 @@
 //! A line that may be one cell of a spreadsheet, such as `1,212`, `not known` or `#0201`.
 
-use crate::cli::input::limits::MAX_RECORD;
+use crate::cli::input::limits::MAX_WORD;
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token, Word, is_code_like};
 
 /// A line of more words than this is no single cell.
 const MAX_WORDS: usize = 8;
+/// Room for those words at their longest, and as much again for what stands between them.
+const MAX_LINE: usize = 2 * MAX_WORDS * MAX_WORD;
 /// A comment of more bytes than this is no code with a `#` before it.
 const MAX_HASHED_CODE: usize = 24;
 /// What spreadsheets put between thousands: a comma, or one of several spaces.
@@ -29,7 +31,7 @@ pub struct ShortLine<'a> {
 impl<'a> ShortLine<'a> {
     /// The rest of the cursor's line, if it is such a line.
     pub fn at(begin: Cursor<'a>) -> Step<Option<ShortLine<'a>>> {
-        let mut ahead = begin.limited_to(MAX_RECORD);
+        let mut ahead = begin.limited_to(MAX_LINE);
         let mut words = Vec::new();
         while words.len() <= MAX_WORDS {
             match ahead.token(Syntax::Codes(None))? {
