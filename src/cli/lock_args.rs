@@ -79,7 +79,7 @@ impl LockArgs {
     /// The lock with these deadends, in a run that reads no other file.
     pub fn read_lock(&self, deadends: Deadends<'_>, start: Code) -> Result<Lock> {
         let list = self.open(deadends, start)?;
-        list.expect_names(NamesFound::default())?;
+        list.expect_names()?;
         self.read_list(list, deadends, start)
     }
 

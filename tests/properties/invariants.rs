@@ -47,8 +47,8 @@ pub fn rules_for<'a>(text: &[u8], appended: &'a [String]) -> Rules<'a> {
         pad: pick(6) < 2,
         column: (pick(8) == 3).then_some("new"),
         reads_sets: pick(12) == 0,
-        set_column: None,
         appended: &appended[..pick(10) % 2],
+        ..Rules::bare(4, false)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The rules for lists, case by case.
 
-use locktable::cli::input::{Origin, Role, Rules};
+use locktable::cli::input::{NamesFound, Origin, Role, Rules};
 
 use crate::invariants::{Cut, read_list};
 
@@ -12,6 +12,7 @@ pub const DEADENDS: Rules<'_> = Rules {
     column: None,
     reads_sets: false,
     set_column: None,
+    found_elsewhere: NamesFound::NONE,
     appended: &[],
 };
 pub const TARGETS: Rules<'_> = Rules { role: Role::Targets, ..DEADENDS };

@@ -5,7 +5,7 @@ use clap::{ArgGroup, Parser, ValueEnum};
 use clap_complete::Shell;
 use locktable::Code;
 use locktable::cli::files;
-use locktable::cli::input::{Origin, Role, Rules, Stream};
+use locktable::cli::input::{NamesFound, Origin, Role, Rules, Stream};
 use locktable::cli::lock_args::LockArgs;
 
 use crate::write;
@@ -161,7 +161,12 @@ impl Args {
     }
 
     /// How that text is read, for a lock with this `start`.
-    pub fn rules_of_targets<'a>(&'a self, appended: &'a [String], start: Code) -> Rules<'a> {
+    pub fn rules_of_targets<'a>(
+        &'a self,
+        appended: &'a [String],
+        found_elsewhere: NamesFound,
+        start: Code,
+    ) -> Rules<'a> {
         let origin = match self.questions() {
             None => Origin::Argument,
             Some(path) if files::is_standard(path) => Origin::Conversation,
@@ -169,6 +174,7 @@ impl Args {
         };
         Rules {
             appended,
+            found_elsewhere,
             reads_sets: self.has_own_sets(),
             set_column: self.set_column.as_deref(),
             ..self.lock.rules(Role::Targets, origin, start.wheels())

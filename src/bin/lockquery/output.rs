@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail, ensure};
 use locktable::cli::command::{self, Refusal, Reported};
-use locktable::cli::input::{Error, Items, Kind, Note, Parser, Reader, Text};
+use locktable::cli::input::{Items, Note, Parser, Reader, Text};
 use locktable::cli::{console, files, pipeline};
 
 use crate::args::Args;
@@ -101,16 +101,8 @@ impl Output<'_> {
         Ok(())
     }
 
-    /// Tells of a target or case that can't be read. Only under `--keep-going` does the run go on.
-    pub fn report(&mut self, error: &Error) -> Result<()> {
-        self.report_other(error)?;
-        // Its line would have the new key twice.
-        ensure!(!matches!(error.kind, Kind::NameTaken), Reported);
-        Ok(())
-    }
-
-    /// The same for one that can't be answered.
-    pub fn report_other(&mut self, error: impl Display) -> Result<()> {
+    /// Tells of a target or case that has no answer. Only under `--keep-going` does the run go on.
+    pub fn report(&mut self, error: impl Display) -> Result<()> {
         self.flush()?;
         console::error(error);
         ensure!(self.run.args.keep_going, Reported);

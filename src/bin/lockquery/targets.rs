@@ -27,8 +27,8 @@ pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> 
     }
 
     let appended = args.appended();
-    let mut list = List::new(args.open_targets()?, args.rules_of_targets(&appended, start))?;
-    list.expect_names(found)?;
+    let mut list = List::new(args.open_targets()?, args.rules_of_targets(&appended, found, start))?;
+    list.expect_names()?;
     if may_suggest_wheels {
         list.suggest_wheels();
     }

@@ -40,9 +40,9 @@ impl<'a> List<'a> {
         List { reader: Reader::new(stream, rules, parser, notes), records, found, has_sets }
     }
 
-    /// Fails for a name that the user gave, and that is neither here nor found `elsewhere`.
-    pub fn expect_names(&self, elsewhere: NamesFound) -> Result<(), Error> {
-        self.reader.rules.expect_found(self.found.or(elsewhere), self.reader.stream.whole())
+    /// Fails for a name that the user gave, and that is neither here nor elsewhere.
+    pub fn expect_names(&self) -> Result<(), Error> {
+        self.reader.rules.expect_found(self.found, self.reader.stream.whole())
     }
 
     /// Fails unless each code comes with the name of its set, or there are no codes at all.

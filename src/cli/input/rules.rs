@@ -39,6 +39,8 @@ pub struct Rules<'a> {
     pub reads_sets: bool,
     /// The name given with `--set-column`.
     pub set_column: Option<&'a str>,
+    /// Which of those two names another text of this run has.
+    pub found_elsewhere: NamesFound,
     /// The names that will be added to each record, if the records are to be written back.
     pub appended: &'a [String],
 }
@@ -52,6 +54,8 @@ pub struct NamesFound {
 }
 
 impl NamesFound {
+    pub const NONE: NamesFound = NamesFound { column: false, set_column: false };
+
     pub fn or(self, other: NamesFound) -> NamesFound {
         NamesFound {
             column: self.column || other.column,
@@ -139,6 +143,7 @@ impl Rules<'_> {
             column: None,
             reads_sets: false,
             set_column: None,
+            found_elsewhere: NamesFound::NONE,
             appended: &[],
         }
     }
@@ -290,8 +295,9 @@ impl Rules<'_> {
         Ok(first.map(|position| Pick { position, name }))
     }
 
-    /// Fails for a name that was given and has not been `found`.
+    /// Fails for a name that was given and has been `found` neither in this text nor elsewhere.
     pub fn expect_found(&self, found: NamesFound, place: Place) -> Result<(), Error> {
+        let found = found.or(self.found_elsewhere);
         match (self.column, self.set_column) {
             (Some(name), _) if !found.column => Err(place.error(Kind::NoSuchColumn, name)),
             (_, Some(name)) if !found.set_column => Err(place.error(Kind::NoSuchSetColumn, name)),

@@ -18,8 +18,9 @@ use crate::write::{CHUNK, Looked, Style, Targets, Writer, signed};
 pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
     let locks = NamedLocks::new(args, changes, start)?;
     let appended = args.appended();
-    let mut list = List::new(args.open_targets()?, args.rules_of_targets(&appended, start))?;
-    list.expect_names(locks.found())?;
+    let rules = args.rules_of_targets(&appended, locks.found(), start);
+    let mut list = List::new(args.open_targets()?, rules)?;
+    list.expect_names()?;
     list.expect_sets()?;
 
     let style = Style::new(args, &appended, &list.records);

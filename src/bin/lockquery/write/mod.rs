@@ -169,7 +169,7 @@ impl<'a> Writer<'a> {
         error: &str,
         output: &mut Output<'_>,
     ) -> Result<()> {
-        output.report_other(error)?;
+        output.report(error)?;
         let target = self.target(targets, row).to_string();
         output.page.push(&self.style.error_line(targets.given(row), &target, error));
         Ok(())

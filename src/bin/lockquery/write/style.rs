@@ -1,5 +1,6 @@
 //! The text of an answer in each format.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 
 use locktable::cli::input::{Case, RecordKind};
@@ -80,7 +81,7 @@ impl Style {
                 (Lines::Rows(dialect), dialect.header(header, appended))
             }
             (_, RecordKind::Objects) => {
-                let keys = appended.iter().map(|name| format!("{}:", json!(name))).collect();
+                let keys = appended.iter().map(|name| written_key(name)).collect();
                 (Lines::Objects { keys }, Vec::new())
             }
         };
@@ -150,11 +151,10 @@ impl Style {
                 text.extend(format!("{{\"target\":{target},\"error\":{error}}}").bytes());
             }
             Lines::Objects { keys } => {
-                // What is no object stays as a string, so that the output is still JSON Lines.
-                let is_object = given.text.starts_with(b"{")
-                    && serde_json::from_slice::<&RawValue>(given.text).is_ok();
+                // What can't take the new keys stays as a string, so that the output is still JSON Lines.
                 let wrapped = json!({"input": String::from_utf8_lossy(given.text)}).to_string();
-                let object = if is_object { given.text } else { wrapped.as_bytes() };
+                let object =
+                    if can_take(given.text, keys) { given.text } else { wrapped.as_bytes() };
                 open_object(text, object, &keys[0]);
                 text.extend(br#""error""#);
                 close_object(text, keys.get(1).map(String::as_str), None);
@@ -239,6 +239,16 @@ pub fn case_as_object(case: &Case) -> Vec<u8> {
         "target": case.target.to_string(),
     });
     object.to_string().into_bytes()
+}
+
+/// Whether `text` is an object with none of the `keys`, which are written as in `"moves":`.
+fn can_take(text: &[u8], keys: &[String]) -> bool {
+    let members = serde_json::from_slice::<HashMap<String, &RawValue>>(text);
+    members.is_ok_and(|members| members.keys().all(|old| !keys.contains(&written_key(old))))
+}
+
+fn written_key(name: &str) -> String {
+    format!("{}:", json!(name))
 }
 
 /// Writes an object on one line, with one more `key` in place of its closing brace.

@@ -39,7 +39,7 @@ impl Form {
         }
     }
 
-    /// The form of codes that were picked by a header, key or label, which stands at the cursor.
+    /// The form of codes that were picked by a header or a label, which stands at the cursor.
     pub fn named(parser: ListParser, records: RecordKind, name: Name, cursor: &Cursor<'_>) -> Form {
         let mut form = Form { records, ..Form::new(parser) };
         form.found.column = name == Name::Column;
@@ -49,7 +49,7 @@ impl Form {
         form
     }
 
-    /// Takes the column or key of the sets, which stands at the cursor. If the rules don't read it,
+    /// Takes the column of the sets, which stands at the cursor. If the rules don't read it,
     /// the user may not have meant all rows to go together.
     pub fn add_sets(&mut self, sets: Pick, cursor: &Cursor<'_>, rules: &Rules<'_>) {
         if rules.reads_sets {
@@ -57,7 +57,7 @@ impl Form {
             self.found.set_column = sets.name == Name::Column;
         } else if rules.role == Role::Targets {
             self.note(Remark::TargetsOfSets, cursor);
-        } else if self.records != RecordKind::Objects {
+        } else {
             self.note(Remark::SeveralSets, cursor);
         }
     }

@@ -1,13 +1,15 @@
 //! JSON objects that follow each other: records with a code each, or cases, or sets.
 //!
 //! `frames` finds where each object ends, and `object` parses one. `records` takes a code from each,
-//! by the quick way in `plain` where it can.
+//! under the key that `keys` picks, and by the quick way in `plain` where it can.
 
 mod frames;
+mod keys;
 mod object;
 mod plain;
 mod records;
 
 pub use self::frames::Frames;
+pub use self::keys::{Keys, is_nested};
 pub use self::object::{Object, is_sound_so_far};
 pub use self::records::RecordParser;

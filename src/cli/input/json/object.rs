@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::frames::nests_too_deeply;
 use crate::cli::input::report::{Error, Kind, shorten};
-use crate::cli::input::rules::{Rules, plain_name};
+use crate::cli::input::rules::{Pick, Rules, plain_name};
 use crate::cli::input::text::Cursor;
 
 /// An object's keys, decoded, and the text of their values.
@@ -47,6 +47,16 @@ impl<'a> Object<'a> {
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.members().map(|(key, _)| key)
+    }
+
+    /// The key that holds the code, if any does. The error is for a tie.
+    pub fn pick(&self, rules: &Rules<'_>) -> Result<Option<Pick>, Kind> {
+        rules.pick(self.keys().map(str::as_bytes))
+    }
+
+    /// The key that was picked, and the text of its value.
+    pub fn member(&self, pick: Pick) -> (&str, &'a [u8]) {
+        self.members().nth(pick.position).expect("it was picked among these")
     }
 
     /// The key that the user means by a `given` name, in any letter case.

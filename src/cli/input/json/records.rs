@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::plain::Scanner;
-use super::{Frames, Object};
+use super::{Frames, Keys, Object};
 use crate::cli::input::batch::{Record, Sink, Span};
-use crate::cli::input::limits::MAX_RECORD;
+use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
 use crate::cli::input::report::{Error, Kind, Remark};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Stop};
@@ -16,9 +16,10 @@ use crate::cli::input::text::{Cursor, Step, Stop};
 #[derive(Clone, PartialEq)]
 pub struct RecordParser {
     frames: Frames,
-    code_key: String,
-    /// The key that names each record's set, if those are read.
-    set_key: Option<String>,
+    /// They are picked by the first record that is fit for that.
+    keys: Option<Keys>,
+    /// The length of the sound records that were not.
+    unfit_len: usize,
 }
 
 /// What a good record holds.
@@ -29,16 +30,19 @@ struct Values {
 }
 
 impl RecordParser {
-    pub fn new(frames: Frames, code_key: &str, set_key: Option<&str>) -> RecordParser {
-        RecordParser { frames, code_key: code_key.to_owned(), set_key: set_key.map(str::to_owned) }
+    pub fn new(frames: Frames) -> RecordParser {
+        RecordParser { frames, keys: None, unfit_len: 0 }
     }
 
     /// Reads until the text ends.
     pub fn read(&mut self, cursor: &mut Cursor<'_>, sink: &mut Sink<'_>) -> Step<()> {
         loop {
-            if self.frames.is_between_objects() && !cursor.context.is_in_comment {
+            if let Some(keys) = &self.keys
+                && self.frames.is_between_objects()
+                && !cursor.context.is_in_comment
+            {
                 let may_have_start = sink.notes.has(&Remark::UnreadStart);
-                while let Some(end) = self.take_plain(cursor, may_have_start, sink) {
+                while let Some(end) = self.take_plain(keys, cursor, may_have_start, sink) {
                     cursor.at = end;
                 }
             }
@@ -60,6 +64,7 @@ impl RecordParser {
     #[inline(always)]
     fn take_plain(
         &self,
+        keys: &Keys,
         cursor: &Cursor<'_>,
         may_have_start: bool,
         sink: &mut Sink<'_>,
@@ -73,11 +78,10 @@ impl RecordParser {
         let mut set = None;
         let mut scanner = Scanner::new(text, start);
         scanner.object(|key, value| {
-            let is_repeat = key == self.code_key.as_bytes()
-                && code.replace(value.clone()).is_some()
-                || self.is_set_key(key) && set.replace(value).is_some();
+            let is_repeat = key == keys.code.as_bytes() && code.replace(value.clone()).is_some()
+                || keys.is_set(key) && set.replace(value).is_some();
             let needs_a_message =
-                rules.appends(key) || !may_have_start && self.is_unread_start(key);
+                rules.appends(key) || !may_have_start && keys.is_unread_start(key);
             (!is_repeat && !needs_a_message).then_some(())
         })?;
         let Scanner { at: end, spans_lines, .. } = scanner;
@@ -90,7 +94,7 @@ impl RecordParser {
             return None;
         }
         let index = rules.parse_maybe_quoted(&text[code?])?;
-        let set = match self.set_key {
+        let set = match keys.set {
             Some(_) => set.filter(|set| &text[set.clone()] != b"null")?,
             None => 0..0,
         };
@@ -111,26 +115,39 @@ impl RecordParser {
         }
     }
 
-    /// Parses the record that is all of `cursor`. Only a key that is to be appended ends the reading.
-    fn parse(&self, cursor: Cursor<'_>, sink: &mut Sink<'_>) -> Step<Result<Values, Error>> {
+    /// Parses the record that is all of `cursor`. The outer error ends the reading.
+    fn parse(&mut self, cursor: Cursor<'_>, sink: &mut Sink<'_>) -> Step<Result<Values, Error>> {
         let object = match Object::parse(cursor) {
             Ok(object) => object,
             Err(error) => return Ok(Err(error)),
         };
-        object.expect_none_of(sink.rules.appended)?;
-        if object.keys().any(|key| self.is_unread_start(key.as_bytes())) {
+        let keys = match &self.keys {
+            Some(keys) => keys,
+            None => match Keys::pick(&object, sink.rules) {
+                Ok(keys) => {
+                    keys.remarks.iter().for_each(|remark| sink.note(remark.clone(), &cursor));
+                    self.keys.insert(keys)
+                }
+                Err(error) => return self.pass_unfit(error, &cursor).map(Err),
+            },
+        };
+        if object.keys().any(|key| keys.is_unread_start(key.as_bytes())) {
             sink.note(Remark::UnreadStart, &cursor);
         }
-        Ok(self.values_in(&object, sink.rules))
+        Ok(values_in(&object, keys, sink.rules))
     }
 
-    fn values_in(&self, object: &Object<'_>, rules: &Rules<'_>) -> Result<Values, Error> {
-        let index = object.code(object.require(&self.code_key)?, rules)?;
-        let set = match &self.set_key {
-            Some(key) => object.cursor.range_of(object.require(key)?),
-            None => 0..0,
-        };
-        Ok(Values { index, set })
+    /// The error of a record that can't pick the keys. The advice in it is given only once.
+    fn pass_unfit(&mut self, error: Error, record: &Cursor<'_>) -> Step<Error> {
+        if self.unfit_len > MAX_OPENING {
+            return Err(record.error(Kind::NoFitRecord).into());
+        }
+        let is_first = self.unfit_len == 0;
+        self.unfit_len += record.rest().len();
+        Ok(match error.kind {
+            Kind::NoColumnPicked if !is_first => Error { kind: Kind::NoKnownKey, ..error },
+            _ => error,
+        })
     }
 
     #[inline(always)]
@@ -143,7 +160,7 @@ impl RecordParser {
         sink: &mut Sink<'_>,
     ) {
         let batch = &mut *sink.batch;
-        if self.set_key.is_some() {
+        if self.keys.as_ref().map_or(sink.rules.reads_sets, |keys| keys.set.is_some()) {
             batch.sets.push(Span::new(values.as_ref().map_or(0..0, |values| values.set.clone())));
         }
         if sink.rules.keeps_records() {
@@ -154,16 +171,14 @@ impl RecordParser {
         }
         batch.push(values.map(|values| values.index));
     }
+}
 
-    #[inline(always)]
-    fn is_set_key(&self, key: &[u8]) -> bool {
-        self.set_key.as_ref().is_some_and(|set_key| key == set_key.as_bytes())
-    }
-
-    #[inline(always)]
-    fn is_unread_start(&self, key: &[u8]) -> bool {
-        key.eq_ignore_ascii_case(b"start")
-            && key != self.code_key.as_bytes()
-            && !self.is_set_key(key)
-    }
+fn values_in(object: &Object<'_>, keys: &Keys, rules: &Rules<'_>) -> Result<Values, Error> {
+    object.expect_none_of(rules.appended)?;
+    let index = object.code(object.require(&keys.code)?, rules)?;
+    let set = match &keys.set {
+        Some(key) => object.cursor.range_of(object.require(key)?),
+        None => 0..0,
+    };
+    Ok(Values { index, set })
 }

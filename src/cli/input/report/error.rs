@@ -137,6 +137,10 @@ pub enum Kind {
         "holds no code and no list of codes; if it wraps records, take them out first, as `jq .data` does"
     )]
     NoCodeInObject,
+    #[error("has no known key either")]
+    NoKnownKey,
+    #[error("no record within the limit of 64 KiB has the keys that are needed")]
+    NoFitRecord,
     #[error("is not a JSON object")]
     NotAnObject,
     #[error("the object has no {0:?}")]
