@@ -19,8 +19,8 @@ pub struct Stream<'a> {
     buffer: Buffer,
     /// How much is read at a time.
     block_len: usize,
-    /// The length of the whole text, if it is a regular file.
-    file_len: Option<u64>,
+    /// The file, if it is a regular one, and its length when it was opened.
+    file: Option<(File, u64)>,
 
     /// The offset in the whole text of the first byte that is not consumed.
     consumed: u64,
@@ -65,9 +65,9 @@ impl<'a> Stream<'a> {
     pub fn file(name: &str, file: File, len: u64) -> io::Result<Stream<'a>> {
         let supply = match SharedFile::new(&file, len)? {
             Some(shared) => Supply::Shared(shared),
-            None => Supply::InOrder(Box::new(file)),
+            None => Supply::InOrder(Box::new(file.try_clone()?)),
         };
-        Ok(Stream { file_len: Some(len), ..Stream::from_supply(name, supply, Some(1)) })
+        Ok(Stream { file: Some((file, len)), ..Stream::from_supply(name, supply, Some(1)) })
     }
 
     /// The text of the argument `name`.
@@ -82,7 +82,7 @@ impl<'a> Stream<'a> {
             supply,
             buffer: Buffer::default(),
             block_len: BLOCK_LEN,
-            file_len: None,
+            file: None,
             consumed: 0,
             place: Place { name: name.to_owned(), line },
             context: Context::default(),
@@ -101,7 +101,7 @@ impl<'a> Stream<'a> {
 
     /// The length of the whole text, if it is a regular file.
     pub fn file_len(&self) -> Option<u64> {
-        self.file_len
+        self.file.as_ref().map(|&(_, len)| len)
     }
 
     /// The file, if other threads can read it too and some of it is left.
@@ -233,6 +233,7 @@ impl<'a> Stream<'a> {
         let count = self.supply.read(self.buffer.space(len), offset)?;
         self.buffer.held.end += count;
         if count == 0 {
+            self.expect_whole_file()?;
             self.supply = Supply::Ended;
         }
         if held_nothing && self.is_after_cr && self.buffer.held_bytes().starts_with(b"\n") {
@@ -241,5 +242,15 @@ impl<'a> Stream<'a> {
             self.is_after_cr = false;
         }
         Ok(())
+    }
+
+    /// Fails if the text has ended only because its file has lost the rest.
+    fn expect_whole_file(&self) -> io::Result<()> {
+        match &self.file {
+            Some((file, len)) if file.metadata()?.len() < *len => {
+                Err(io::Error::other("the file was cut short while it was being read"))
+            }
+            _ => Ok(()),
+        }
     }
 }
