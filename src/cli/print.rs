@@ -30,9 +30,15 @@ pub fn digits(index: u32, wheels: usize) -> [u8; Code::MAX_WHEELS] {
 
 #[inline]
 pub fn code(text: &mut Vec<u8>, code: Code) {
+    index(text, code.index(), code.wheels());
+}
+
+/// The code with this index.
+#[inline]
+pub fn index(text: &mut Vec<u8>, index: u32, wheels: usize) {
     // Copying all the bytes and taking some back beats a copy of a length not known in advance.
-    let end = text.len() + code.wheels();
-    text.extend_from_slice(&digits(code.index(), code.wheels()));
+    let end = text.len() + wheels;
+    text.extend_from_slice(&digits(index, wheels));
     text.truncate(end);
 }
 
@@ -49,4 +55,9 @@ pub fn moves(text: &mut Vec<u8>, moves: i32) {
         }
         _ => text.extend(itoa::Buffer::new().format(moves).as_bytes()),
     }
+}
+
+/// Whether a spreadsheet would compute a cell that holds this text.
+pub fn is_formula(text: &str) -> bool {
+    text.trim_start().starts_with(['=', '+', '-', '@'])
 }

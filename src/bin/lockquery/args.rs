@@ -4,11 +4,9 @@ use anyhow::{Result, ensure};
 use clap::{ArgGroup, Parser, ValueEnum};
 use clap_complete::Shell;
 use locktable::Code;
-use locktable::cli::files;
 use locktable::cli::input::{NamesFound, Origin, Role, Rules, Stream};
 use locktable::cli::lock_args::LockArgs;
-
-use crate::write;
+use locktable::cli::{files, print};
 
 /// Routes make the answers many times as long as the targets, so less is read at a time.
 const BLOCK_LEN_FOR_ROUTES: usize = 32 * 1024;
@@ -131,7 +129,7 @@ pub enum Format {
 fn new_name(name: &str) -> Result<String, &'static str> {
     match name.trim() {
         "" => Err("the name is empty"),
-        _ if write::is_formula(name) => Err("a spreadsheet would take this name for a formula"),
+        _ if print::is_formula(name) => Err("a spreadsheet would take this name for a formula"),
         _ => Ok(name.to_owned()),
     }
 }

@@ -9,9 +9,9 @@ use locktable::cli::input::{self, CaseBatch, RecordKind, Rules, Set, Text};
 use locktable::cli::{files, pipeline};
 
 use crate::args::Args;
-use crate::locks::{Changes, Choice, Tables};
-use crate::output::{Answerer, Output, Run};
-use crate::write::{self, Given, Style, Writer};
+use crate::locks::{Changes, Choice, OneByOne, Tables};
+use crate::output::{Answerer, Halt, Output, Run};
+use crate::write::{self, Given, Style, Unanswered, Writer};
 
 /// Up to this many wheels, every thread may search for itself. A larger lock takes too much time and
 /// memory for that, and the routes of its search depend on the cases before.
@@ -27,18 +27,18 @@ pub fn run(
     let appended = args.appended();
     let rules = Rules { appended: &appended, ..Rules::bare(start.wheels(), args.lock.pad) };
     let reader = input::cases(files::open_text(path)?, start, rules)?;
-    let style = Style::new(args, &appended, &RecordKind::Objects);
-    files::print(&style.header)?;
+    let style = Style::new(args, &appended, &RecordKind::Objects, start.wheels());
 
     let most_threads = || match start.wheels() {
         ..=MOST_WHEELS_FOR_THREADS => pipeline::thread_count(),
         _ => NonZero::<usize>::MIN,
     };
-    Run::new(args, &|| tables.ensure_unchanged()).answer(reader, most_threads, || Cases {
+    Run::new(args, &|| tables.ensure_unchanged()).answer(reader, &style, most_threads, || Cases {
         tables,
         changes,
         writes_back: !appended.is_empty(),
-        writer: Writer::new(&style, start.wheels()),
+        one_by_one: OneByOne::new(args.route),
+        writer: Writer::new(&style),
         last: None,
     })
 }
@@ -47,6 +47,7 @@ struct Cases<'a, 'table> {
     tables: &'a Tables<'table>,
     changes: &'a Changes,
     writes_back: bool,
+    one_by_one: OneByOne,
     writer: Writer<'a>,
     /// The last lock, so that a run of cases with the same one shares its search or its table.
     last: Option<(Set, Choice<'table>)>,
@@ -59,13 +60,14 @@ impl Answerer<CaseBatch> for Cases<'_, '_> {
         first: usize,
         text: &mut Text<'_>,
         output: &mut Output<'_>,
-    ) -> Result<usize> {
+    ) -> Result<usize, Halt> {
         let object = batch.objects.get(first).map(|span| span.of(text.bytes()));
         let case = match &batch.cases[first] {
             Ok(case) => case,
             Err(error) => {
                 let given = Given::whole(object.unwrap_or(b"{}"));
-                return self.writer.bad(given, error, output).map(|()| 1);
+                let unanswered = Unanswered { given, surplus: b"", word: &error.text };
+                return output.report(unanswered, error).map(|()| 1);
             }
         };
 
@@ -82,12 +84,12 @@ impl Answerer<CaseBatch> for Cases<'_, '_> {
 
         let made_up = (self.writes_back && object.is_none()).then(|| write::case_as_object(case));
         let given = Given::whole(object.or(made_up.as_deref()).unwrap_or_default());
-        let line = self.writer.line(case.target, given, choice)?;
+        let answer = self.one_by_one.ask(choice, case.target)?;
         // The output watches only a table that serves the whole run.
         if let Tables::Store(_) = self.tables {
             choice.ensure_unchanged()?;
         }
-        output.page.push(line);
+        self.writer.one_target(given, case.target.index(), answer, output.page);
         Ok(1)
     }
 }

@@ -1,10 +1,13 @@
 //! The answers: from a table where it is for the lock, and by a live search where it is not.
 //!
+//! Each line uses only those below it, and `tests/one_direction.rs` keeps it so:
+//!
 //! ```text
-//! targets, own_sets, cases   the three kinds of run, each of which goes through `cli::pipeline`
-//! locks                      which lock is meant, and whether a table answers for it
-//! write                      the text of the answers
-//! output                     when that text and the messages go out
+//! targets  own_sets  cases   for each batch: choose the locks, ask them, and hand the answers on
+//! locks                      which table or search answers; what is kept, and what is let go
+//! output                     whose turn it is; the messages, in order
+//! write                      answers in, bytes out. It knows no solver and no turn
+//! args                       the flags
 //! ```
 
 mod args;

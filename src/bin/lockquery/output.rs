@@ -1,8 +1,8 @@
 //! When answers, notes and errors are written.
 //!
 //! A batch is answered into a page, as far as possible before its turn has come. Whatever would show
-//! outside the page then fails with [`NotYet`], and is tried again in the batch's turn. So the output
-//! and the messages are in the same order on any number of threads.
+//! outside the page then halts with [`Halt::NotYet`], and is tried again in the batch's turn. So the
+//! output and the messages are in the same order on any number of threads.
 
 use std::fmt::Display;
 use std::num::NonZero;
@@ -14,22 +14,36 @@ use locktable::cli::input::{Items, Note, Parser, Reader, Text};
 use locktable::cli::{console, files, pipeline};
 
 use crate::args::Args;
-use crate::write::Page;
+use crate::write::{Page, Style, Unanswered};
 
 /// A page with this many bytes is written before more is added, as routes can be very long.
 const FULL: usize = 1536 * 1024;
 
+/// Why no more of a batch is answered.
+pub enum Halt {
+    /// The rest must wait for the batch's turn.
+    NotYet,
+    /// The run ends here, unless the batch was a wrong guess.
+    Failed(anyhow::Error),
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Halt {
+    fn from(error: E) -> Halt {
+        Halt::Failed(error.into())
+    }
+}
+
 /// Turns the targets or cases of a batch into lines. Each thread has its own.
 pub trait Answerer<Batch> {
     /// Answers from the position `first` on, and gives the number answered, which is at least one.
-    /// If it fails, it has added nothing to the page.
+    /// If it halts, it has added nothing to the page.
     fn answer_some(
         &mut self,
         batch: &Batch,
         first: usize,
         text: &mut Text<'_>,
         output: &mut Output<'_>,
-    ) -> Result<usize>;
+    ) -> Result<usize, Halt>;
 }
 
 /// What the threads of a run share.
@@ -46,14 +60,16 @@ impl<'a> Run<'a> {
         Run { args, ensure_unchanged, has_failed: false.into(), has_fallen_back: false.into() }
     }
 
-    /// Answers all that the reader gives.
+    /// Answers all that the reader gives, in a style.
     pub fn answer<P: Parser, A: Answerer<P::Batch>>(
         &self,
         reader: Reader<'_, P>,
+        style: &Style,
         most_threads: impl FnOnce() -> NonZero<usize>,
         new_answerer: impl Fn() -> A + Sync,
     ) -> Result<()> {
-        let new_worker = || Worker { run: self, answerer: new_answerer() };
+        files::print(&style.header)?;
+        let new_worker = || Worker { run: self, style, answerer: new_answerer() };
         match pipeline::run(reader, most_threads, new_worker) {
             Err(error) if !command::is_closed_pipe(&error) => Err(error),
             // An error that `--keep-going` went past counts even if nobody read to the end.
@@ -75,11 +91,6 @@ impl<'a> Run<'a> {
     }
 }
 
-/// The batch's turn has not come.
-#[derive(Debug, thiserror::Error)]
-#[error("it is not this batch's turn")]
-struct NotYet;
-
 #[derive(Clone, Copy, PartialEq)]
 enum Timing {
     Ahead,
@@ -91,50 +102,55 @@ pub struct Output<'a> {
     /// Whole lines.
     pub page: &'a mut Page,
     run: &'a Run<'a>,
+    style: &'a Style,
     timing: Timing,
 }
 
 impl Output<'_> {
-    /// Fails unless all earlier batches have been answered.
-    pub fn expect_turn(&self) -> Result<()> {
-        ensure!(self.timing == Timing::InTurn, NotYet);
-        Ok(())
+    /// Halts unless all earlier batches have been answered.
+    pub fn expect_turn(&self) -> Result<(), Halt> {
+        if self.timing == Timing::InTurn { Ok(()) } else { Err(Halt::NotYet) }
     }
 
-    /// Tells of a target or case that has no answer. Only under `--keep-going` does the run go on.
-    pub fn report(&mut self, error: impl Display) -> Result<()> {
+    /// Tells of a target or case that has no answer. Only under `--keep-going` does the run go on,
+    /// after a line that keeps its place.
+    pub fn report(&mut self, unanswered: Unanswered<'_>, error: impl Display) -> Result<(), Halt> {
         self.flush()?;
-        console::error(error);
-        ensure!(self.run.args.keep_going, Reported);
+        console::error(&error);
+        if !self.run.args.keep_going {
+            return Err(Reported.into());
+        }
         self.run.has_failed.store(true, Ordering::Relaxed);
+        self.page.add(|text| self.style.write_error(text, unanswered, error));
         Ok(())
     }
 
     /// [`Run::fall_back`], after the answers so far, if there is a `reason`.
-    pub fn fall_back(&mut self, reason: Option<&str>) -> Result<()> {
+    pub fn fall_back(&mut self, reason: Option<&str>) -> Result<(), Halt> {
         match reason {
             Some(reason) if !self.run.has_fallen_back.load(Ordering::Relaxed) => {
                 self.flush()?;
-                self.run.fall_back(reason)
+                Ok(self.run.fall_back(reason)?)
             }
             _ => Ok(()),
         }
     }
 
-    fn flush(&mut self) -> Result<()> {
+    fn flush(&mut self) -> Result<(), Halt> {
         self.expect_turn()?;
         if self.page.text().is_empty() {
             return Ok(());
         }
         let written = (self.run.ensure_unchanged)().and_then(|()| files::print(self.page.text()));
         self.page.clear();
-        written
+        Ok(written?)
     }
 }
 
 /// An [`Answerer`] as the pipeline needs it.
 struct Worker<'a, A> {
     run: &'a Run<'a>,
+    style: &'a Style,
     answerer: A,
 }
 
@@ -153,11 +169,12 @@ impl<A> Worker<'_, A> {
         mut text: Text<'_>,
         draft: &mut Draft,
         timing: Timing,
-    ) -> Result<()>
+    ) -> Result<(), Halt>
     where
         A: Answerer<Batch>,
     {
-        let output = &mut Output { page: &mut draft.page, run: self.run, timing };
+        let output =
+            &mut Output { page: &mut draft.page, run: self.run, style: self.style, timing };
         while draft.answered < batch.count() {
             if output.page.text().len() >= FULL {
                 output.flush()?;
@@ -175,15 +192,20 @@ impl<Batch: Items, A: Answerer<Batch>> pipeline::Worker<Batch> for Worker<'_, A>
     fn draft(&mut self, batch: &Batch, text: Text<'_>, draft: &mut Draft) {
         draft.page.clear();
         draft.answered = 0;
-        // What fails here is tried again in turn, where its error counts.
+        // What halts here is tried again in turn, where an error counts.
         let _ = self.answer_rest(batch, text, draft, Timing::Ahead);
     }
 
     fn deliver(&mut self, batch: &Batch, text: Text<'_>, draft: &mut Draft) -> Result<()> {
-        let outcome = self.answer_rest(batch, text, draft, Timing::InTurn);
+        let timing = Timing::InTurn;
+        let outcome = self.answer_rest(batch, text, draft, timing);
         // The answers before a failure are still written.
-        let mut output = Output { page: &mut draft.page, run: self.run, timing: Timing::InTurn };
-        output.flush().and(outcome)
+        let mut output = Output { page: &mut draft.page, run: self.run, style: self.style, timing };
+        match output.flush().and(outcome) {
+            Ok(()) => Ok(()),
+            Err(Halt::Failed(error)) => Err(error),
+            Err(Halt::NotYet) => unreachable!("it is this batch's turn"),
+        }
     }
 
     fn note(&mut self, note: Note) {

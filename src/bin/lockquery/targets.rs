@@ -7,19 +7,19 @@ use locktable::Code;
 use locktable::cli::command::Refusal;
 use locktable::cli::input::{Batch, List, NamesFound, Text};
 use locktable::cli::lock_args::Deadends;
-use locktable::cli::{files, pipeline};
+use locktable::cli::pipeline;
 
 use crate::args::Args;
-use crate::locks::{Changes, Choice, Offer, Tables};
-use crate::output::{Answerer, Output, Run};
-use crate::write::{CHUNK, Looked, MANY, Style, Targets, Writer};
+use crate::locks::{Changes, Choice, Offer, OneByOne, Tables};
+use crate::output::{Answerer, Halt, Output, Run};
+use crate::write::{CHUNK, MANY, ManyMoves, Style, Targets, Writer};
 
 /// A lock of up to four wheels has fewer codes. It is a power of two, so that a mask stands in for a
 /// bounds check.
 const FEW_CODES: usize = 1 << 14;
 
 pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> Result<()> {
-    let Settings { choice, found, may_suggest_wheels } = settings(args, tables, changes, start)?;
+    let Plan { choice, found, may_suggest_wheels } = plan(args, tables, changes, start)?;
     let ensure_unchanged = || choice.ensure_unchanged();
     let run = Run::new(args, &ensure_unchanged);
     if let Some(reason) = &choice.fallback {
@@ -32,19 +32,20 @@ pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> 
     if may_suggest_wheels {
         list.suggest_wheels();
     }
-    let style = Style::new(args, &appended, &list.records);
-    files::print(&style.header)?;
-    run.answer(list.reader, pipeline::thread_count, || OneLock {
+    let style = Style::new(args, &appended, &list.records, start.wheels());
+    run.answer(list.reader, &style, pipeline::thread_count, || OneLock {
         choice: &choice,
         wheels: start.wheels(),
-        writer: Writer::new(&style, start.wheels()),
+        wants_routes: args.route,
+        one_by_one: OneByOne::new(args.route),
+        writer: Writer::new(&style),
         moves: Vec::new(),
         all_moves: None,
     })
 }
 
 /// What the flags say before any target is read.
-struct Settings<'a> {
+struct Plan<'a> {
     choice: Choice<'a>,
     /// Whether `--column` was found among the deadends.
     found: NamesFound,
@@ -52,16 +53,11 @@ struct Settings<'a> {
     may_suggest_wheels: bool,
 }
 
-fn settings<'a>(
-    args: &Args,
-    tables: &Tables<'a>,
-    changes: &Changes,
-    start: Code,
-) -> Result<Settings<'a>> {
+fn plan<'a>(args: &Args, tables: &Tables<'a>, changes: &Changes, start: Code) -> Result<Plan<'a>> {
     let Some(deadends) = Deadends::given(args.deadends.as_deref(), args.deadends_file.as_deref())
     else {
         let choice = lock_of_table(tables, changes, start)?;
-        return Ok(Settings { choice, found: NamesFound::default(), may_suggest_wheels: false });
+        return Ok(Plan { choice, found: NamesFound::default(), may_suggest_wheels: false });
     };
     let (lock, found) = match args.questions() {
         Some(_) => args.lock.read_lock_before_targets(deadends, start)?,
@@ -72,7 +68,7 @@ fn settings<'a>(
         && changes.is_empty()
         && matches!(tables, Tables::None)
         && args.lock.leaves_wheels_open();
-    Ok(Settings { choice: tables.choose(changes.apply(lock)?)?, found, may_suggest_wheels })
+    Ok(Plan { choice: tables.choose(changes.apply(lock)?)?, found, may_suggest_wheels })
 }
 
 /// The choice for a run that is given no deadends.
@@ -96,6 +92,8 @@ fn lock_of_table<'a>(tables: &Tables<'a>, changes: &Changes, start: Code) -> Res
 struct OneLock<'a, 'table> {
     choice: &'a Choice<'table>,
     wheels: usize,
+    wants_routes: bool,
+    one_by_one: OneByOne,
     writer: Writer<'a>,
     moves: Vec<i32>,
     /// Made once many targets of a small lock have come, to spare their look-ups.
@@ -115,12 +113,12 @@ impl Answerer<Batch> for OneLock<'_, '_> {
         first: usize,
         text: &mut Text<'_>,
         output: &mut Output<'_>,
-    ) -> Result<usize> {
+    ) -> Result<usize, Halt> {
         let targets = Targets { batch, text: text.bytes() };
         match batch.good_run(first) {
-            Err(bad) => self.writer.bad_target(targets, bad, output).map(|()| 1),
-            Ok(_) if self.writer.has_routes() => {
-                self.writer.one_target(targets, first, self.choice, output).map(|()| 1)
+            Err(bad) => output.report(targets.unanswered(bad), &bad.error).map(|()| 1),
+            Ok(_) if self.wants_routes => {
+                self.answer_with_route(targets, first, output).map(|()| 1)
             }
             Ok(run) => {
                 let chunk = first..run.end.min(first + CHUNK);
@@ -132,6 +130,22 @@ impl Answerer<Batch> for OneLock<'_, '_> {
 }
 
 impl OneLock<'_, '_> {
+    fn answer_with_route(
+        &mut self,
+        targets: Targets<'_>,
+        row: usize,
+        output: &mut Output<'_>,
+    ) -> Result<(), Halt> {
+        // Which route a search finds depends on what it has been asked before.
+        if self.choice.table().is_none() {
+            output.expect_turn()?;
+        }
+        let target = targets.batch.indices[row];
+        let answer = self.one_by_one.ask(self.choice, Code::from_index(target, self.wheels)?)?;
+        self.writer.one_target(targets.given(row), target, answer, output.page);
+        Ok(())
+    }
+
     fn answer_chunk(
         &mut self,
         targets: Targets<'_>,
@@ -145,14 +159,20 @@ impl OneLock<'_, '_> {
             self.all_moves = Some(AllMoves::new(self.choice, codes)?);
         }
         if let Some(AllMoves { by_index, most }) = &self.all_moves {
-            let moves_of = |index: u32| by_index[index as usize % FEW_CODES];
-            let looked = Looked { keys: indices, moves_of, most: *most };
-            self.writer.many_targets(targets, chunk, looked, |_| source, output.page);
+            let of_key = |index: u32| by_index[index as usize % FEW_CODES];
+            let moves = ManyMoves { keys: indices, of_key, most: *most };
+            self.writer.many_targets(targets, chunk, moves, |_| source, output.page);
             return Ok(());
         }
         self.moves.resize(chunk.len(), 0);
         self.choice.ask(|solver| solver.moves_many(indices, &mut self.moves))?;
-        self.writer.many_targets(targets, chunk, Looked::up(&self.moves), |_| source, output.page);
+        self.writer.many_targets(
+            targets,
+            chunk,
+            ManyMoves::listed(&self.moves),
+            |_| source,
+            output.page,
+        );
         Ok(())
     }
 }
@@ -162,7 +182,7 @@ impl AllMoves {
         let indices = Vec::from_iter(0..codes as u32);
         let mut by_index = Box::new([0; FEW_CODES]);
         choice.ask(|solver| solver.moves_many(&indices, &mut by_index[..codes]))?;
-        let most = Looked::up(&by_index[..]).most;
+        let most = ManyMoves::listed(&by_index[..]).most;
         Ok(AllMoves { by_index, most })
     }
 }

@@ -13,7 +13,8 @@ use locktable::cli::input::{NamedSet, NamesFound, Sets, shorten};
 use locktable::cli::mutex::hold;
 use locktable::{Code, Table};
 
-use super::{Changes, Choice, Offer};
+use super::changes::Changes;
+use super::choice::{Choice, Offer};
 use crate::args::Args;
 
 /// What answers for a set, or why its rows get an error.

@@ -7,7 +7,7 @@ use locktable::cli::files::TableFile;
 use locktable::cli::mutex::hold;
 use locktable::{Code, Lock, Solver, Source, Table};
 
-use super::Changes;
+use super::changes::Changes;
 
 /// What is offered to a solver.
 pub enum Offer<'a> {

@@ -3,6 +3,7 @@
 mod by_name;
 mod changes;
 mod choice;
+mod one_by_one;
 
 use anyhow::{Result, bail};
 use locktable::cli::command::Refusal;
@@ -12,6 +13,7 @@ use locktable::{Lock, Table};
 pub use self::by_name::NamedLocks;
 pub use self::changes::Changes;
 pub use self::choice::{Choice, Offer};
+pub use self::one_by_one::OneByOne;
 use crate::args::Args;
 
 /// The lists in `data/` by name, as build.rs has turned them into tables.

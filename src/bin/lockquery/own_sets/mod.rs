@@ -6,14 +6,14 @@ use std::ops::Range;
 
 use anyhow::Result;
 use locktable::cli::input::{Batch, List, NameSyntax, Text};
-use locktable::cli::{files, pipeline};
+use locktable::cli::pipeline;
 use locktable::{Code, Source};
 
 use self::familiar::{Answers, Familiar};
 use crate::args::Args;
-use crate::locks::{Changes, NamedLocks};
-use crate::output::{Answerer, Output, Run};
-use crate::write::{CHUNK, Looked, Style, Targets, Writer, signed};
+use crate::locks::{Changes, NamedLocks, OneByOne};
+use crate::output::{Answerer, Halt, Output, Run};
+use crate::write::{CHUNK, ManyMoves, Style, Targets, Unanswered, Writer, signed};
 
 pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
     let locks = NamedLocks::new(args, changes, start)?;
@@ -23,15 +23,17 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
     list.expect_names()?;
     list.expect_sets()?;
 
-    let style = Style::new(args, &appended, &list.records);
+    let style = Style::new(args, &appended, &list.records, start.wheels());
     let syntax = NameSyntax::of(&list.records);
-    files::print(&style.header)?;
-    Run::new(args, &|| locks.ensure_unchanged()).answer(list.reader, pipeline::thread_count, || {
+    let ensure_unchanged = || locks.ensure_unchanged();
+    Run::new(args, &ensure_unchanged).answer(list.reader, &style, pipeline::thread_count, || {
         OwnSets {
             locks: &locks,
             syntax,
             wheels: start.wheels(),
-            writer: Writer::new(&style, start.wheels()),
+            wants_routes: args.route,
+            one_by_one: OneByOne::new(args.route),
+            writer: Writer::new(&style),
             familiar: Familiar::new(syntax),
             moves: Vec::new(),
             sources: Vec::new(),
@@ -43,6 +45,8 @@ struct OwnSets<'a> {
     locks: &'a NamedLocks<'a>,
     syntax: NameSyntax,
     wheels: usize,
+    wants_routes: bool,
+    one_by_one: OneByOne,
     writer: Writer<'a>,
     familiar: Familiar,
     moves: Vec<i32>,
@@ -56,13 +60,13 @@ impl Answerer<Batch> for OwnSets<'_> {
         first: usize,
         text: &mut Text<'_>,
         output: &mut Output<'_>,
-    ) -> Result<usize> {
+    ) -> Result<usize, Halt> {
         let targets = Targets { batch, text: text.bytes() };
         let run = match batch.good_run(first) {
             Ok(run) => run,
-            Err(bad) => return self.writer.bad_target(targets, bad, output).map(|()| 1),
+            Err(bad) => return output.report(targets.unanswered(bad), &bad.error).map(|()| 1),
         };
-        let count = match self.writer.has_routes() {
+        let count = match self.wants_routes {
             true => 0,
             false => self.look_up_familiar(targets, first..run.end.min(first + CHUNK))?,
         };
@@ -70,8 +74,8 @@ impl Answerer<Batch> for OwnSets<'_> {
             return self.answer_one(targets, first, text, output).map(|()| 1);
         }
         let source_of = |row: usize| self.sources[row - first];
-        let looked = Looked::up(&self.moves);
-        self.writer.many_targets(targets, first..first + count, looked, source_of, output.page);
+        let moves = ManyMoves::listed(&self.moves);
+        self.writer.many_targets(targets, first..first + count, moves, source_of, output.page);
         Ok(count)
     }
 }
@@ -102,20 +106,27 @@ impl OwnSets<'_> {
         row: usize,
         text: &mut Text<'_>,
         output: &mut Output<'_>,
-    ) -> Result<()> {
+    ) -> Result<(), Halt> {
+        let target = Code::from_index(targets.batch.indices[row], self.wheels)?;
+        let given = targets.given(row);
         let cell = targets.batch.sets[row];
         let name = self.syntax.read(cell.of(targets.text));
         let choice = match self.locks.get(&name) {
             Ok(choice) => choice,
             Err(reason) => {
                 let place = text.place(targets.batch.records[row].span.range().start);
-                let error = format!("{place}: {reason}");
-                return self.writer.unanswered_target(targets, row, &error, output);
+                let unanswered = Unanswered { given, surplus: b"", word: &target.to_string() };
+                return output.report(unanswered, format_args!("{place}: {reason}"));
             }
         };
         output.fall_back(choice.fallback.as_deref())?;
-        self.writer.one_target(targets, row, choice, output)?;
-        if let Some(table) = choice.table().filter(|_| !self.writer.has_routes()) {
+        // Which route a search finds depends on what it has been asked before.
+        if self.wants_routes && choice.table().is_none() {
+            output.expect_turn()?;
+        }
+        let answer = self.one_by_one.ask(choice, target)?;
+        self.writer.one_target(given, target.index(), answer, output.page);
+        if let Some(table) = choice.table().filter(|_| !self.wants_routes) {
             self.familiar.add(cell, targets.text, Answers { table, source: choice.source });
         }
         Ok(())

@@ -2,11 +2,7 @@
 
 use bstr::ByteSlice;
 use locktable::cli::input::is_one_quoted_cell;
-
-/// Whether a spreadsheet would compute a cell that holds this text.
-pub fn is_formula(text: &str) -> bool {
-    text.trim_start().starts_with(['=', '+', '-', '@'])
-}
+use locktable::cli::print::is_formula;
 
 /// Adds a name of our own, in quotes if it holds anything that could be taken for a delimiter.
 pub fn name(text: &mut Vec<u8>, name: &str, delimiter: u8) {

@@ -34,8 +34,12 @@ impl Page {
         self.len = 0;
     }
 
-    pub fn push(&mut self, text: &[u8]) {
-        self.write(text.len(), |pen| pen.put(text, text.len()));
+    /// Lends the text, to add to it in any way.
+    #[inline]
+    pub fn add(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.bytes.truncate(self.len);
+        write(&mut self.bytes);
+        self.len = self.bytes.len();
     }
 
     /// Lends a pen that may keep up to `room` bytes.
@@ -83,7 +87,7 @@ mod tests {
             pen.put(b"0202....", 4);
             pen.put_pieces([super::Page::piece(b"1234567").unwrap(); super::GROUP]);
         });
-        page.push(b"!");
+        page.add(|text| text.push(b'!'));
         assert_eq!(page.text(), format!("0202{}!", "1234567".repeat(8)).as_bytes());
     }
 }

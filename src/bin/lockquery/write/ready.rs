@@ -8,12 +8,13 @@
 
 use std::ops::Range;
 
+use locktable::Source;
 use locktable::cli::input::Record;
 use locktable::cli::print;
 
+use super::answers::{Answer, ManyMoves, Targets};
 use super::page::{GROUP, Page, Piece};
 use super::style::{Lines, Style};
-use super::{Looked, Targets};
 
 /// More than a lock of four wheels has moves. It is a power of two, so that a mask stands in for a
 /// bounds check.
@@ -47,10 +48,10 @@ enum Beginning {
 
 impl ReadyLines {
     /// For the styles whose lines end with the moves.
-    pub fn new(style: &Style, wheels: usize) -> Option<ReadyLines> {
+    pub fn new(style: &Style) -> Option<ReadyLines> {
         let beginning = match &style.lines {
             Lines::Plain => Beginning::Nothing,
-            Lines::Csv => Beginning::Code { wheels },
+            Lines::Csv => Beginning::Code { wheels: style.wheels },
             Lines::Rows(_) => Beginning::Row,
             Lines::Objects { keys } => {
                 let text = format!(",{}", keys[0]);
@@ -72,7 +73,10 @@ impl ReadyLines {
             if moves > most {
                 return true;
             }
-            match (self.endings.get_mut(self.count), Page::piece(&style.ending(moves))) {
+            // None of these styles shows the source.
+            let mut ending = Vec::new();
+            style.end(&mut ending, Answer { moves, route: &[], source: Source::Table });
+            match (self.endings.get_mut(self.count), Page::piece(&ending)) {
                 (Some(slot), Some(ending)) => *slot = ending,
                 _ => return false,
             }
@@ -86,13 +90,13 @@ impl ReadyLines {
         &self,
         targets: Targets<'_>,
         rows: Range<usize>,
-        looked: Looked<'_, Key, impl Fn(Key) -> i32>,
+        moves: ManyMoves<'_, Key, impl Fn(Key) -> i32>,
         page: &mut Page,
     ) {
         let Targets { batch, text } = targets;
-        let Looked { keys, moves_of, .. } = looked;
+        let ManyMoves { keys, of_key, .. } = moves;
         let endings = &*self.endings;
-        let ending = |key| endings[(moves_of(key) + 1) as usize % SLOTS];
+        let ending = |key| endings[(of_key(key) + 1) as usize % SLOTS];
         let records = batch.records.get(rows.clone()).unwrap_or_default();
 
         // A code and an ending are each at most a piece long.

@@ -3,42 +3,21 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
+use locktable::Source;
 use locktable::cli::input::{Case, RecordKind};
 use locktable::cli::{console, print};
-use locktable::{Code, Source};
 use serde_json::json;
 use serde_json::value::RawValue;
 
+use super::answers::{Answer, Given, Unanswered};
 use super::cells;
 use crate::args::{Args, Format};
-
-pub struct Answer<'a> {
-    pub target: Code,
-    pub moves: i32,
-    /// `None` if there is none, or none was asked for.
-    pub route: Option<&'a [Code]>,
-    pub source: Source,
-}
-
-/// A record as it was read, to write back.
-#[derive(Clone, Copy, Default)]
-pub struct Given<'a> {
-    pub text: &'a [u8],
-    pub missing_cells: usize,
-    /// The cells of a bad row that go beyond the header.
-    pub surplus: &'a [u8],
-}
-
-impl Given<'_> {
-    pub fn whole(text: &[u8]) -> Given<'_> {
-        Given { text, ..Given::default() }
-    }
-}
 
 /// How a run writes its answers.
 pub struct Style {
     pub lines: Lines,
     pub has_route: bool,
+    pub wheels: usize,
     /// What comes before the first answer.
     pub header: Vec<u8>,
 }
@@ -69,7 +48,7 @@ const CSV: Dialect = Dialect { delimiter: b',', line_end: "\n", is_one_column: f
 
 impl Style {
     /// `appended` has the new names, if these `records` are to be written back.
-    pub fn new(args: &Args, appended: &[String], records: &RecordKind) -> Style {
+    pub fn new(args: &Args, appended: &[String], records: &RecordKind, wheels: usize) -> Style {
         let (lines, header) = match (args.format, records) {
             (Format::Plain, _) if appended.is_empty() => (Lines::Plain, Vec::new()),
             (Format::Jsonl, _) => (Lines::Jsonl, Vec::new()),
@@ -85,100 +64,94 @@ impl Style {
                 (Lines::Objects { keys }, Vec::new())
             }
         };
-        Style { lines, has_route: args.route, header }
+        Style { lines, has_route: args.route, wheels, header }
     }
 
+    /// Writes the line of the code with the index `target`.
     #[inline]
-    pub fn write(&self, text: &mut Vec<u8>, given: Given<'_>, answer: Answer<'_>) {
-        let Answer { target, moves, route, source } = answer;
+    pub fn write(&self, text: &mut Vec<u8>, given: Given<'_>, target: u32, answer: Answer<'_>) {
+        self.begin(text, given, target);
+        self.end(text, answer);
+    }
+
+    /// Writes the part of a line that comes before its answer.
+    #[inline(always)]
+    pub fn begin(&self, text: &mut Vec<u8>, given: Given<'_>, target: u32) {
+        match &self.lines {
+            Lines::Plain => {}
+            Lines::Csv => print::index(text, target, self.wheels),
+            Lines::Rows(dialect) => dialect.open_row(text, given),
+            Lines::Jsonl => {
+                text.extend(br#"{"target":""#);
+                print::index(text, target, self.wheels);
+                text.extend(br#"","moves":"#);
+            }
+            Lines::Objects { keys } => open_object(text, given.text, &keys[0]),
+        }
+    }
+
+    /// Writes the rest of the line, which depends on nothing but the answer.
+    #[inline]
+    pub fn end(&self, text: &mut Vec<u8>, Answer { moves, route, source }: Answer<'_>) {
         let write_moves = |text: &mut Vec<u8>| print::moves(text, moves);
         match &self.lines {
             Lines::Plain => {
                 write_moves(text);
-                if let Some(route) = route {
+                if !route.is_empty() {
                     text.push(b'\t');
-                    join(text, route, " ");
+                    self.join(text, route, b" ");
                 }
             }
-            Lines::Csv => {
-                print::code(text, target);
-                self.add_cells(text, CSV, write_moves, route);
-            }
-            &Lines::Rows(dialect) => {
-                dialect.open_row(text, given);
-                self.add_cells(text, dialect, write_moves, route);
-            }
+            Lines::Csv => self.add_cells(text, CSV, write_moves, route),
+            &Lines::Rows(dialect) => self.add_cells(text, dialect, write_moves, route),
             Lines::Jsonl => {
-                text.extend(br#"{"target":""#);
-                print::code(text, target);
-                text.extend(br#"","moves":"#);
                 write_moves(text);
                 text.extend(match source {
                     Source::Table => br#","source":"table""#.as_slice(),
                     _ => br#","source":"search""#,
                 });
-                close_object(text, self.has_route.then_some(r#""route":"#), route);
+                self.close_object(text, self.has_route.then_some(r#""route":"#), route);
             }
             Lines::Objects { keys } => {
-                open_object(text, given.text, &keys[0]);
                 write_moves(text);
-                close_object(text, keys.get(1).map(String::as_str), route);
+                self.close_object(text, keys.get(1).map(String::as_str), route);
             }
         }
         text.extend(self.line_end().as_bytes());
     }
 
-    /// The line that keeps the place of a target or case with an `error` about this `word`.
-    pub fn error_line(&self, given: Given<'_>, word: &str, error: impl Display) -> Vec<u8> {
-        let word = console::escape(word);
+    /// Writes the line that keeps the place of a target or case with an `error`.
+    pub fn write_error(&self, text: &mut Vec<u8>, unanswered: Unanswered<'_>, error: impl Display) {
+        let Unanswered { given, surplus, word } = unanswered;
         let write_error = |text: &mut Vec<u8>| text.extend(b"error");
-        let mut line = Vec::new();
-        let text = &mut line;
         match &self.lines {
             Lines::Plain => write_error(text),
             Lines::Csv => {
-                cells::inert(text, &word);
-                self.add_cells(text, CSV, write_error, None);
+                cells::inert(text, &console::escape(word));
+                self.add_cells(text, CSV, write_error, &[]);
             }
             &Lines::Rows(dialect) => {
                 dialect.open_row(text, given);
-                self.add_cells(text, dialect, write_error, None);
-                text.extend(given.surplus);
+                self.add_cells(text, dialect, write_error, &[]);
+                text.extend(surplus);
             }
             Lines::Jsonl => {
-                let target = json!((!word.is_empty()).then_some(word));
+                let target = json!((!word.is_empty()).then(|| console::escape(word)));
                 let error = json!(console::escape(&error.to_string()));
                 text.extend(format!("{{\"target\":{target},\"error\":{error}}}").bytes());
             }
             Lines::Objects { keys } => {
                 // What can't take the new keys stays as a string, so that the output is still JSON Lines.
-                let wrapped = json!({"input": String::from_utf8_lossy(given.text)}).to_string();
-                let object =
-                    if can_take(given.text, keys) { given.text } else { wrapped.as_bytes() };
-                open_object(text, object, &keys[0]);
+                let wrapped = || json!({"input": String::from_utf8_lossy(given.text)}).to_string();
+                match can_take(given.text, keys) {
+                    true => open_object(text, given.text, &keys[0]),
+                    false => open_object(text, wrapped().as_bytes(), &keys[0]),
+                }
                 text.extend(br#""error""#);
-                close_object(text, keys.get(1).map(String::as_str), None);
-            }
-        }
-        line.extend(self.line_end().as_bytes());
-        line
-    }
-
-    /// What follows the record or the code in a line without a route, for [`super::ready`].
-    pub fn ending(&self, moves: i32) -> Vec<u8> {
-        let write_moves = |text: &mut Vec<u8>| print::moves(text, moves);
-        let mut text = Vec::new();
-        match self.lines {
-            Lines::Plain | Lines::Jsonl => write_moves(&mut text),
-            Lines::Csv => self.add_cells(&mut text, CSV, write_moves, None),
-            Lines::Rows(dialect) => self.add_cells(&mut text, dialect, write_moves, None),
-            Lines::Objects { .. } => {
-                write_moves(&mut text);
-                text.push(b'}');
+                self.close_object(text, keys.get(1).map(String::as_str), &[]);
             }
         }
         text.extend(self.line_end().as_bytes());
-        text
     }
 
     fn line_end(&self) -> &'static str {
@@ -195,13 +168,40 @@ impl Style {
         text: &mut Vec<u8>,
         Dialect { delimiter, .. }: Dialect,
         write_answer: impl FnOnce(&mut Vec<u8>),
-        route: Option<&[Code]>,
+        route: &[u32],
     ) {
         text.push(delimiter);
         cells::answer(text, delimiter, write_answer);
         if self.has_route {
             text.push(delimiter);
-            cells::answer(text, delimiter, |text| join(text, route.unwrap_or_default(), " "));
+            cells::answer(text, delimiter, |text| self.join(text, route, b" "));
+        }
+    }
+
+    /// Ends an object, after the route if there is a key for one.
+    fn close_object(&self, text: &mut Vec<u8>, route_key: Option<&str>, route: &[u32]) {
+        if let Some(key) = route_key {
+            text.push(b',');
+            text.extend(key.as_bytes());
+            if route.is_empty() {
+                text.extend(b"null");
+            } else {
+                text.extend(b"[\"");
+                self.join(text, route, b"\",\"");
+                text.extend(b"\"]");
+            }
+        }
+        text.push(b'}');
+    }
+
+    /// Writes the codes of a route from its start on.
+    #[inline]
+    fn join(&self, text: &mut Vec<u8>, route: &[u32], between: &[u8]) {
+        for (step, &index) in route.iter().rev().enumerate() {
+            if step > 0 {
+                text.extend(between);
+            }
+            print::index(text, index, self.wheels);
         }
     }
 }
@@ -264,31 +264,4 @@ fn open_object(text: &mut Vec<u8>, object: &[u8], key: &str) {
         text.push(b',');
     }
     text.extend(key.as_bytes());
-}
-
-/// Ends an object, after the route if there is a key for one.
-fn close_object(text: &mut Vec<u8>, route_key: Option<&str>, route: Option<&[Code]>) {
-    if let Some(key) = route_key {
-        text.push(b',');
-        text.extend(key.as_bytes());
-        match route {
-            Some(route) => {
-                text.extend(b"[\"");
-                join(text, route, "\",\"");
-                text.extend(b"\"]");
-            }
-            None => text.extend(b"null"),
-        }
-    }
-    text.push(b'}');
-}
-
-#[inline]
-fn join(text: &mut Vec<u8>, route: &[Code], between: &str) {
-    for (step, &code) in route.iter().enumerate() {
-        if step > 0 {
-            text.extend(between.as_bytes());
-        }
-        print::code(text, code);
-    }
 }

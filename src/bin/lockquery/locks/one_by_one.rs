@@ -1,0 +1,35 @@
+//! Asking a lock for one target at a time, with its route if those are wanted.
+
+use anyhow::{Context, Result};
+use locktable::Code;
+use locktable::cli::files::TableFile;
+
+use super::choice::Choice;
+use crate::write::{Answer, signed};
+
+/// Holds the last route, so that the next needs no memory of its own.
+pub struct OneByOne {
+    wants_routes: bool,
+    route: Vec<u32>,
+}
+
+impl OneByOne {
+    pub fn new(wants_routes: bool) -> OneByOne {
+        OneByOne { wants_routes, route: Vec::new() }
+    }
+
+    #[inline]
+    pub fn ask(&mut self, choice: &Choice<'_>, target: Code) -> Result<Answer<'_>> {
+        self.route.clear();
+        let moves = if self.wants_routes {
+            // Only a forged table fails here.
+            let file = || choice.file().map_or("", TableFile::name).to_owned();
+            let route = choice.ask(|solver| solver.route(target)).with_context(file)?;
+            self.route.extend(route.iter().flatten().rev().map(|code| code.index()));
+            self.route.len() as i32 - 1
+        } else {
+            signed(choice.ask(|solver| solver.moves(target))?)
+        };
+        Ok(Answer { moves, route: &self.route, source: choice.source })
+    }
+}
