@@ -170,7 +170,7 @@ fn read_codes(
             _ => None,
         };
         let any = || {
-            let digits = undressed(text, cell);
+            let digits = digits_of_cell(text, cell);
             lens.contains(&digits.len()).then(|| number_at(digits.start, digits.len()))?
         };
         *index = match usual {
@@ -188,7 +188,7 @@ fn read_codes(
 /// A cell's quotes come in pairs. So if digits follow the first up to the last byte, that byte is
 /// the second.
 #[inline(always)]
-fn undressed(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize> {
+fn digits_of_cell(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize> {
     // A separator ends the spaces, as the delimiter is never one.
     while text[start] == b' ' {
         start += 1;

@@ -15,7 +15,7 @@ use crate::cli::input::pasted::EmbeddedParser;
 use crate::cli::input::report::{Kind, Quotes, Remark};
 use crate::cli::input::rules::{Origin, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop};
-use crate::cli::input::words::{FirstLine, Setting, WordParser};
+use crate::cli::input::words::{FirstLine, Layout, WordParser};
 
 /// How much text the form depends on: twice the limit, so that what begins within that can be seen.
 /// Only a header row or a first record is followed beyond it.
@@ -150,7 +150,7 @@ fn column<'a>(above: &Above<'a>, header: &Header<'a>, rules: &Rules<'_>) -> Choi
             let parser = ListParser::Embedded(EmbeddedParser::below_label(header.name));
             Form::named(parser, RecordKind::Codes, header.name, &header.begin)
         }
-        _ => header.form(ListParser::Words(WordParser::new(Setting::under_header(rules)))),
+        _ => header.form(ListParser::Words(WordParser::new(Layout::under_header(rules)))),
     };
     // Between the header and the codes, other words are errors unless they are plainly titles.
     let between = above.titles_below(header);
@@ -163,17 +163,17 @@ fn column<'a>(above: &Above<'a>, header: &Header<'a>, rules: &Rules<'_>) -> Choi
 
 /// Codes that stand alone, under no header.
 fn words(above: &mut Above<'_>, rules: &Rules<'_>) -> Step<Form> {
-    let form_of = |setting, first_line| {
-        Form::new(ListParser::Words(WordParser::new(setting).with_first_line(first_line)))
+    let form_of = |layout, first_line| {
+        Form::new(ListParser::Words(WordParser::new(layout).with_first_line(first_line)))
     };
     let first = above.first;
     match rules.origin {
         // To look below a line of names could mean waiting for ever.
         Origin::Conversation if first.words > 1 && first.code_like == 0 => {
-            return Ok(form_of(Setting::Alone, FirstLine::MayBeHeader));
+            return Ok(form_of(Layout::Alone, FirstLine::MayBeHeader));
         }
-        Origin::Conversation => return Ok(form_of(Setting::Alone, FirstLine::MayBeRow)),
-        Origin::Argument => return Ok(form_of(Setting::Alone, FirstLine::Ordinary)),
+        Origin::Conversation => return Ok(form_of(Layout::Alone, FirstLine::MayBeRow)),
+        Origin::Argument => return Ok(form_of(Layout::Alone, FirstLine::Ordinary)),
         Origin::File => {}
     }
     if let Some((line, kind)) = doubtful_line(above) {
@@ -187,8 +187,8 @@ fn words(above: &mut Above<'_>, rules: &Rules<'_>) -> Step<Form> {
     }
 
     let is_column = rules.pad && first.after().skip_blanks()?.is_some();
-    let setting = if is_column { Setting::PaddedColumn } else { Setting::Alone };
-    let mut form = form_of(setting, FirstLine::MayBeRow);
+    let layout = if is_column { Layout::PaddedColumn } else { Layout::Alone };
+    let mut form = form_of(layout, FirstLine::MayBeRow);
     // pandas calls columns 0, 1 and so on if they have no names.
     if is_column && (first.text == b"0" || first.text.starts_with(b"0,1")) {
         form.note(Remark::ZeroLikeHeader, &first.begin);

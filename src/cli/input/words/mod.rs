@@ -22,7 +22,7 @@ const LABEL_WORDS: usize = 3;
 
 /// Where a list of words stands, which decides where it ends and what its lines mean.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Setting {
+pub enum Layout {
     /// On its own, to the end of the text.
     Alone,
     /// The same on several lines and under `--pad`, so each line may be a spreadsheet's cell.
@@ -37,7 +37,7 @@ pub enum Setting {
 
 #[derive(Clone, PartialEq)]
 pub struct WordParser {
-    setting: Setting,
+    layout: Layout,
     first_line: FirstLine,
     line_has_word: bool,
     /// A lone quote has come, and only spaces since. Another one makes an empty string.
@@ -51,9 +51,9 @@ struct Item<'a> {
 }
 
 impl WordParser {
-    pub fn new(setting: Setting) -> WordParser {
+    pub fn new(layout: Layout) -> WordParser {
         WordParser {
-            setting,
+            layout,
             first_line: FirstLine::Ordinary,
             line_has_word: false,
             is_after_quote: false,
@@ -107,14 +107,14 @@ impl WordParser {
     }
 
     fn closer(&self) -> Option<char> {
-        match self.setting {
-            Setting::InBracket(closer) => Some(closer),
+        match self.layout {
+            Layout::InBracket(closer) => Some(closer),
             _ => None,
         }
     }
 
     fn is_under_header(&self) -> bool {
-        matches!(self.setting, Setting::UnderHeader(_))
+        matches!(self.layout, Layout::UnderHeader(_))
     }
 
     /// Whether `token` completes `""` or `" "` in a bracket, where that takes the place of a code.
@@ -126,15 +126,15 @@ impl WordParser {
     /// Takes the token at the cursor, which stands between items.
     fn pass_gap(&mut self, token: Token<'_>, cursor: &Cursor<'_>, sink: &mut Sink<'_>) {
         let is_empty_line = !self.line_has_word;
-        match (token, &mut self.setting) {
-            (Token::LineEnd, Setting::UnderHeader(skipped)) if is_empty_line => {
+        match (token, &mut self.layout) {
+            (Token::LineEnd, Layout::UnderHeader(skipped)) if is_empty_line => {
                 skipped.skip(cursor, sink)
             }
             (Token::LineEnd, _) if !is_empty_line => {
                 self.line_has_word = false;
                 self.first_line = FirstLine::Ordinary;
             }
-            (_, Setting::UnderHeader(_)) => {}
+            (_, Layout::UnderHeader(_)) => {}
             // This is how a missing value is saved in a single column.
             (Token::Quotes(2), _) if is_empty_line => sink.note(Remark::SkippedRow, cursor),
             _ => {}
@@ -151,7 +151,7 @@ impl WordParser {
         let rules = sink.rules;
         let code = match rules.read(word) {
             Ok(index) => Ok(index),
-            Err(_) if self.setting == Setting::AfterLabel && begins_a_label(cursor)? => {
+            Err(_) if self.layout == Layout::AfterLabel && begins_a_label(cursor)? => {
                 return Ok(None);
             }
             Err(cause) => Err(self.first_line.explain(cause, self.line_has_word, cursor, rules)?),
@@ -163,7 +163,7 @@ impl WordParser {
             && (rules.pad || code.is_err());
         if may_begin_a_cell && let Some(line) = ShortLine::at(cursor)? {
             let is_under_header = self.is_under_header();
-            let is_column = is_under_header || self.setting == Setting::PaddedColumn;
+            let is_column = is_under_header || self.layout == Layout::PaddedColumn;
             let as_one_error = Item { word: line.as_word(), code: Err(Kind::Number) };
             match line.as_number(rules) {
                 Some(Number::CouldBeCode) if is_column => return Ok(Some(as_one_error)),
@@ -195,7 +195,7 @@ impl WordParser {
         let written = cursor.range_of(item.word.raw);
         cursor.at = written.end;
         self.line_has_word = true;
-        if let Setting::UnderHeader(skipped) = &mut self.setting {
+        if let Layout::UnderHeader(skipped) = &mut self.layout {
             skipped.pass_row(cursor, sink);
         }
         let keeps_records = self.is_under_header() && sink.rules.keeps_records();
@@ -226,9 +226,9 @@ impl WordParser {
     }
 }
 
-impl Setting {
-    pub fn under_header(rules: &Rules<'_>) -> Setting {
-        Setting::UnderHeader(SkippedRows::new(rules))
+impl Layout {
+    pub fn under_header(rules: &Rules<'_>) -> Layout {
+        Layout::UnderHeader(SkippedRows::new(rules))
     }
 }
 

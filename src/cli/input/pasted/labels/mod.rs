@@ -32,7 +32,7 @@ pub use self::found::{Found, ListStart, Value};
 use self::label::{Label, Values};
 use crate::cli::input::rules::{Name, Rules, plain_name};
 use crate::cli::input::text::{Cursor, Step, Syntax, Token, Word};
-use crate::cli::input::words::{Setting, WordParser};
+use crate::cli::input::words::{Layout, WordParser};
 
 /// A type has at most this many words, as in `new String[]`. More are prose, and end the label.
 const TYPE_WORDS: usize = 2;
@@ -130,7 +130,7 @@ impl Labels {
     /// The same where the caller knows that a list begins, which `closer` or the next label ends.
     pub fn enter_list(&mut self, closer: Option<char>) -> WordParser {
         self.forget_names(Previous::ListEnd);
-        WordParser::new(closer.map_or(Setting::AfterLabel, Setting::InBracket))
+        WordParser::new(closer.map_or(Layout::AfterLabel, Layout::InBracket))
     }
 
     /// The name of the label in force.
