@@ -1,7 +1,8 @@
 //! Standard error: notes, errors and progress.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, Write};
+use std::mem;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Mutex, OnceLock};
@@ -23,28 +24,57 @@ pub fn set_up(program: &'static str, quiet: bool) {
 }
 
 pub fn note(message: impl Display) {
-    if !QUIET.load(Ordering::Relaxed) {
-        say(&line("note", message));
-    }
+    Messages::default().note(message).write();
 }
 
 pub fn error(message: impl Display) {
-    say(&error_line(message));
+    Messages::default().error(message).write();
 }
 
 /// What `error` would write.
 pub fn error_line(message: impl Display) -> String {
-    line("error", message)
+    mem::take(&mut Messages::default().error(message).0)
 }
 
-fn line(kind: &str, message: impl Display) -> String {
-    let program = PROGRAM.get().unwrap_or(&env!("CARGO_PKG_NAME"));
-    format!("{program}: {kind}: {}\n", escape(&message.to_string()))
+/// Notes and errors that go out in one write.
+#[derive(Default)]
+pub struct Messages(String);
+
+impl Messages {
+    pub fn note(&mut self, message: impl Display) -> &mut Messages {
+        if QUIET.load(Ordering::Relaxed) { self } else { self.add("note", message) }
+    }
+
+    pub fn error(&mut self, message: impl Display) -> &mut Messages {
+        self.add("error", message)
+    }
+
+    /// Writes those that have been added since the last call.
+    pub fn write(&mut self) {
+        // There is nowhere left to report a failure.
+        if !self.0.is_empty() {
+            let _ = without_bar(|| io::stderr().write_all(self.0.as_bytes()));
+        }
+        self.0.clear();
+    }
+
+    fn add(&mut self, kind: &str, message: impl Display) -> &mut Messages {
+        let program = PROGRAM.get().unwrap_or(&env!("CARGO_PKG_NAME"));
+        self.0.extend([program, ": ", kind, ": "]);
+        let start = self.0.len();
+        write!(self.0, "{message}").expect("a string takes any text");
+        if !is_printable_ascii(&self.0[start..]) {
+            let text = self.0.split_off(start);
+            self.0 += &escape(&text);
+        }
+        self.0.push('\n');
+        self
+    }
 }
 
-fn say(line: &str) {
-    // There is nowhere left to report a failure.
-    let _ = without_bar(|| io::stderr().write_all(line.as_bytes()));
+fn is_printable_ascii(text: &str) -> bool {
+    // With no early end, the loop is vectorised.
+    text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'))
 }
 
 /// Spells out every character that a terminal might act on or hide.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use locktable::Code;
-use locktable::cli::input::{self, CaseBatch, RecordKind, Rules, Set, Text};
+use locktable::cli::input::{self, CaseBatch, RecordKind, Rules, Set};
 use locktable::cli::{files, pipeline};
 
 use crate::args::Args;
@@ -58,16 +58,16 @@ impl Answerer<CaseBatch> for Cases<'_, '_> {
         &mut self,
         batch: &CaseBatch,
         first: usize,
-        text: &mut Text<'_>,
+        text: &[u8],
         output: &mut Output<'_>,
     ) -> Result<usize, Halt> {
-        let object = batch.objects.get(first).map(|span| span.of(text.bytes()));
+        let object = batch.objects.get(first).map(|span| span.of(text));
         let case = match &batch.cases[first] {
             Ok(case) => case,
             Err(error) => {
                 let given = Given::whole(object.unwrap_or(b"{}"));
                 let unanswered = Unanswered { given, surplus: b"", word: &error.text };
-                return output.report(unanswered, error).map(|()| 1);
+                return output.report(first, unanswered, error.cause()).map(|()| 1);
             }
         };
 

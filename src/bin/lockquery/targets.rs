@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, bail};
 use locktable::Code;
 use locktable::cli::command::Refusal;
-use locktable::cli::input::{Batch, List, NamesFound, Text};
+use locktable::cli::input::{Batch, List, NamesFound};
 use locktable::cli::lock_args::Deadends;
 use locktable::cli::pipeline;
 
@@ -111,12 +111,14 @@ impl Answerer<Batch> for OneLock<'_, '_> {
         &mut self,
         batch: &Batch,
         first: usize,
-        text: &mut Text<'_>,
+        text: &[u8],
         output: &mut Output<'_>,
     ) -> Result<usize, Halt> {
-        let targets = Targets { batch, text: text.bytes() };
+        let targets = Targets { batch, text };
         match batch.good_run(first) {
-            Err(bad) => output.report(targets.unanswered(bad), &bad.error).map(|()| 1),
+            Err(bad) => {
+                output.report(first, targets.unanswered(bad), bad.error.cause()).map(|()| 1)
+            }
             Ok(_) if self.wants_routes => {
                 self.answer_with_route(targets, first, output).map(|()| 1)
             }

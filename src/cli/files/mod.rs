@@ -12,7 +12,7 @@ mod store;
 mod table_file;
 
 use std::fs::{File, Metadata};
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -51,6 +51,21 @@ pub fn open_text(path: &Path) -> Result<Stream<'static>> {
     };
     expect_not_output(&name, &file)?;
     Stream::file(&name, file, found.len()).with_context(|| format!("can't read {name}"))
+}
+
+/// Whether standard output and standard error go to the same file, pipe or terminal.
+pub fn is_output_shared() -> bool {
+    // Terminals are asked first, as no two handles of a console on Windows are the same.
+    if io::stdout().is_terminal() {
+        return io::stderr().is_terminal();
+    }
+    match (Handle::stdout(), Handle::stderr()) {
+        // What goes to the null device has no order.
+        (Ok(output), Ok(errors)) => {
+            output == errors && Handle::from_path("/dev/null").ok() != Some(output)
+        }
+        _ => false,
+    }
 }
 
 /// Fails if an input is the regular file that standard output goes to. `>` has emptied that, and

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::report::{Error, Kind, Notes, Remark};
+use super::report::{Error, Kind, Notes, Place, Remark};
 use super::rules::Rules;
 use super::text::Cursor;
 use crate::Code;
@@ -36,6 +36,22 @@ pub struct Batch {
     pub bad: Vec<Bad>,
     /// Only the first of those is kept.
     drops_later_errors: bool,
+}
+
+/// The text that the records of a batch lie in.
+#[derive(Clone, Copy)]
+pub struct Text<'a>(pub(super) Cursor<'a>);
+
+impl<'a> Text<'a> {
+    pub fn bytes(&self) -> &'a [u8] {
+        self.0.bytes
+    }
+
+    /// The place of an offset. Places that are asked for in order take little counting.
+    pub fn place(&mut self, at: usize) -> Place {
+        self.0.count_to(at);
+        self.0.place(at)
+    }
 }
 
 /// Where something lies in the text of a batch.
@@ -91,6 +107,9 @@ pub trait Items: Default + Send {
     fn count(&self) -> usize;
 
     fn has_errors(&self) -> bool;
+
+    /// The line of the item at a position, if it is bad or has a record.
+    fn line(&self, at: usize, text: &mut Text<'_>) -> Option<u64>;
 }
 
 impl Items for Batch {
@@ -112,6 +131,13 @@ impl Items for Batch {
 
     fn has_errors(&self) -> bool {
         !self.bad.is_empty()
+    }
+
+    fn line(&self, at: usize, text: &mut Text<'_>) -> Option<u64> {
+        match self.good_run(at) {
+            Ok(_) => text.0.count_to(self.records.get(at)?.span.range().start),
+            Err(bad) => bad.error.place.line,
+        }
     }
 }
 

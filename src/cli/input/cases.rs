@@ -1,6 +1,6 @@
 //! Whole problems: deadends, a target, and perhaps a start.
 
-use super::batch::{Items, Span};
+use super::batch::{Items, Span, Text};
 use super::detect::{self, CaseForm};
 use super::problem::{Case, Outcome};
 use super::reader::{Parser, Reader};
@@ -134,5 +134,9 @@ impl Items for CaseBatch {
 
     fn has_errors(&self) -> bool {
         self.has_errors
+    }
+
+    fn line(&self, at: usize, _: &mut Text<'_>) -> Option<u64> {
+        self.cases[at].as_ref().err()?.place.line
     }
 }

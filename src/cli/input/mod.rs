@@ -40,12 +40,12 @@ mod text;
 mod limits;
 mod report;
 
-pub use self::batch::{Bad, Batch, Items, Record, RecordKind, Span};
+pub use self::batch::{Bad, Batch, Items, Record, RecordKind, Span, Text};
 pub use self::cases::{CaseBatch, cases};
 pub use self::csv::is_one_quoted_cell;
 pub use self::list::List;
 pub use self::problem::{Case, Set, add_deadends};
-pub use self::reader::{Parser, Reader, Text};
+pub use self::reader::{Parser, Reader};
 pub use self::report::{Error, Kind, Note, Place, shorten};
 pub use self::rules::{NamesFound, Origin, Role, Rules};
 pub use self::scout::{Block, Scout};

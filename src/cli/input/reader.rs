@@ -1,7 +1,7 @@
 //! A stream together with its parser, which gives batches. Lists and cases are both read this way.
 
-use super::batch::Items;
-use super::report::{Error, Note, Notes, Place};
+use super::batch::{Items, Text};
+use super::report::{Error, Note, Notes};
 use super::rules::Rules;
 use super::text::{Boundary, Cursor, Step, Stop, Stream, Unit};
 
@@ -76,6 +76,11 @@ impl<'a, P: Parser> Reader<'a, P> {
         }
     }
 
+    /// What messages call the text.
+    pub fn name(&self) -> String {
+        self.stream.whole().name
+    }
+
     /// The text of the last batch.
     pub fn text(&self) -> Text<'_> {
         Text(self.stream.cursor())
@@ -94,21 +99,5 @@ impl<'a, P: Parser> Reader<'a, P> {
     /// The length of the text, if it is a regular file.
     pub fn file_len(&self) -> Option<u64> {
         self.stream.file_len()
-    }
-}
-
-/// The text that the records of a batch lie in.
-#[derive(Clone, Copy)]
-pub struct Text<'a>(pub(super) Cursor<'a>);
-
-impl<'a> Text<'a> {
-    pub fn bytes(&self) -> &'a [u8] {
-        self.0.bytes
-    }
-
-    /// The place of an offset. Places that are asked for in order take little counting.
-    pub fn place(&mut self, at: usize) -> Place {
-        self.0.count_to(at);
-        self.0.place(at)
     }
 }

@@ -18,9 +18,9 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::batch::Items;
+use super::batch::{Items, Text};
 use super::limits::KIB;
-use super::reader::{Parser, Reader, Text};
+use super::reader::{Parser, Reader};
 use super::report::Notes;
 use super::rules::Rules;
 use super::text::{Boundary, Buffer, Context, Cursor, Parsed, SharedFile, Stop, line_ends};

@@ -16,7 +16,7 @@ use std::{env, thread};
 use anyhow::Result;
 
 use super::console::Progress;
-use super::input::{Block, Note, Parser, Reader, Scout, Text};
+use super::input::{Block, Items, Note, Parser, Reader, Scout, Text};
 
 /// With fewer blocks than this for each, more threads don't repay their start.
 const BLOCKS_A_THREAD: u64 = 4;
@@ -31,11 +31,15 @@ pub trait Worker<Batch> {
     /// batch may be a wrong guess, and the ones before it may not have been delivered.
     fn draft(&mut self, batch: &Batch, text: Text<'_>, draft: &mut Self::Draft);
 
-    /// Finishes the draft and writes it. All batches before this one have been delivered.
-    fn deliver(&mut self, batch: &Batch, text: Text<'_>, draft: &mut Self::Draft) -> Result<()>;
-
-    /// Tells of a note, which comes before the batch that it is about.
-    fn note(&mut self, note: Note);
+    /// Finishes the draft and writes it, with the `notes` on its text, which are in the order of their
+    /// lines. All batches before this one have been delivered. It is empty if there are only notes.
+    fn deliver(
+        &mut self,
+        batch: &Batch,
+        text: Text<'_>,
+        notes: Vec<Note>,
+        draft: &mut Self::Draft,
+    ) -> Result<()>;
 }
 
 /// How many threads to use: one for each core, or as many as `build` is told to use.
@@ -103,20 +107,22 @@ impl<P: Parser> Turn<'_, P> {
     ) -> Result<()> {
         let Job { block, draft } = job;
         if let Some(text) = self.reader.confirm(block) {
-            worker.deliver(&block.batch, text, draft)?;
+            worker.deliver(&block.batch, text, Vec::new(), draft)?;
             self.activity.reach(self.reader.consumed());
             return Ok(());
         }
         loop {
             let has_batch = self.reader.read_before(block.end, &mut self.batch);
-            self.reader.take_notes().into_iter().for_each(|note| worker.note(note));
+            let notes = self.reader.take_notes();
+            if self.batch.count() > 0 || !notes.is_empty() {
+                self.activity.begin_batch();
+                worker.draft(&self.batch, self.reader.text(), draft);
+                worker.deliver(&self.batch, self.reader.text(), notes, draft)?;
+                self.activity.reach(self.reader.consumed());
+            }
             if !has_batch? {
                 return Ok(());
             }
-            self.activity.begin_batch();
-            worker.draft(&self.batch, self.reader.text(), draft);
-            worker.deliver(&self.batch, self.reader.text(), draft)?;
-            self.activity.reach(self.reader.consumed());
         }
     }
 }

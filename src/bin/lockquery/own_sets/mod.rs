@@ -5,7 +5,7 @@ mod familiar;
 use std::ops::Range;
 
 use anyhow::Result;
-use locktable::cli::input::{Batch, List, NameSyntax, Text};
+use locktable::cli::input::{Batch, List, NameSyntax};
 use locktable::cli::pipeline;
 use locktable::{Code, Source};
 
@@ -58,20 +58,24 @@ impl Answerer<Batch> for OwnSets<'_> {
         &mut self,
         batch: &Batch,
         first: usize,
-        text: &mut Text<'_>,
+        text: &[u8],
         output: &mut Output<'_>,
     ) -> Result<usize, Halt> {
-        let targets = Targets { batch, text: text.bytes() };
+        let targets = Targets { batch, text };
         let run = match batch.good_run(first) {
             Ok(run) => run,
-            Err(bad) => return output.report(targets.unanswered(bad), &bad.error).map(|()| 1),
+            Err(bad) => {
+                return output
+                    .report(first, targets.unanswered(bad), bad.error.cause())
+                    .map(|()| 1);
+            }
         };
         let count = match self.wants_routes {
             true => 0,
             false => self.look_up_familiar(targets, first..run.end.min(first + CHUNK))?,
         };
         if count == 0 {
-            return self.answer_one(targets, first, text, output).map(|()| 1);
+            return self.answer_one(targets, first, output).map(|()| 1);
         }
         let source_of = |row: usize| self.sources[row - first];
         let moves = ManyMoves::listed(&self.moves);
@@ -104,7 +108,6 @@ impl OwnSets<'_> {
         &mut self,
         targets: Targets<'_>,
         row: usize,
-        text: &mut Text<'_>,
         output: &mut Output<'_>,
     ) -> Result<(), Halt> {
         let target = Code::from_index(targets.batch.indices[row], self.wheels)?;
@@ -114,9 +117,8 @@ impl OwnSets<'_> {
         let choice = match self.locks.get(&name) {
             Ok(choice) => choice,
             Err(reason) => {
-                let place = text.place(targets.batch.records[row].span.range().start);
                 let unanswered = Unanswered { given, surplus: b"", word: &target.to_string() };
-                return output.report(unanswered, format_args!("{place}: {reason}"));
+                return output.report(row, unanswered, reason);
             }
         };
         output.fall_back(choice.fallback.as_deref())?;

@@ -1,7 +1,6 @@
 //! The text of an answer in each format.
 
 use std::collections::HashMap;
-use std::fmt::Display;
 
 use locktable::Source;
 use locktable::cli::input::{Case, RecordKind};
@@ -120,8 +119,13 @@ impl Style {
         text.extend(self.line_end().as_bytes());
     }
 
-    /// Writes the line that keeps the place of a target or case with an `error`.
-    pub fn write_error(&self, text: &mut Vec<u8>, unanswered: Unanswered<'_>, error: impl Display) {
+    /// Whether the line of an error holds its message.
+    pub fn repeats_messages(&self) -> bool {
+        matches!(self.lines, Lines::Jsonl)
+    }
+
+    /// Writes the line that keeps the place of a target or case with an error.
+    pub fn write_error(&self, text: &mut Vec<u8>, unanswered: Unanswered<'_>, message: &str) {
         let Unanswered { given, surplus, word } = unanswered;
         let write_error = |text: &mut Vec<u8>| text.extend(b"error");
         match &self.lines {
@@ -137,7 +141,7 @@ impl Style {
             }
             Lines::Jsonl => {
                 let target = json!((!word.is_empty()).then(|| console::escape(word)));
-                let error = json!(console::escape(&error.to_string()));
+                let error = json!(console::escape(message));
                 text.extend(format!("{{\"target\":{target},\"error\":{error}}}").bytes());
             }
             Lines::Objects { keys } => {

@@ -183,6 +183,14 @@ fn hints(is_short: bool, other_wheels: Option<usize>) -> String {
 }
 
 impl Place {
+    /// How the place with this name and line is written.
+    pub fn shown(name: &str, line: Option<u64>) -> impl fmt::Display {
+        fmt::from_fn(move |out| {
+            out.write_str(name)?;
+            line.map_or(Ok(()), |line| write!(out, ":{line}"))
+        })
+    }
+
     /// An error here, about `text`, which may be empty.
     #[cold]
     pub fn error(self, kind: Kind, text: impl AsRef<[u8]>) -> Error {
@@ -198,18 +206,24 @@ pub fn shorten(text: &[u8]) -> String {
     shown + characters.next().map_or("", |_| "...")
 }
 
+impl Error {
+    /// The message without its place.
+    pub fn cause(&self) -> impl fmt::Display {
+        fmt::from_fn(|out| match self.text.as_str() {
+            "" => write!(out, "{}", self.kind),
+            text => write!(out, "{text:?} {}", self.kind),
+        })
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.text.as_str() {
-            "" => write!(out, "{}: {}", self.place, self.kind),
-            text => write!(out, "{}: {text:?} {}", self.place, self.kind),
-        }
+        write!(out, "{}: {}", self.place, self.cause())
     }
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.name)?;
-        self.line.map_or(Ok(()), |line| write!(out, ":{line}"))
+        Place::shown(&self.name, self.line).fmt(out)
     }
 }

@@ -67,11 +67,18 @@ impl Notes {
         self.all.len()
     }
 
-    /// Those that have been added since the last call.
+    /// Those that have been added since the last call, in the order of their lines.
     pub fn take_new(&mut self) -> Vec<Note> {
-        let new = self.all[self.taken..].to_vec();
+        let mut new = self.all[self.taken..].to_vec();
+        new.sort_by_key(Note::line);
         self.taken = self.all.len();
         new
+    }
+}
+
+impl Note {
+    pub fn line(&self) -> Option<u64> {
+        self.place.line
     }
 }
 

@@ -7,10 +7,9 @@ use bstr::ByteSlice;
 use super::NamedSet;
 use super::name::{NameSyntax, folded_name};
 use crate::Code;
-use crate::cli::input::batch::{Batch, Span};
+use crate::cli::input::batch::{Batch, Span, Text};
 use crate::cli::input::list::List;
 use crate::cli::input::problem::Set;
-use crate::cli::input::reader::Text;
 use crate::cli::input::report::{Error, Kind, Notes, Remark};
 use crate::cli::input::rules::NamesFound;
 
