@@ -157,7 +157,7 @@ impl OneLock<'_, '_> {
         let indices = &targets.batch.indices[chunk.clone()];
         let source = self.choice.source;
         let codes = 10_usize.pow(self.wheels as u32);
-        if self.all_moves.is_none() && codes <= FEW_CODES && chunk.len() >= MANY {
+        if self.all_moves.is_none() && codes <= FEW_CODES && targets.batch.indices.len() >= MANY {
             self.all_moves = Some(AllMoves::new(self.choice, codes)?);
         }
         if let Some(AllMoves { by_index, most }) = &self.all_moves {

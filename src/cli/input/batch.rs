@@ -34,8 +34,34 @@ pub struct Batch {
     pub has_odd_records: bool,
     /// The words or records that are no codes, in order.
     pub bad: Vec<Bad>,
-    /// Only the first of those is kept.
-    drops_later_errors: bool,
+    errors: ErrorCount,
+}
+
+/// Counts errors, and says which are worth keeping. An error takes far more memory than its word.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ErrorCount {
+    count: usize,
+    most_kept: Option<usize>,
+}
+
+impl ErrorCount {
+    pub fn keeping(most: usize) -> ErrorCount {
+        ErrorCount { count: 0, most_kept: Some(most) }
+    }
+
+    /// Counts one more, and tells whether it is to be kept.
+    pub fn add(&mut self) -> bool {
+        self.count += 1;
+        !self.has_dropped()
+    }
+
+    pub fn has_dropped(self) -> bool {
+        self.most_kept.is_some_and(|most| self.count > most)
+    }
+
+    pub fn clear(&mut self) {
+        self.count = 0;
+    }
 }
 
 /// The text that the records of a batch lie in.
@@ -97,24 +123,26 @@ pub enum RecordKind {
 
 /// What a parser fills: codes, or cases.
 pub trait Items: Default + Send {
-    /// For text of which nothing is wanted once it has an error. It keeps only the first, as an
-    /// error takes far more memory than its word.
-    fn all_or_nothing() -> Self;
+    /// One that keeps only the first errors, so many at `most`.
+    fn keeping_errors(most: usize) -> Self;
 
     fn clear(&mut self);
 
     /// How many there are, with the bad ones.
     fn count(&self) -> usize;
 
-    fn has_errors(&self) -> bool;
+    fn has_dropped_errors(&self) -> bool;
+
+    /// The line of each error, to be put right once it is known where the text began.
+    fn error_lines(&mut self) -> impl Iterator<Item = &mut u64>;
 
     /// The line of the item at a position, if it is bad or has a record.
     fn line(&self, at: usize, text: &mut Text<'_>) -> Option<u64>;
 }
 
 impl Items for Batch {
-    fn all_or_nothing() -> Batch {
-        Batch { drops_later_errors: true, ..Batch::default() }
+    fn keeping_errors(most: usize) -> Batch {
+        Batch { errors: ErrorCount::keeping(most), ..Batch::default() }
     }
 
     fn clear(&mut self) {
@@ -123,14 +151,19 @@ impl Items for Batch {
         self.sets.clear();
         self.has_odd_records = false;
         self.bad.clear();
+        self.errors.clear();
     }
 
     fn count(&self) -> usize {
         self.indices.len()
     }
 
-    fn has_errors(&self) -> bool {
-        !self.bad.is_empty()
+    fn has_dropped_errors(&self) -> bool {
+        self.errors.has_dropped()
+    }
+
+    fn error_lines(&mut self) -> impl Iterator<Item = &mut u64> {
+        self.bad.iter_mut().filter_map(|bad| bad.error.place.line.as_mut())
     }
 
     fn line(&self, at: usize, text: &mut Text<'_>) -> Option<u64> {
@@ -175,7 +208,7 @@ impl Batch {
         let at = self.indices.len();
         self.indices.push(*code.as_ref().unwrap_or(&0));
         if let Err(error) = code
-            && (self.bad.is_empty() || !self.drops_later_errors)
+            && self.errors.add()
         {
             self.bad.push(Bad { at, error, surplus: Span::default() });
         }

@@ -1,6 +1,6 @@
 //! Whole problems: deadends, a target, and perhaps a start.
 
-use super::batch::{Items, Span, Text};
+use super::batch::{ErrorCount, Items, Span, Text};
 use super::detect::{self, CaseForm};
 use super::problem::{Case, Outcome};
 use super::reader::{Parser, Reader};
@@ -16,8 +16,7 @@ pub struct CaseBatch {
     pub cases: Vec<Outcome>,
     /// Where each case lies in the text, if they are JSON objects.
     pub objects: Vec<Span>,
-    has_errors: bool,
-    drops_later_errors: bool,
+    errors: ErrorCount,
 }
 
 /// The parser of cases in any form.
@@ -110,30 +109,33 @@ fn from_object(cursor: Cursor<'_>, start: Code, rules: &Rules<'_>, notes: &mut N
 
 impl CaseBatch {
     fn push(&mut self, case: Outcome) {
-        if !(self.has_errors && self.drops_later_errors) {
-            self.has_errors |= case.is_err();
+        if case.is_ok() || self.errors.add() {
             self.cases.push(case);
         }
     }
 }
 
 impl Items for CaseBatch {
-    fn all_or_nothing() -> CaseBatch {
-        CaseBatch { drops_later_errors: true, ..CaseBatch::default() }
+    fn keeping_errors(most: usize) -> CaseBatch {
+        CaseBatch { errors: ErrorCount::keeping(most), ..CaseBatch::default() }
     }
 
     fn clear(&mut self) {
         self.cases.clear();
         self.objects.clear();
-        self.has_errors = false;
+        self.errors.clear();
     }
 
     fn count(&self) -> usize {
         self.cases.len()
     }
 
-    fn has_errors(&self) -> bool {
-        self.has_errors
+    fn has_dropped_errors(&self) -> bool {
+        self.errors.has_dropped()
+    }
+
+    fn error_lines(&mut self) -> impl Iterator<Item = &mut u64> {
+        self.cases.iter_mut().filter_map(|case| case.as_mut().err()?.place.line.as_mut())
     }
 
     fn line(&self, at: usize, _: &mut Text<'_>) -> Option<u64> {

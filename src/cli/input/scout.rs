@@ -11,27 +11,32 @@
 //!                                     '------- parsed again by the reader -----
 //! ```
 //!
-//! If it stands at the cut and is in that state, the scout has done just what it would have done,
-//! and it skips the block. If not, it parses the block itself. A scout also gives up on any block that
-//! has an error or a note. So no guess is ever trusted, and every message and line number comes from
-//! the one reader, in order.
+//! If it stands at the cut and is in that state, the scout has done just what it would have done. It
+//! gives the block's errors their true lines, and skips the block. If not, it parses the block itself.
+//! A scout also gives up on any block that has a note. So no guess is ever trusted.
 
 use std::sync::{Arc, Mutex};
 
 use super::batch::{Items, Text};
 use super::limits::KIB;
 use super::reader::{Parser, Reader};
-use super::report::Notes;
+use super::report::{Notes, Place};
 use super::rules::Rules;
-use super::text::{Boundary, Buffer, Context, Cursor, Parsed, SharedFile, Stop, line_ends};
+use super::text::{Boundary, Buffer, Context, Cursor, Parsed, SharedFile, Stop};
 use crate::cli::mutex::hold;
 
 /// A cut is nearly always found within this many bytes, so no more are read for it at first.
 const NEAR: usize = 4 * KIB;
+/// A block with more errors is left to the reader, so that the blocks that wait take little memory.
+const MOST_ERRORS: usize = 4096;
+/// A guess counts its lines from here. No text has so many, so none of them can pass for a true line.
+const GUESSED_LINE: u64 = 1 << 62;
 
 /// Reads and parses any block of a file. All threads share one.
 pub struct Scout<'a, P> {
     file: SharedFile,
+    /// Where each guess takes its text to begin.
+    place: Place,
     rules: Rules<'a>,
     boundary: Boundary,
     block_len: usize,
@@ -60,7 +65,7 @@ pub struct Block<P: Parser> {
     spare_parser: Option<P>,
 }
 
-/// A block that was parsed without an error or a note.
+/// A block that was parsed without a note.
 struct Guess<P> {
     /// The offset in the file where it begins.
     start: u64,
@@ -80,6 +85,7 @@ impl<'a, P: Parser> Scout<'a, P> {
         reader.parser.fork()?;
         Some(Scout {
             file: file.clone(),
+            place: Place { line: Some(GUESSED_LINE), ..stream.whole() },
             rules: reader.rules,
             boundary: reader.parser.boundary(),
             block_len: stream.block_len(),
@@ -156,7 +162,7 @@ impl<'a, P: Parser> Scout<'a, P> {
         let mut notes = state.notes.clone();
 
         let text = block.buffer.held_bytes();
-        let mut cursor = Cursor::unplaced(text);
+        let mut cursor = Cursor::new(text, 0, &self.place);
         cursor.is_last = false;
         cursor.context = state.context;
         block.batch.clear();
@@ -164,11 +170,11 @@ impl<'a, P: Parser> Scout<'a, P> {
 
         let is_uneventful = matches!(outcome, Err(Stop::More))
             && block.batch.count() > 0
-            && !block.batch.has_errors()
+            && !block.batch.has_dropped_errors()
             && state.is(&parser, &notes, cursor.context);
         block.spare_parser = Some(parser);
-        let consumed = cursor.at;
-        is_uneventful.then(|| Guess { start, state, consumed, lines: line_ends(&text[..consumed]) })
+        let lines = cursor.line_at(cursor.at)? - GUESSED_LINE;
+        is_uneventful.then_some(Guess { start, state, consumed: cursor.at, lines })
     }
 }
 
@@ -190,14 +196,14 @@ impl<P: Parser> Block<P> {
 
 impl<P: Parser> Default for Block<P> {
     fn default() -> Block<P> {
-        let batch = P::Batch::all_or_nothing();
+        let batch = P::Batch::keeping_errors(MOST_ERRORS);
         Block { end: None, batch, buffer: Buffer::default(), guess: None, spare_parser: None }
     }
 }
 
 impl<P: Parser> Reader<'_, P> {
-    /// Skips the block if its guess was right, and then gives the text of its batch.
-    pub fn confirm<'b>(&'b mut self, block: &'b Block<P>) -> Option<Text<'b>> {
+    /// Skips the block if its guess was right, and then gives its batch with the text.
+    pub fn confirm<'b>(&'b mut self, block: &'b mut Block<P>) -> Option<(&'b P::Batch, Text<'b>)> {
         let guess = block.guess.as_ref()?;
         let is_right = self.end.is_none()
             && self.holds_nothing()
@@ -206,10 +212,12 @@ impl<P: Parser> Reader<'_, P> {
         if !is_right {
             return None;
         }
+        let first_line = self.stream.cursor().here().line?;
+        block.batch.error_lines().for_each(|line| *line = *line - GUESSED_LINE + first_line);
         let text = block.buffer.held_bytes();
         let (consumed, rest) = text.split_at(guess.consumed);
         self.stream.skip(Parsed { consumed, lines: guess.lines, rest });
-        Some(Text(self.stream.cursor_over(text, guess.consumed)))
+        Some((&block.batch, Text(self.stream.cursor_over(text, guess.consumed))))
     }
 
     /// Whether it has consumed all that it has read.

@@ -16,7 +16,7 @@ pub fn list(mut cursor: Cursor<'_>, rules: &Rules<'_>) -> Result<Vec<u32>, Error
         return Ok(codes);
     }
     let rules = &Rules::bare(rules.wheels, rules.pad);
-    let mut batch = Batch::all_or_nothing();
+    let mut batch = Batch::keeping_errors(1);
     let outcome = detect::list(&mut cursor, rules).and_then(|mut form| {
         let notes = &mut form.notes;
         form.parser.read(&mut cursor, &mut Sink { rules, batch: &mut batch, notes })

@@ -106,8 +106,8 @@ impl<P: Parser> Turn<'_, P> {
         job: &mut Job<P, W::Draft>,
     ) -> Result<()> {
         let Job { block, draft } = job;
-        if let Some(text) = self.reader.confirm(block) {
-            worker.deliver(&block.batch, text, Vec::new(), draft)?;
+        if let Some((batch, text)) = self.reader.confirm(block) {
+            worker.deliver(batch, text, Vec::new(), draft)?;
             self.activity.reach(self.reader.consumed());
             return Ok(());
         }

@@ -25,12 +25,14 @@ pub const MANY: usize = 500;
 /// One thread's means of writing lines in a style.
 pub struct Writer<'a> {
     style: &'a Style,
+    /// How many lines it has been given among others.
+    count: usize,
     ready: Option<ReadyLines>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(style: &'a Style) -> Writer<'a> {
-        Writer { style, ready: None }
+        Writer { style, count: 0, ready: None }
     }
 
     /// Writes the lines of the targets in `rows`, which need no routes.
@@ -42,9 +44,10 @@ impl<'a> Writer<'a> {
         source_of: impl Fn(usize) -> Source,
         page: &mut Page,
     ) {
-        if self.ready.is_none() && rows.len() >= MANY {
+        if (self.count..self.count + rows.len()).contains(&MANY) {
             self.ready = ReadyLines::new(self.style);
         }
+        self.count += rows.len();
         if let Some(ready) = &mut self.ready
             && !targets.batch.has_odd_records
             && ready.prepare(moves.most, self.style)

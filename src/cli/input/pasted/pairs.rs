@@ -43,7 +43,7 @@ impl OpenList {
     pub fn new(words: WordParser, is_typed: bool, cursor: &mut Cursor<'_>) -> OpenList {
         OpenList {
             words,
-            codes: Batch::all_or_nothing(),
+            codes: Batch::keeping_errors(1),
             line: cursor.count_to(cursor.at),
             is_typed,
         }

@@ -233,7 +233,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// How many lines end in `text`, be it with LF, CR or CRLF.
-pub fn line_ends(text: &[u8]) -> u64 {
+fn line_ends(text: &[u8]) -> u64 {
     let count = match memchr::memchr(b'\r', text) {
         None => memchr::memchr_iter(b'\n', text).count(),
         // Sums of a byte's width are what the compiler vectorises.

@@ -12,7 +12,7 @@ mod token;
 
 pub use self::boundary::Boundary;
 pub use self::buffer::Buffer;
-pub use self::cursor::{Context, Cursor, Step, Stop, line_ends};
+pub use self::cursor::{Context, Cursor, Step, Stop};
 pub use self::stream::{Parsed, Stream, Unit};
 pub use self::supply::SharedFile;
 pub use self::token::{Syntax, Token, Word, is_code_like, is_error_value, is_quote};
