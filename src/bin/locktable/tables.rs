@@ -77,7 +77,7 @@ fn list(path: &Path) -> Result<Vec<PathBuf>> {
     let mut tables: Vec<PathBuf> = fs::read_dir(path)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .with_context(|| format!("can't read {}", path.display()))?;
-    tables.retain(|table| table.extension().is_some_and(|ending| ending == "lkt"));
+    tables.retain(|table| files::is_listed_as_table(table));
     ensure!(!tables.is_empty(), "{} has no .lkt files", path.display());
     tables.sort();
     Ok(tables)

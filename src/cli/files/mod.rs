@@ -19,7 +19,7 @@ use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
 pub use self::destination::Destination;
-pub use self::named::TableName;
+pub use self::named::{NamedFolder, is_listed_as_table, tables_in};
 pub(super) use self::signals::survive_size_limit;
 pub use self::store::{Put, Store, put_table};
 pub use self::table_file::{TableFile, read_table};

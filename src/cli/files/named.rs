@@ -1,58 +1,74 @@
 //! A folder of tables, each named after its set.
+//!
+//! A table may be stored under another spelling of its name than the usual one: with its letters
+//! taken apart, or with spaces at its ends, as earlier releases kept them.
 
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use anyhow::{Context, Result, ensure};
-use unicode_normalization::UnicodeNormalization;
+use foldhash::HashMap;
 
-use crate::cli::input::shorten;
+use crate::cli::input::{SetName, UnfitName};
 
-/// In bytes. With `.lkt` it stays below the 255 that file systems allow.
-const MAX_NAME: usize = 200;
+pub struct NamedFolder<'a> {
+    path: &'a Path,
+    /// For a usual file name, the files with other spellings of it. They are listed on first use.
+    unusual: OnceLock<HashMap<String, Vec<PathBuf>>>,
+}
 
-/// A set's name that is fit to be a file's, and so can't lead outside a folder.
-#[derive(Clone, Copy)]
-pub struct TableName<'a>(&'a str);
-
-impl<'a> TableName<'a> {
-    pub fn new(name: &'a [u8]) -> Result<TableName<'a>> {
-        let name = str::from_utf8(name)
-            .ok()
-            .context("this set's name is not UTF-8; save the file as UTF-8")?;
-        ensure!(
-            name.len() <= MAX_NAME,
-            "this set's name is longer than the limit of {MAX_NAME} bytes"
-        );
-        let is_unfit = |character: char| character.is_control() || matches!(character, '/' | '\\');
-        let is_plain = Path::new(name).file_name().is_some_and(|last| last == name)
-            && !name.contains(is_unfit);
-        ensure!(is_plain, "the name {:?} is no plain file name", shorten(name.as_bytes()));
-        Ok(TableName(name))
+impl<'a> NamedFolder<'a> {
+    pub fn at(path: &'a Path) -> NamedFolder<'a> {
+        NamedFolder { path, unusual: OnceLock::new() }
     }
 
-    pub fn as_str(self) -> &'a str {
-        self.0
-    }
-
-    /// The path of the set's table in `folder`.
-    pub fn path_in(self, folder: &Path) -> PathBuf {
-        folder.join(format!("{}.lkt", self.0))
-    }
-
-    /// The same for a table that should be there. Its name may have been saved in the other way that
-    /// Unicode has for a letter such as `ö`, as macOS likes to do.
-    pub fn find_in(self, folder: &Path) -> PathBuf {
-        let path = self.path_in(folder);
-        if self.0.is_ascii() || path.exists() {
-            return path;
+    /// The path of the set's table, or where that is missing from.
+    pub fn find(&self, name: &SetName) -> Result<PathBuf, UnfitName> {
+        let usual = name.usual_file_name()?;
+        let path = self.path.join(&usual);
+        if path.exists() {
+            return Ok(path);
         }
-        let spellings: [String; 2] = [self.0.nfc().collect(), self.0.nfd().collect()];
-        let mut others = spellings.iter().map(|spelling| TableName(spelling).path_in(folder));
-        others.find(|other| other.exists()).unwrap_or(path)
+        // A table may have been built under either of these since the folder was listed.
+        let spellings = [name.decomposed_file_name(), name.file_name()].into_iter().flatten();
+        let unlisted = spellings.filter(|other| *other != usual).map(|other| self.path.join(other));
+        let mut others = unlisted.chain(self.unusual(&usual).iter().cloned());
+        Ok(others.find(|other| other.exists()).unwrap_or(path))
     }
 
-    /// One spelling for both of those ways.
-    pub fn normalised(self) -> String {
-        self.0.nfc().collect()
+    /// Where to write the set's table: first under this spelling, and then over every other.
+    pub fn paths_to_write(&self, name: &SetName) -> Result<Vec<PathBuf>, UnfitName> {
+        let own = self.path.join(name.file_name()?);
+        let usual = name.usual_file_name()?;
+        let mut others = self.unusual(&usual).to_vec();
+        others.push(self.path.join(usual));
+        others.retain(|other| *other != own && other.exists());
+        Ok([own].into_iter().chain(others).collect())
     }
+
+    fn unusual(&self, usual: &str) -> &[PathBuf] {
+        let listed = self.unusual.get_or_init(|| {
+            let mut by_usual: HashMap<String, Vec<PathBuf>> = HashMap::default();
+            for path in tables_in(self.path) {
+                let usual = SetName::of_file(&path).and_then(|name| name.usual_file_name().ok());
+                if let Some(usual) = usual.filter(|usual| !path.ends_with(usual)) {
+                    by_usual.entry(usual).or_default().push(path);
+                }
+            }
+            by_usual.values_mut().for_each(|paths| paths.sort());
+            by_usual
+        });
+        listed.get(usual).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// The tables in a folder. One that can't be listed counts as empty, as it can still be used.
+pub fn tables_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| is_listed_as_table(path))
+}
+
+/// Whether a file that was found in a folder is meant to be a table.
+pub fn is_listed_as_table(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "lkt")
 }

@@ -49,5 +49,5 @@ pub use self::reader::{Parser, Reader};
 pub use self::report::{Error, Kind, Note, Place, shorten};
 pub use self::rules::{NamesFound, Origin, Role, Rules};
 pub use self::scout::{Block, Scout};
-pub use self::sets::{NameSyntax, NamedSet, Sets, folded_name};
+pub use self::sets::{ByCell, CellSyntax, NamedSet, SetName, Sets, UnfitName};
 pub use self::text::Stream;

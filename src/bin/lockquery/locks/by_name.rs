@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::{Context, Result, bail, ensure};
 use foldhash::HashMap;
 use locktable::cli::console;
-use locktable::cli::files::{self, TableFile, TableName};
-use locktable::cli::input::{NamedSet, NamesFound, Sets, shorten};
+use locktable::cli::files::{self, NamedFolder, TableFile};
+use locktable::cli::input::{NamedSet, NamesFound, SetName, Sets};
 use locktable::cli::mutex::hold;
 use locktable::{Code, Table};
 
@@ -22,13 +22,13 @@ type Opened = Result<&'static Choice<'static>, String>;
 
 /// Opens each set once, when a row first names it. All threads share one.
 pub struct NamedLocks<'a> {
-    folder: Option<&'a Path>,
+    folder: Option<NamedFolder<'a>>,
     sets: Option<SetsFile>,
     changes: &'a Changes,
     /// That of `--start`, which overrides each lock's own.
     start: Option<Code>,
     wheels: usize,
-    opened: Mutex<HashMap<String, Arc<OnceLock<Opened>>>>,
+    opened: Mutex<HashMap<SetName, Arc<OnceLock<Opened>>>>,
     /// The large tables, which are mapped, and so could change.
     mapped: Mutex<Vec<&'static TableFile>>,
 }
@@ -36,8 +36,7 @@ pub struct NamedLocks<'a> {
 /// All of `--sets`.
 struct SetsFile {
     name: String,
-    /// By their normalised names.
-    sets: HashMap<String, NamedSet>,
+    sets: HashMap<SetName, NamedSet>,
     found: NamesFound,
 }
 
@@ -56,7 +55,7 @@ impl<'a> NamedLocks<'a> {
             );
         }
         Ok(NamedLocks {
-            folder: args.dir.as_deref(),
+            folder: args.dir.as_deref().map(NamedFolder::at),
             sets,
             changes,
             start: args.lock.start.is_some().then_some(start),
@@ -72,14 +71,11 @@ impl<'a> NamedLocks<'a> {
     }
 
     /// What answers for the set of this name.
-    pub fn get(&self, name: &[u8]) -> Opened {
-        if name.is_empty() {
-            return Err("no set is named here, by text or by a whole number".to_owned());
-        }
-        let name = TableName::new(name).map_err(|error| error.to_string())?;
+    pub fn get(&self, name: Option<SetName>) -> Opened {
+        let name = name.ok_or("no set is named here, by text or by a whole number")?;
         // The map is free again before the table is opened, so that threads open theirs side by side.
-        let opened = Arc::clone(hold(&self.opened).entry(name.as_str().to_owned()).or_default());
-        opened.get_or_init(|| self.open(name)).clone()
+        let opened = Arc::clone(hold(&self.opened).entry(name.clone()).or_default());
+        opened.get_or_init(|| self.open(&name)).clone()
     }
 
     /// Fails if any of the tables in use has changed.
@@ -87,10 +83,10 @@ impl<'a> NamedLocks<'a> {
         hold(&self.mapped).iter().try_for_each(|file| file.ensure_unchanged())
     }
 
-    fn open(&self, name: TableName<'_>) -> Opened {
-        let choice = self.choose(name).map_err(|error| {
-            format!("no answer for the set {:?}: {error:#}", shorten(name.as_str().as_bytes()))
-        })?;
+    fn open(&self, name: &SetName) -> Opened {
+        let choice = self
+            .choose(name)
+            .map_err(|error| format!("no answer for the set {name:?}: {error:#}"))?;
         // It is needed to the end of the run, so it is simply never freed.
         let choice: &Choice<'_> = Box::leak(Box::new(choice));
         if let Some(file) = choice.file().filter(|file| file.is_mapped()) {
@@ -99,9 +95,12 @@ impl<'a> NamedLocks<'a> {
         Ok(choice)
     }
 
-    fn choose(&self, name: TableName<'_>) -> Result<Choice<'static>> {
-        let offer = || match self.folder {
-            Some(folder) => Offer::from(TableFile::open_among_many(&name.find_in(folder))),
+    fn choose(&self, name: &SetName) -> Result<Choice<'static>> {
+        let offer = || match &self.folder {
+            Some(folder) => {
+                let path = folder.find(name).map_err(Into::into);
+                Offer::from(path.and_then(|path| TableFile::open_among_many(&path)))
+            }
             None => Offer::Nothing,
         };
         let has_right_wheels = |table: &Table<'_>| {
@@ -112,7 +111,7 @@ impl<'a> NamedLocks<'a> {
         let Some(file) = &self.sets else {
             return Choice::for_own_lock(offer(), self.start, self.changes, has_right_wheels);
         };
-        let named = file.sets.get(&name.normalised());
+        let named = file.sets.get(name);
         let mut lock = named.with_context(|| format!("{} lacks it", file.name))?.set.lock();
         if let Some(start) = self.start {
             lock.set_start(start)?;
@@ -139,25 +138,14 @@ impl SetsFile {
 
     fn add(&mut self, named: NamedSet) -> Result<()> {
         let place = &named.place;
-        // The names in rows are trimmed, so these must be too.
-        let name = named.name.as_deref().unwrap_or_default().trim_ascii();
-        ensure!(
-            !name.is_empty(),
-            "{place}: this set has no name; give it a \"name\" key, or pick another with --set-column"
-        );
+        let name = named.name.clone().with_context(|| {
+            format!("{place}: this set has no name; give it a \"name\" key, or pick another with --set-column")
+        })?;
         self.found = self.found.or(named.found);
-        let key = match TableName::new(name) {
-            Ok(name) => name.normalised(),
-            // It may be a row of another set, with a stray character in its name.
-            Err(unfit) => {
-                console::note(format_args!("{place}: skipped this set: {unfit}"));
-                return Ok(());
-            }
-        };
-        match self.sets.entry(key) {
+        match self.sets.entry(name) {
             Entry::Occupied(first) if !first.get().set.is_same_lock(&named.set) => {
-                let first = &first.get().place;
-                bail!("{place}: another lock has the name {:?} already, at {first}", shorten(name));
+                let (name, first) = (first.key(), &first.get().place);
+                bail!("{place}: another lock has the name {name:?} already, at {first}");
             }
             Entry::Occupied(_) => {}
             Entry::Vacant(entry) => _ = entry.insert(named),

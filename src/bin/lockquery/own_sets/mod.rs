@@ -5,7 +5,7 @@ mod familiar;
 use std::ops::Range;
 
 use anyhow::Result;
-use locktable::cli::input::{Batch, List, NameSyntax};
+use locktable::cli::input::{Batch, CellSyntax, List};
 use locktable::cli::pipeline;
 use locktable::{Code, Source};
 
@@ -24,7 +24,7 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
     list.expect_sets()?;
 
     let style = Style::new(args, &appended, &list.records, start.wheels());
-    let syntax = NameSyntax::of(&list.records);
+    let syntax = CellSyntax::of(&list.records);
     let ensure_unchanged = || locks.ensure_unchanged();
     Run::new(args, &ensure_unchanged).answer(list.reader, &style, pipeline::thread_count, || {
         OwnSets {
@@ -34,7 +34,7 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
             wants_routes: args.route,
             one_by_one: OneByOne::new(args.route),
             writer: Writer::new(&style),
-            familiar: Familiar::new(syntax),
+            familiar: Familiar::default(),
             moves: Vec::new(),
             sources: Vec::new(),
         }
@@ -43,7 +43,7 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
 
 struct OwnSets<'a> {
     locks: &'a NamedLocks<'a>,
-    syntax: NameSyntax,
+    syntax: CellSyntax,
     wheels: usize,
     wants_routes: bool,
     one_by_one: OneByOne,
@@ -113,8 +113,8 @@ impl OwnSets<'_> {
         let target = Code::from_index(targets.batch.indices[row], self.wheels)?;
         let given = targets.given(row);
         let cell = targets.batch.sets[row];
-        let name = self.syntax.read(cell.of(targets.text));
-        let choice = match self.locks.get(&name) {
+        let name = self.syntax.name(cell.of(targets.text));
+        let choice = match self.locks.get(name) {
             Ok(choice) => choice,
             Err(reason) => {
                 let unanswered = Unanswered { given, surplus: b"", word: &target.to_string() };
@@ -129,7 +129,7 @@ impl OwnSets<'_> {
         let answer = self.one_by_one.ask(choice, target)?;
         self.writer.one_target(given, target.index(), answer, output.page);
         if let Some(table) = choice.table().filter(|_| !self.wants_routes) {
-            self.familiar.add(cell, targets.text, Answers { table, source: choice.source });
+            self.familiar.insert(cell, targets.text, Answers { table, source: choice.source });
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use clap::ArgGroup;
 use locktable::cli::command::{self, Refusal};
 use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, Destination, Store};
-use locktable::cli::input::{NamedSet, Place, Sets};
+use locktable::cli::input::{NamedSet, Place, SetName, Sets};
 use locktable::cli::lock_args::{Deadends, LockArgs};
 use locktable::{Code, Lock};
 
@@ -69,7 +69,7 @@ pub struct Args {
 /// A lock to build a table for, among many.
 struct Order {
     lock: Lock,
-    name: Option<Vec<u8>>,
+    name: Option<SetName>,
     place: Place,
     /// How much progress it stands for.
     steps: u64,
@@ -100,10 +100,12 @@ pub fn run(args: &Args) -> Result<()> {
     let tally = &Tally::default();
     let jobs = orders.map(|order| {
         let Order { lock, name, place, steps } = order?;
-        let path = tables.claim(name.as_deref(), &lock, &place)?;
+        let mut paths = tables.claim(name, &lock, &place)?;
         let job = move || {
-            tally.add(&path, files::put_table(&path, &lock)?);
-            Ok(path)
+            for path in &paths {
+                tally.add(path, files::put_table(path, &lock)?);
+            }
+            Ok(paths.swap_remove(0))
         };
         Ok((job, steps))
     });
@@ -139,14 +141,15 @@ fn orders_of_lists(args: &Args, start: Code) -> Orders<'_> {
     let total = lists.len() as u64;
     let orders = lists.into_iter().map(move |deadends| {
         let (name, shown) = match deadends {
-            Deadends::File(path) => {
-                (path.file_stem().filter(|_| !files::is_standard(path)), files::input_name(path))
-            }
+            Deadends::File(path) => (
+                SetName::of_file(path).filter(|_| !files::is_standard(path)),
+                files::input_name(path),
+            ),
             Deadends::Argument { flag, .. } => (None, flag.to_owned()),
         };
         Ok(Order {
             lock: args.lock.read_lock(deadends, start)?,
-            name: name.map(|name| name.as_encoded_bytes().to_vec()),
+            name,
             place: Place { name: shown, line: None },
             steps: 1,
         })

@@ -1,19 +1,21 @@
 //! Giving each set its path in the folder of `--dir`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use locktable::Lock;
-use locktable::cli::files::TableName;
-use locktable::cli::input::{Place, folded_name};
+use locktable::cli::files::NamedFolder;
+use locktable::cli::input::{Place, SetName};
 
 pub struct NamedTables<'a> {
-    folder: &'a Path,
-    /// For each [`folded_name`], a hash of its lock, and where it first came.
+    folder: NamedFolder<'a>,
+    /// For each [`SetName::folded_file_name`], a hash of its lock, and where it first came.
     taken: HashMap<String, (u64, Place)>,
+    /// Each name in the spelling that came first.
+    names: HashSet<SetName>,
     /// The files that this run reads, where one could be mistaken for a table's.
     inputs: Vec<&'a Path>,
     hasher: RandomState,
@@ -32,34 +34,48 @@ impl<'a> NamedTables<'a> {
             })
         };
         let inputs = inputs.filter(is_like_a_table).collect();
-        Ok(NamedTables { folder, taken: HashMap::new(), inputs, hasher: RandomState::new() })
+        Ok(NamedTables {
+            folder: NamedFolder::at(folder),
+            taken: HashMap::new(),
+            names: HashSet::new(),
+            inputs,
+            hasher: RandomState::new(),
+        })
     }
 
-    /// The path for the table of the set at `place`, unless its name is unfit or is another lock's.
-    pub fn claim(&mut self, name: Option<&[u8]>, lock: &Lock, place: &Place) -> Result<PathBuf> {
-        let name = check(name).with_context(|| place.to_string())?;
-        let path = name.path_in(self.folder);
-        let name = name.as_str();
-        let hash = self
-            .hasher
-            .hash_one((lock.start(), Vec::from_iter(lock.deadends().map(|code| code.index()))));
+    /// The paths for the table of the set at `place`, unless its name is unfit or is another lock's.
+    /// The first is its own, and any others are earlier spellings of that.
+    pub fn claim(
+        &mut self,
+        name: Option<SetName>,
+        lock: &Lock,
+        place: &Place,
+    ) -> Result<Vec<PathBuf>> {
+        let name = name.with_context(|| {
+            format!(
+                "{place}: this set has no name; --dir takes it from a file's name, a `set` column, \
+                 a \"name\" key, or what --set-column names"
+            )
+        })?;
+        let name = self.names.get(&name).cloned().unwrap_or(name);
+        let paths = self.folder.paths_to_write(&name).with_context(|| place.to_string())?;
+
+        let deadends = Vec::from_iter(lock.deadends().map(|code| code.index()));
+        let hash = self.hasher.hash_one((lock.start(), deadends));
         let (first_hash, first) =
-            self.taken.entry(folded_name(name)).or_insert_with(|| (hash, place.clone()));
+            self.taken.entry(name.folded_file_name()?).or_insert_with(|| (hash, place.clone()));
         ensure!(
             *first_hash == hash,
             "{place}: another lock has the name {name:?} already, at {first}; letter case makes no difference"
         );
+        self.names.insert(name);
 
-        if self.inputs.iter().any(|input| same_file::is_same_file(input, &path).unwrap_or(false)) {
+        let is_an_input = |path: &&PathBuf| {
+            self.inputs.iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false))
+        };
+        if let Some(path) = paths.iter().find(is_an_input) {
             bail!("{} is also an input; choose another folder for --dir", path.display());
         }
-        Ok(path)
+        Ok(paths)
     }
-}
-
-fn check(name: Option<&[u8]>) -> Result<TableName<'_>> {
-    TableName::new(name.filter(|name| !name.is_empty()).context(
-        "this set has no name; --dir takes it from a file's name, a `set` column, a \"name\" key, \
-         or what --set-column names",
-    )?)
 }

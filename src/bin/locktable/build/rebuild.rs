@@ -1,12 +1,11 @@
 //! Telling what a build has done to a folder that had tables before.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use locktable::cli::console;
-use locktable::cli::files::Put;
+use locktable::cli::files::{self, Put};
 use locktable::cli::mutex::hold;
 
 /// The note names this many of the tables that the input no longer has.
@@ -33,12 +32,8 @@ pub struct EarlierTables<'a> {
 }
 
 impl EarlierTables<'_> {
-    /// A folder that can't be listed counts as empty, as a build doesn't need to list it.
     pub fn in_folder(folder: &Path) -> EarlierTables<'_> {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let is_table = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "lkt");
-        let paths = entries.map(|entry| entry.path()).filter(is_table).collect();
-        EarlierTables { folder, paths }
+        EarlierTables { folder, paths: files::tables_in(folder).collect() }
     }
 
     /// Gives the note, if there were any.

@@ -1,7 +1,8 @@
 //! Sets that come one at a time: a list or a JSON object on each line, or objects in a JSON array.
 
 use super::NamedSet;
-use super::name::json_name;
+use super::name::SetName;
+use super::syntax::CellSyntax;
 use crate::Code;
 use crate::cli::input::json::{Frames, Object};
 use crate::cli::input::problem::Set;
@@ -90,8 +91,8 @@ fn read_set(
     Ok(NamedSet { set, name, place, found })
 }
 
-fn name_in(object: &Object<'_>, given_key: Option<&str>) -> Option<Vec<u8>> {
+fn name_in(object: &Object<'_>, given_key: Option<&str>) -> Option<SetName> {
     let key = given_key.or_else(|| object.keys().find(|&key| key == "name"));
     let key = key.or_else(|| object.given_key(Some("set")))?;
-    json_name(object.get(key).ok()??)
+    CellSyntax::Json.name(object.get(key).ok()??)
 }

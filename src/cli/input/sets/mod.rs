@@ -1,13 +1,17 @@
 //! A file of many sets of deadends: rows of `set,deadend`, JSON objects, or a list on each line.
 
+mod by_cell;
 mod lines;
 mod name;
 mod rows;
+mod syntax;
 
 use std::vec;
 
+pub use self::by_cell::ByCell;
 use self::lines::SetLines;
-pub use self::name::{NameSyntax, folded_name};
+pub use self::name::{SetName, UnfitName};
+pub use self::syntax::CellSyntax;
 use super::detect::{self, SetsForm};
 use super::list::List;
 use super::problem::Set;
@@ -21,7 +25,7 @@ use crate::Code;
 pub struct NamedSet {
     pub set: Set,
     /// Its `set` cell, or its `name` key.
-    pub name: Option<Vec<u8>>,
+    pub name: Option<SetName>,
     /// Where it begins.
     pub place: Place,
     /// Which of the names that the user gave it was read by.

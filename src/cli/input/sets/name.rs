@@ -1,53 +1,194 @@
-//! The name of a set, from the cell or the value that holds it.
+//! What a set's name is, whether it comes from a cell, a JSON value or a file's name.
 
-use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
+use std::path::Path;
+use std::{fmt, str};
 
 use bstr::ByteSlice;
-use unicode_normalization::UnicodeNormalization;
+use unicase::UniCase;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::cli::input::batch::RecordKind;
+use crate::cli::input::report::shorten;
 
-/// How names are written in a file.
-#[derive(Clone, Copy)]
-pub enum NameSyntax {
-    Csv,
-    Json,
+/// In bytes. With `.lkt` it stays below the 255 that file systems allow.
+const MAX_FILE_STEM: usize = 200;
+
+/// A name without the white space and the invisible characters at its ends. It is never empty.
+///
+/// Two names are equal if they differ only in how Unicode composes their letters: `ö` may be one
+/// character, or `o` and two dots. A name that is not UTF-8 is its bytes.
+#[derive(Clone)]
+pub struct SetName {
+    spelling: Box<[u8]>,
+    /// Its composed form, if that is another.
+    composed: Option<Box<str>>,
 }
 
-impl NameSyntax {
-    pub fn of(records: &RecordKind) -> NameSyntax {
-        if *records == RecordKind::Objects { NameSyntax::Json } else { NameSyntax::Csv }
+/// Why no table can have a name.
+#[derive(Debug, thiserror::Error)]
+pub enum UnfitName {
+    #[error("this set's name is not UTF-8; save the file as UTF-8")]
+    NotUtf8,
+    #[error("this set's name is longer than the limit of {MAX_FILE_STEM} bytes for a table's")]
+    TooLong,
+    #[error("the name {0:?} has a control character, which a table's name can't have")]
+    Control(String),
+}
+
+impl SetName {
+    /// The name that `text` gives, unless nothing of it can be seen.
+    pub fn new(text: &[u8]) -> Option<SetName> {
+        let spelling = trim(text);
+        let uncomposed = str::from_utf8(spelling).ok().filter(|text| !is_nfc(text));
+        let composed = uncomposed.map(|text| text.nfc().collect());
+        (!spelling.is_empty()).then(|| SetName { spelling: spelling.into(), composed })
     }
 
-    /// The name without its quotes and the spaces around it. It is empty if there is none, as in
-    /// JSON that is neither a string nor a number.
-    #[inline]
-    pub fn read(self, written: &[u8]) -> Cow<'_, [u8]> {
-        match (self, written.trim_ascii()) {
-            (_, [b'"', text @ .., b'"']) if !text.iter().any(|byte| b"\"\\".contains(byte)) => {
-                text.trim_ascii().into()
-            }
-            (NameSyntax::Csv, [b'"', text @ .., b'"']) => {
-                text.trim_ascii().replace("\"\"", "\"").into()
-            }
-            (NameSyntax::Csv, text) => text.into(),
-            (NameSyntax::Json, value) => {
-                json_name(value).unwrap_or_default().trim_ascii().to_vec().into()
-            }
+    /// The name of a file without its extension.
+    pub fn of_file(path: &Path) -> Option<SetName> {
+        SetName::new(path.file_stem()?.as_encoded_bytes())
+    }
+
+    /// The name of the set's table, in this spelling. It can't lead outside a folder.
+    pub fn file_name(&self) -> Result<String, UnfitName> {
+        file_name(&self.spelling, cfg!(windows))
+    }
+
+    /// The same in the one spelling that all equal names share.
+    pub fn usual_file_name(&self) -> Result<String, UnfitName> {
+        file_name(self.composed(), cfg!(windows))
+    }
+
+    /// The same with each letter taken apart, as macOS likes to save it.
+    pub fn decomposed_file_name(&self) -> Result<String, UnfitName> {
+        let text = str::from_utf8(&self.spelling).map_err(|_| UnfitName::NotUtf8)?;
+        file_name(text.nfd().collect::<String>().as_bytes(), cfg!(windows))
+    }
+
+    /// Equal for two names that some file system would give one file.
+    pub fn folded_file_name(&self) -> Result<String, UnfitName> {
+        self.usual_file_name().map(|name| fold(&name))
+    }
+
+    /// Equal for two names that may have been meant as one, such as `Front` and `front`, or `1` and `1.0`.
+    pub fn likeness(&self) -> String {
+        // A no-break space in another encoding is no character at all.
+        let ends = [' ', char::REPLACEMENT_CHARACTER];
+        let folded = fold(self.spelling.to_str_lossy().trim_matches(ends));
+        // A spreadsheet or a data frame may have made a fraction of a whole number.
+        let whole_number = folded.split_once('.').filter(|(whole, decimals)| {
+            whole.parse::<i128>().is_ok() && decimals.trim_matches('0').is_empty()
+        });
+        whole_number.map_or(folded.trim_end_matches('.'), |(whole, _)| whole).to_owned()
+    }
+
+    fn composed(&self) -> &[u8] {
+        self.composed.as_deref().map_or(&self.spelling, str::as_bytes)
+    }
+}
+
+impl PartialEq for SetName {
+    fn eq(&self, other: &SetName) -> bool {
+        self.composed() == other.composed()
+    }
+}
+
+impl Eq for SetName {}
+
+impl Hash for SetName {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.composed().hash(hasher);
+    }
+}
+
+/// As a message quotes it.
+impl fmt::Debug for SetName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        shorten(&self.spelling).fmt(out)
+    }
+}
+
+/// `text` without what can't be seen at its ends.
+pub(super) fn trim(text: &[u8]) -> &[u8] {
+    text.trim_with(|character| {
+        character.is_whitespace()
+            || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+    })
+}
+
+/// `text` without its letter case and its width.
+fn fold(text: &str) -> String {
+    UniCase::new(text.nfkc().collect::<String>()).to_folded_case().nfkc().collect()
+}
+
+/// Writes each character that a file's name can't have as in a URL: `A/B` is `A%2FB.lkt`.
+fn file_name(name: &[u8], is_for_windows: bool) -> Result<String, UnfitName> {
+    let text = str::from_utf8(name).map_err(|_| UnfitName::NotUtf8)?;
+    if text.contains(char::is_control) {
+        return Err(UnfitName::Control(shorten(name)));
+    }
+    let forbidden = if is_for_windows { r#"/\<>:"|?*"# } else { r"/\" };
+    let is_device = is_for_windows && is_windows_device(text);
+    let mut stem = String::new();
+    for (at, character) in text.char_indices() {
+        match forbidden.contains(character) || is_device && at == 0 {
+            true => stem += &format!("%{:02X}", u32::from(character)),
+            false => stem.push(character),
         }
     }
+    if stem.len() > MAX_FILE_STEM { Err(UnfitName::TooLong) } else { Ok(stem + ".lkt") }
 }
 
-/// The text of a JSON string or number.
-pub fn json_name(value: &[u8]) -> Option<Vec<u8>> {
-    match value {
-        [b'0'..=b'9' | b'-', ..] => Some(value.to_vec()),
-        _ => serde_json::from_slice(value).map(String::into_bytes).ok(),
+/// Whether Windows takes a file of this name for a device, as it does whatever follows a dot.
+fn is_windows_device(name: &str) -> bool {
+    let base = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    match base.strip_prefix("COM").or(base.strip_prefix("LPT")) {
+        Some(port) => matches!(port.parse(), Ok('0'..='9' | '¹' | '²' | '³')),
+        None => ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&base.as_str()),
     }
 }
 
-/// A name without the differences that people and file systems overlook: letter case, and how
-/// Unicode spells a character.
-pub fn folded_name(name: &str) -> String {
-    name.nfkc().flat_map(char::to_lowercase).collect()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn name(text: &str) -> SetName {
+        SetName::new(text.as_bytes()).unwrap()
+    }
+
+    #[test]
+    fn names_that_look_the_same_are_equal() {
+        assert_eq!(name("\u{feff} gro\u{308}ße\u{a0}\u{200b}"), name("größe"));
+        assert_eq!(SetName::new(" \u{2060}\u{3000}".as_bytes()), None);
+        for other in ["a  b", "a\u{a0}b", "A b", "ａ b"] {
+            assert_ne!(name(other), name("a b"));
+        }
+    }
+
+    #[test]
+    fn names_that_may_be_meant_as_one_are_alike() {
+        for (one, other) in
+            [("Straße", "STRASSE"), ("οδος", "ΟΔΟΣ"), ("Ａ1", "a1"), ("-7", "-7.00"), ("a", "a.")]
+        {
+            assert_eq!(name(one).likeness(), name(other).likeness());
+        }
+        for (one, other) in [("1", "01"), ("1", "1.5"), ("1", "10"), ("v1", "v1.0")] {
+            assert_ne!(name(one).likeness(), name(other).likeness());
+        }
+    }
+
+    #[test]
+    fn each_system_gets_a_name_that_it_allows() {
+        for (text, elsewhere, windows) in [
+            ("../a\\b", "..%2Fa%5Cb", "..%2Fa%5Cb"),
+            ("why? a|b 5%", "why? a|b 5%", "why%3F a%7Cb 5%"),
+            ("C:x", "C:x", "C%3Ax"),
+            ("NUL", "NUL", "%4EUL"),
+            ("com1 .old", "com1 .old", "%63om1 .old"),
+            ("com10", "com10", "com10"),
+        ] {
+            assert_eq!(file_name(text.as_bytes(), false).unwrap(), format!("{elsewhere}.lkt"));
+            assert_eq!(file_name(text.as_bytes(), true).unwrap(), format!("{windows}.lkt"));
+        }
+    }
 }

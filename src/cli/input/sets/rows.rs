@@ -1,11 +1,10 @@
 //! Sets from rows of `set,deadend`, which may come in any order.
 
-use std::collections::{HashMap, HashSet};
-
-use bstr::ByteSlice;
+use foldhash::{HashMap, HashSet};
 
 use super::NamedSet;
-use super::name::{NameSyntax, folded_name};
+use super::name::SetName;
+use super::syntax::CellSyntax;
 use crate::Code;
 use crate::cli::input::batch::{Batch, Span, Text};
 use crate::cli::input::list::List;
@@ -16,7 +15,7 @@ use crate::cli::input::rules::NamesFound;
 /// Reads all the rows, and gives their sets in the order in which they first come.
 pub fn gather(list: &mut List<'_>, start: Code) -> Result<Vec<NamedSet>, Error> {
     let mut groups =
-        Groups { start, found: list.found, groups: Vec::new(), positions: HashMap::new() };
+        Groups { start, found: list.found, groups: Vec::new(), positions: HashMap::default() };
     let mut batch = Batch::default();
     while list.reader.read(&mut batch)? {
         let mut text = list.reader.text();
@@ -36,7 +35,7 @@ struct Groups {
     found: NamesFound,
     groups: Vec<Group>,
     /// Where in `groups` each name is.
-    positions: HashMap<Vec<u8>, usize>,
+    positions: HashMap<SetName, usize>,
 }
 
 struct Group {
@@ -80,27 +79,23 @@ impl Groups {
 
     /// The group of the set that a cell names. It is new if the name is.
     fn group(&mut self, cell: Span, text: &mut Text<'_>) -> Result<&mut Group, Error> {
-        let name = NameSyntax::Csv.read(cell.of(text.bytes()));
-        if let Some(&position) = self.positions.get(&*name) {
+        let name = CellSyntax::Csv.name(cell.of(text.bytes()));
+        let name = name.ok_or_else(|| text.place(cell.range().start).error(Kind::NoSet, ""))?;
+        if let Some(&position) = self.positions.get(&name) {
             return Ok(&mut self.groups[position]);
         }
         let place = text.place(cell.range().start);
-        if name.is_empty() {
-            return Err(place.error(Kind::NoSet, ""));
-        }
-        self.positions.insert(name.to_vec(), self.groups.len());
+        self.positions.insert(name.clone(), self.groups.len());
         let set = Set { start: self.start, deadends: Vec::new() };
-        let named = NamedSet { set, name: Some(name.into_owned()), place, found: self.found };
+        let named = NamedSet { set, name: Some(name), place, found: self.found };
         Ok(self.groups.push_mut(Group { named, empty_row: None }))
     }
 
     /// Tells of an empty set, and of one that a slip of the pen may have split.
     fn finish(self, notes: &mut Notes) -> Vec<NamedSet> {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for Group { named, empty_row } in &self.groups {
-            let name = named.name.as_deref().unwrap_or_default().to_str_lossy();
-            // Windows drops the dots at the end of a name.
-            if !seen.insert(folded_name(name.trim_end_matches('.'))) {
+            if !seen.insert(named.name.as_ref().map(SetName::likeness)) {
                 notes.add(Remark::AlikeNames, || named.place.clone());
             }
             if empty_row.is_some() {
