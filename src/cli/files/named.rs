@@ -3,13 +3,15 @@
 //! A table may be stored under another spelling of its name than the usual one: with its letters
 //! taken apart, or with spaces at its ends, as earlier releases kept them.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
 use crate::cli::input::{SetName, UnfitName};
+use crate::{Table, TableError};
 
 pub struct NamedFolder<'a> {
     path: &'a Path,
@@ -68,7 +70,18 @@ pub fn tables_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     entries.map(|entry| entry.path()).filter(|path| is_listed_as_table(path))
 }
 
-/// Whether a file that was found in a folder is meant to be a table.
+/// Whether a file that was found in a folder is meant to be a table. Beside each file that it copies,
+/// macOS may leave one with `._` before its name.
 pub fn is_listed_as_table(path: &Path) -> bool {
+    let may_be_from_macos =
+        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
     path.extension().is_some_and(|ending| ending == "lkt")
+        && !(may_be_from_macos && lacks_the_signature(path))
+}
+
+fn lacks_the_signature(path: &Path) -> bool {
+    let mut header = Vec::new();
+    let read = File::open(path)
+        .and_then(|file| file.take(Table::HEADER_LEN as u64).read_to_end(&mut header));
+    read.is_ok_and(|len| len == 0 || Table::len_from_header(&header) == Err(TableError::NotATable))
 }
