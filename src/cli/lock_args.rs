@@ -26,9 +26,10 @@ pub struct LockArgs {
     #[arg(long)]
     pub pad: bool,
 
-    /// Take the codes from this column of a CSV or TSV file, or this key or label
+    /// Take the codes from this column of a CSV or TSV file, or this key or label. Given twice, a
+    /// file uses the first name that it has
     #[arg(long, value_name = "NAME")]
-    pub column: Option<String>,
+    pub column: Vec<String>,
 }
 
 /// Where a list of deadends comes from.
@@ -62,13 +63,13 @@ impl LockArgs {
     }
 
     pub fn rules(&self, role: Role, origin: Origin, wheels: usize) -> Rules<'_> {
-        let column = self.column.as_deref().filter(|_| origin != Origin::Argument);
-        Rules { role, origin, column, ..Rules::bare(wheels, self.pad) }
+        let columns = if origin == Origin::Argument { &[] } else { &self.column[..] };
+        Rules { role, origin, columns, ..Rules::bare(wheels, self.pad) }
     }
 
-    /// The rules for a file of sets, whose names may be in the column `set_column`.
-    pub fn rules_of_sets<'a>(&'a self, set_column: Option<&'a str>, wheels: usize) -> Rules<'a> {
-        Rules { column: self.column.as_deref(), set_column, ..Rules::bare(wheels, self.pad) }
+    /// The rules for a file of sets, whose names may be in one of the `set_columns`.
+    pub fn rules_of_sets<'a>(&'a self, set_columns: &'a [String], wheels: usize) -> Rules<'a> {
+        Rules { columns: &self.column, set_columns, ..Rules::bare(wheels, self.pad) }
     }
 
     /// Whether nothing but the default has set the number of wheels.

@@ -70,9 +70,9 @@ pub struct Args {
     #[arg(long, value_name = "FILE", group = "own_sets", help_heading = "Tables")]
     pub sets: Option<PathBuf>,
 
-    /// Take the names of the sets from this column or key [default: set]
+    /// Take the names of the sets from this column or key, which may be given twice [default: set]
     #[arg(long, value_name = "NAME", requires = "own_sets", help_heading = "Tables")]
-    pub set_column: Option<String>,
+    pub set_column: Vec<String>,
 
     /// Exit with 3 if the table is not for the lock, rather than search
     #[arg(long, requires = "source", help_heading = "Tables")]
@@ -174,7 +174,7 @@ impl Args {
             appended,
             found_elsewhere,
             reads_sets: self.has_own_sets(),
-            set_column: self.set_column.as_deref(),
+            set_columns: &self.set_column,
             ..self.lock.rules(Role::Targets, origin, start.wheels())
         }
     }

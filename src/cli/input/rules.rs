@@ -33,20 +33,20 @@ pub struct Rules<'a> {
     pub wheels: usize,
     /// `--pad`: a code may have lost its leading zeros.
     pub pad: bool,
-    /// The name given with `--column`.
-    pub column: Option<&'a str>,
+    /// The names given with `--column`. A text uses the first of them that it has.
+    pub columns: &'a [String],
     /// Each code comes with the name of its set.
     pub reads_sets: bool,
-    /// The name given with `--set-column`.
-    pub set_column: Option<&'a str>,
-    /// Which of those two names another text of this run has.
+    /// The same for `--set-column`.
+    pub set_columns: &'a [String],
+    /// For which of those flags another text of this run has a name.
     pub found_elsewhere: NamesFound,
     /// The names that will be added to each record, if the records are to be written back.
     pub appended: &'a [String],
 }
 
-/// Whether a text has the names given with `--column` and with `--set-column`. In a run that reads
-/// two texts, each name applies to whichever has it.
+/// Whether a text has one of the names given with each flag. In a run that reads two texts, a name
+/// applies to whichever has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct NamesFound {
     pub column: bool,
@@ -64,11 +64,11 @@ impl NamesFound {
     }
 }
 
-/// What the name of a column, a key or a label says about its codes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What the name of a column, a key or a label says about its codes, from the best claim to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Name {
-    /// It was given with `--column`, or for the sets with `--set-column`.
-    Column,
+    /// It was given with `--column`, or for the sets with `--set-column`, after so many others.
+    Given(usize),
     /// `deadends` where deadends are read, and `targets` where targets are.
     Wanted,
     /// `codes`.
@@ -80,9 +80,13 @@ pub(super) enum Name {
 }
 
 impl Name {
+    pub fn is_given(self) -> bool {
+        matches!(self, Name::Given(_))
+    }
+
     /// Whether it is the very name of what is being read.
     pub fn is_asked_for(self) -> bool {
-        matches!(self, Name::Column | Name::Wanted)
+        matches!(self, Name::Given(_) | Name::Wanted)
     }
 
     /// Whether it is a name for the codes that are being read, if only a vague one.
@@ -97,18 +101,7 @@ impl Name {
 
     /// Whether this name has the better claim to be that of the list.
     pub fn beats(self, other: Name) -> bool {
-        self.rank() < other.rank()
-    }
-
-    fn rank(self) -> u8 {
-        match self {
-            Name::Column => 1,
-            Name::Wanted => 2,
-            Name::Codes => 3,
-            Name::Unknown => 4,
-            Name::OtherRole => 5,
-            Name::Start => 6,
-        }
+        self < other
     }
 }
 
@@ -140,9 +133,9 @@ impl Rules<'_> {
             origin: Origin::Argument,
             wheels,
             pad,
-            column: None,
+            columns: &[],
             reads_sets: false,
-            set_column: None,
+            set_columns: &[],
             found_elsewhere: NamesFound::NONE,
             appended: &[],
         }
@@ -245,8 +238,10 @@ impl Rules<'_> {
 impl Rules<'_> {
     /// What a [`plain_name`] says.
     pub(super) fn name(&self, plain: &str) -> Name {
-        if self.column.is_some_and(|column| plain_name(column.as_bytes()) == plain) {
-            return Name::Column;
+        if let Some(order) =
+            self.columns.iter().position(|given| plain_name(given.as_bytes()) == plain)
+        {
+            return Name::Given(order);
         }
         let singular = plain.strip_suffix('s').unwrap_or(plain);
         match (singular, self.role) {
@@ -268,23 +263,24 @@ impl Rules<'_> {
             .map(|(position, name)| Pick { position, name: self.name(&plain_name(name)) })
             .filter(|pick| !matches!(pick.name, Name::Unknown | Name::Start))
             .collect();
-        picks.sort_by_key(|pick| pick.name.rank());
+        picks.sort_by_key(|pick| pick.name);
         match picks[..] {
             [first, second, ..] if first.name == second.name => Err(Kind::TwoColumns),
             _ => Ok(picks.first().copied()),
         }
     }
 
-    /// The one of `names` that names the sets: that of `--set-column`, or else `set`.
+    /// The one of `names` that names the sets: one of `--set-column`, or else `set`.
     pub(super) fn pick_sets<'a>(
         &self,
         names: impl Iterator<Item = &'a [u8]>,
     ) -> Result<Option<Pick>, Kind> {
         let names: Vec<String> = names.map(plain_name).collect();
-        let given = self.set_column.map(|given| plain_name(given.as_bytes()));
-        let (wanted, name) = match &given {
-            Some(given) if names.contains(given) => (given.as_str(), Name::Column),
-            _ => ("set", Name::Wanted),
+        let mut given =
+            self.set_columns.iter().map(|given| plain_name(given.as_bytes())).enumerate();
+        let (wanted, name) = match given.find(|(_, given)| names.contains(given)) {
+            Some((order, given)) => (given, Name::Given(order)),
+            None => ("set".to_owned(), Name::Wanted),
         };
         let mut positions = (0..names.len()).filter(|&position| names[position] == wanted);
         let first = positions.next();
@@ -295,12 +291,12 @@ impl Rules<'_> {
         Ok(first.map(|position| Pick { position, name }))
     }
 
-    /// Fails for a name that was given and has been `found` neither in this text nor elsewhere.
+    /// Fails for a flag none of whose names has been `found`, in this text or elsewhere.
     pub fn expect_found(&self, found: NamesFound, place: Place) -> Result<(), Error> {
         let found = found.or(self.found_elsewhere);
-        match (self.column, self.set_column) {
-            (Some(name), _) if !found.column => Err(place.error(Kind::NoSuchColumn, name)),
-            (_, Some(name)) if !found.set_column => Err(place.error(Kind::NoSuchSetColumn, name)),
+        match (self.columns, self.set_columns) {
+            ([name, ..], _) if !found.column => Err(place.error(Kind::NoSuchColumn, name)),
+            (_, [name, ..]) if !found.set_column => Err(place.error(Kind::NoSuchSetColumn, name)),
             _ => Ok(()),
         }
     }
@@ -312,9 +308,9 @@ impl Rules<'_> {
 
     /// The error for columns or keys of which none is known to hold the codes.
     pub(super) fn no_column(&self) -> Kind {
-        match self.column {
-            Some(given) => Kind::ColumnNotAmong { given: shorten(given.as_bytes()) },
-            None => Kind::NoColumnPicked,
+        match self.columns {
+            [] => Kind::NoColumnPicked,
+            given => Kind::ColumnNotAmong { given: shorten(given.join(" or ").as_bytes()) },
         }
     }
 

@@ -60,7 +60,7 @@ pub fn object<T>(
 
 /// The text of the deadends: under the key given with `--column`, or else under `deadends`.
 fn deadends_in<'a>(object: &Object<'a>, rules: &Rules<'_>) -> Result<&'a [u8], Error> {
-    object.require(object.given_key(rules.column).unwrap_or("deadends"))
+    object.require(object.given_key(rules.columns).unwrap_or("deadends"))
 }
 
 /// The quick way through such an object. It gives up on any error, and leaves the message to the

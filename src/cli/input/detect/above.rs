@@ -105,7 +105,7 @@ impl<'a> Above<'a> {
     fn take(&mut self, line: Line<'a>, cursor: &mut Cursor<'a>, rules: &Rules<'_>) -> Step<bool> {
         // A column that the user names may be called by a number.
         let may_be_named =
-            rules.origin == Origin::File && rules.column.is_some() && self.header.is_none();
+            rules.origin == Origin::File && !rules.columns.is_empty() && self.header.is_none();
         if line.holds_codes() && !may_be_named || line.opens_the_list() {
             return Ok(false);
         }

@@ -45,7 +45,7 @@ pub fn best_list<'a>(
     is_window_full: bool,
     rules: &Rules<'_>,
 ) -> Step<Option<Candidate<'a>>> {
-    let unbeatable = if rules.column.is_some() { Name::Column } else { Name::Wanted };
+    let unbeatable = if rules.columns.is_empty() { Name::Wanted } else { Name::Given(0) };
     let mut labels = Labels::default();
     let mut best: Option<Candidate<'a>> = None;
     let mut lists_before = 0;

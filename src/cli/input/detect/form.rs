@@ -42,7 +42,7 @@ impl Form {
     /// The form of codes that were picked by a header or a label, which stands at the cursor.
     pub fn named(parser: ListParser, records: RecordKind, name: Name, cursor: &Cursor<'_>) -> Form {
         let mut form = Form { records, ..Form::new(parser) };
-        form.found.column = name == Name::Column;
+        form.found.column = name.is_given();
         if name == Name::OtherRole {
             form.note(Remark::OtherRole, cursor);
         }
@@ -54,7 +54,7 @@ impl Form {
     pub fn add_sets(&mut self, sets: Pick, cursor: &Cursor<'_>, rules: &Rules<'_>) {
         if rules.reads_sets {
             self.has_sets = true;
-            self.found.set_column = sets.name == Name::Column;
+            self.found.set_column = sets.name.is_given();
         } else if rules.role == Role::Targets {
             self.note(Remark::TargetsOfSets, cursor);
         } else {

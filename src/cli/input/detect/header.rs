@@ -151,7 +151,7 @@ impl Delimiters {
     fn make_readers(&mut self, rules: &Rules<'_>) {
         if self.readers.is_empty() {
             // `Jammed codes` is a title, so spaces divide a header only if a column is asked for.
-            let delimiters: &[u8] = if rules.column.is_some() { b",;\t " } else { b",;\t" };
+            let delimiters: &[u8] = if rules.columns.is_empty() { b",;\t" } else { b",;\t " };
             self.readers = delimiters.iter().copied().map(CellReader::new).collect();
         }
     }
@@ -193,7 +193,7 @@ fn pick_column(
     };
     let may_be_title = is_cut_at_spaces && !is_delimiter_chosen;
     let is_doubtful = may_be_title || is_a_name_beside_codes(cells, rules);
-    Ok(pick.filter(|pick| pick.name == Name::Column || !is_doubtful))
+    Ok(pick.filter(|pick| pick.name.is_given() || !is_doubtful))
 }
 
 /// Whether the cells are like `deadends,0201,0101`, which as a header would lose its codes.

@@ -29,8 +29,8 @@ impl Keys {
         let key = |pick: Pick| model.member(pick).0.to_owned();
         let read_sets = sets.filter(|_| rules.reads_sets);
         let found = NamesFound {
-            column: code.name == Name::Column,
-            set_column: read_sets.is_some_and(|sets| sets.name == Name::Column),
+            column: code.name.is_given(),
+            set_column: read_sets.is_some_and(|sets| sets.name.is_given()),
         };
         let mut keys =
             Keys { code: key(code), set: read_sets.map(key), found, remarks: Vec::new() };

@@ -59,10 +59,12 @@ impl<'a> Object<'a> {
         self.members().nth(pick.position).expect("it was picked among these")
     }
 
-    /// The key that the user means by a `given` name, in any letter case.
-    pub fn given_key(&self, given: Option<&str>) -> Option<&str> {
-        let given = plain_name(given?.as_bytes());
-        self.keys().find(|key| plain_name(key.as_bytes()) == given)
+    /// The key that the user means by the first of the `given` names that it has, in any letter case.
+    pub fn given_key(&self, given: &[impl AsRef<str>]) -> Option<&str> {
+        given.iter().find_map(|name| {
+            let plain = plain_name(name.as_ref().as_bytes());
+            self.keys().find(|key| plain_name(key.as_bytes()) == plain)
+        })
     }
 
     /// The text of the value under `key`, unless there is none or it is `null`.

@@ -81,9 +81,9 @@ fn read_set(
         return Ok(NamedSet { set, name: None, place, found: NamesFound::default() });
     }
     let (set, (name, found)) = whole::object(text, start, rules, notes, |object| {
-        let name_key = object.given_key(rules.set_column);
+        let name_key = object.given_key(rules.set_columns);
         let found = NamesFound {
-            column: object.given_key(rules.column).is_some(),
+            column: object.given_key(rules.columns).is_some(),
             set_column: name_key.is_some(),
         };
         Ok((name_in(object, name_key), found))
@@ -93,6 +93,6 @@ fn read_set(
 
 fn name_in(object: &Object<'_>, given_key: Option<&str>) -> Option<SetName> {
     let key = given_key.or_else(|| object.keys().find(|&key| key == "name"));
-    let key = key.or_else(|| object.given_key(Some("set")))?;
+    let key = key.or_else(|| object.given_key(&["set"]))?;
     CellSyntax::Json.name(object.get(key).ok()??)
 }

@@ -33,7 +33,7 @@ impl FirstLine {
         Ok(if rest.contains(&b'|') {
             Kind::Bars
         } else if self == FirstLine::MayBeHeader {
-            Kind::MaybeHeader { is_column_given: rules.column.is_some() }
+            Kind::MaybeHeader { is_column_given: !rules.columns.is_empty() }
         } else if is_after_code || cells.any(|cell| rules.is_code(cell.trim_ascii())) {
             Kind::MaybeRow(Box::new(cause))
         } else {

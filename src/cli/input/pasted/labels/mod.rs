@@ -262,7 +262,7 @@ impl Labels {
         // A name may be numbered, as `deadends2` is.
         let stem = plain.trim_end_matches(|last: char| last.is_ascii_digit());
         let name = match rules.name(&plain) {
-            Name::Column => Name::Column,
+            given @ Name::Given(_) => given,
             _ => rules.name(stem),
         };
         let stands_alone = self.phrase_len == 1 + usize::from(is_second_half);
