@@ -67,9 +67,14 @@ impl LockArgs {
         Rules { role, origin, columns, ..Rules::bare(wheels, self.pad) }
     }
 
-    /// The rules for a file of sets, whose names may be in one of the `set_columns`.
-    pub fn rules_of_sets<'a>(&'a self, set_columns: &'a [String], wheels: usize) -> Rules<'a> {
-        Rules { columns: &self.column, set_columns, ..Rules::bare(wheels, self.pad) }
+    /// The rules for a file of sets, with the names given for the columns of its sets and its starts.
+    pub fn rules_of_sets<'a>(
+        &'a self,
+        set_columns: &'a [String],
+        start_column: Option<&'a str>,
+        wheels: usize,
+    ) -> Rules<'a> {
+        Rules { columns: &self.column, set_columns, start_column, ..Rules::bare(wheels, self.pad) }
     }
 
     /// Whether nothing but the default has set the number of wheels.

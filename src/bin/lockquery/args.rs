@@ -74,6 +74,10 @@ pub struct Args {
     #[arg(long, value_name = "NAME", requires = "own_sets", help_heading = "Tables")]
     pub set_column: Vec<String>,
 
+    /// Take the start of each set from this column or key of --sets
+    #[arg(long, value_name = "NAME", requires = "sets", help_heading = "Tables")]
+    pub start_column: Option<String>,
+
     /// Exit with 3 if the table is not for the lock, rather than search
     #[arg(long, requires = "source", help_heading = "Tables")]
     pub no_fallback: bool,

@@ -30,6 +30,8 @@ pub struct Batch {
     pub records: Vec<Record>,
     /// The cell or value that names each code's set, as it was written, if the rules ask for those.
     pub sets: Vec<Span>,
+    /// The same for the start of its set. It is empty where a record has none.
+    pub starts: Vec<Span>,
     /// Some record can't be written back as it stands: a short row, say, or an object on two lines.
     pub has_odd_records: bool,
     /// The words or records that are no codes, in order.
@@ -102,6 +104,8 @@ pub struct Bad {
     pub error: Error,
     /// The cells of a row beyond those of the header, each after its delimiter.
     pub surplus: Span,
+    /// The cell or value that is no code, if nothing else is wrong with its record.
+    pub cell: Option<Span>,
 }
 
 /// What a list's records are, for writing them back.
@@ -149,6 +153,7 @@ impl Items for Batch {
         self.indices.clear();
         self.records.clear();
         self.sets.clear();
+        self.starts.clear();
         self.has_odd_records = false;
         self.bad.clear();
         self.errors.clear();
@@ -203,15 +208,13 @@ impl Batch {
         }
     }
 
+    /// Adds a code, or an error that it gives back for the details unless it is dropped.
     #[inline]
-    pub(super) fn push(&mut self, code: Result<u32, Error>) {
+    pub(super) fn push(&mut self, code: Result<u32, Error>) -> Option<&mut Bad> {
         let at = self.indices.len();
         self.indices.push(*code.as_ref().unwrap_or(&0));
-        if let Err(error) = code
-            && self.errors.add()
-        {
-            self.bad.push(Bad { at, error, surplus: Span::default() });
-        }
+        let error = code.err().filter(|_| self.errors.add())?;
+        Some(self.bad.push_mut(Bad { at, error, surplus: Span::default(), cell: None }))
     }
 
     /// The codes, or the first error among them.

@@ -41,6 +41,8 @@ pub struct Rules<'a> {
     pub set_columns: &'a [String],
     /// For which of those flags another text of this run has a name.
     pub found_elsewhere: NamesFound,
+    /// The name given with `--start-column`, for a file of sets.
+    pub start_column: Option<&'a str>,
     /// The names that will be added to each record, if the records are to be written back.
     pub appended: &'a [String],
 }
@@ -51,15 +53,18 @@ pub struct Rules<'a> {
 pub struct NamesFound {
     pub column: bool,
     pub set_column: bool,
+    pub start_column: bool,
 }
 
 impl NamesFound {
-    pub const NONE: NamesFound = NamesFound { column: false, set_column: false };
+    pub const NONE: NamesFound =
+        NamesFound { column: false, set_column: false, start_column: false };
 
     pub fn or(self, other: NamesFound) -> NamesFound {
         NamesFound {
             column: self.column || other.column,
             set_column: self.set_column || other.set_column,
+            start_column: self.start_column || other.start_column,
         }
     }
 }
@@ -137,6 +142,7 @@ impl Rules<'_> {
             reads_sets: false,
             set_columns: &[],
             found_elsewhere: NamesFound::NONE,
+            start_column: None,
             appended: &[],
         }
     }
@@ -301,9 +307,41 @@ impl Rules<'_> {
         }
     }
 
-    /// Whether a column or key holds a start, which a list has no use for.
+    /// The position of the one of `names` that `--start-column` means. The error is for a tie.
+    pub(super) fn pick_start<'a>(
+        &self,
+        names: impl Iterator<Item = &'a [u8]>,
+    ) -> Result<Option<usize>, Kind> {
+        let Some(given) = self.start_column.map(|given| plain_name(given.as_bytes())) else {
+            return Ok(None);
+        };
+        let mut matches = names.enumerate().filter(|(_, name)| plain_name(name) == given);
+        match (matches.next(), matches.next()) {
+            (_, Some(_)) => Err(Kind::TwoColumns),
+            (first, None) => Ok(first.map(|(position, _)| position)),
+        }
+    }
+
+    /// Whether a column or key that is not read seems to hold a start. In a file of sets, where one is
+    /// likely, `Start Position` is enough.
     pub(super) fn is_unread_start(&self, name: &[u8]) -> bool {
-        self.name(&plain_name(name)) == Name::Start
+        let plain = plain_name(name);
+        let is_start =
+            self.name(&plain) == Name::Start || self.is_for_sets() && plain.starts_with("start");
+        is_start && self.start_column.is_none()
+    }
+
+    /// The same for a key of JSON. Nearly every one fails the first test, which is far quicker.
+    #[inline(always)]
+    pub(super) fn is_unread_start_key(&self, key: &[u8]) -> bool {
+        key.first_chunk::<5>().is_some_and(|word| word.eq_ignore_ascii_case(b"start"))
+            && (key.len() == 5 || self.is_for_sets())
+            && self.is_unread_start(key)
+    }
+
+    /// Whether the text is a file of sets.
+    fn is_for_sets(&self) -> bool {
+        self.reads_sets && self.role == Role::Deadends
     }
 
     /// The error for columns or keys of which none is known to hold the codes.

@@ -4,10 +4,10 @@ use super::batch::{Batch, Items, Sink};
 use super::detect;
 use super::json::Object;
 use super::problem::Set;
-use super::report::{Error, Notes, Remark};
+use super::report::{Error, Kind, Notes, Remark};
 use super::rules::Rules;
 use super::text::{Cursor, Stop};
-use super::words::regular_array;
+use super::words::{is_one_number, regular_array};
 use crate::Code;
 
 /// The codes of the list, in any form, that is all of `cursor`.
@@ -30,6 +30,21 @@ pub fn list(mut cursor: Cursor<'_>, rules: &Rules<'_>) -> Result<Vec<u32>, Error
     }
 }
 
+/// The codes of the list in a spreadsheet's cell, such as `0001, 0009`. Its errors have no place.
+pub fn list_in_cell(cell: &[u8], rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
+    let cursor = Cursor::unplaced(cell);
+    if matches!(cell, b"[]" | b"{}") {
+        return Ok(Vec::new());
+    }
+    if is_one_number(cursor, rules) {
+        return Err(cursor.error_about(cell, Kind::Number));
+    }
+    match list(cursor, rules)? {
+        codes if codes.is_empty() => Err(cursor.error_about(cell, Kind::NotOneCode)),
+        codes => Ok(codes),
+    }
+}
+
 /// The set in the JSON object that is all of `cursor`, which has `deadends` and perhaps its own
 /// `start`. `more` takes whatever else is wanted from the object.
 pub fn object<T>(
@@ -40,11 +55,16 @@ pub fn object<T>(
     more: impl Fn(&Object<'_>) -> Result<T, Error>,
 ) -> Result<(Set, T), Error> {
     let mut finish = |object: &Object<'_>, deadends| {
+        let given = object.given_key(rules.start_column.as_slice());
+        let own_start = object.get(given.unwrap_or("start"))?;
         // The keys of a case are exact, but one that is nearly `start` should not pass in silence.
-        if object.keys().any(|key| key != "start" && key.eq_ignore_ascii_case("start")) {
+        if own_start.is_none()
+            && object.keys().any(|key| key != "start" && rules.is_unread_start_key(key.as_bytes()))
+        {
             notes.add(Remark::UnreadStart, || cursor.here());
         }
-        let start = match object.get("start")? {
+        // A spreadsheet's empty cell may have become an empty string.
+        let start = match own_start.filter(|&value| given.is_none() || value != b"\"\"") {
             Some(value) => rules.code(object.code(value, rules)?),
             None => start,
         };

@@ -122,7 +122,8 @@ impl<'a> NamedLocks<'a> {
 
 impl SetsFile {
     fn read(path: &Path, args: &Args, start: Code) -> Result<SetsFile> {
-        let rules = args.lock.rules_of_sets(&args.set_column, start.wheels());
+        let rules =
+            args.lock.rules_of_sets(&args.set_column, args.start_column.as_deref(), start.wheels());
         let mut reader = Sets::new(files::open_text(path)?, start, rules)?;
         let mut file = SetsFile {
             name: files::input_name(path),

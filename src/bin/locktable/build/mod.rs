@@ -42,13 +42,17 @@ pub struct Args {
     #[arg(short, long, value_name = "LIST", group = "input")]
     deadends: Option<String>,
 
-    /// Many sets: CSV rows of set,deadend; JSON objects with "deadends"; or a list on each line
+    /// Many sets: rows of set,deadend in CSV or JSON; JSON objects with "deadends"; or a list on each line
     #[arg(long, value_name = "FILE", group = "input", conflicts_with = "output")]
     sets: Option<PathBuf>,
 
     /// Take the names of the sets from this column or key [default: set, or in JSON name]
     #[arg(long, value_name = "NAME", conflicts_with_all = ["files", "deadends"])]
     set_column: Vec<String>,
+
+    /// Take the start of each set from this column or key
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["files", "deadends"])]
+    start_column: Option<String>,
 
     /// The table to write, or - for standard output
     #[arg(short, long, value_name = "TABLE", group = "destination")]
@@ -160,7 +164,8 @@ fn orders_of_lists(args: &Args, start: Code) -> Orders<'_> {
 fn orders_of_sets<'a>(args: &'a Args, start: Code, path: &Path) -> Result<Orders<'a>> {
     let stream = files::open_text(path)?;
     let file_len = stream.file_len();
-    let rules = args.lock.rules_of_sets(&args.set_column, start.wheels());
+    let rules =
+        args.lock.rules_of_sets(&args.set_column, args.start_column.as_deref(), start.wheels());
     let mut sets = Sets::new(stream, start, rules)?;
     // Progress goes by bytes, unless all the sets had to be read first.
     let total = match sets.consumed() {

@@ -32,6 +32,8 @@ pub struct Columns {
     pub code: usize,
     /// The position of the one that names each row's set, if those are read.
     pub set: Option<usize>,
+    /// The same for the one with the start of that set.
+    pub start: Option<usize>,
 }
 
 pub struct RowParser {
@@ -190,11 +192,13 @@ impl RowParser {
     fn add(&self, code: Result<u32, Error>, row: &Row, cursor: &Cursor<'_>, sink: &mut Sink<'_>) {
         let width = self.columns.width;
         let last_cell_end = self.cells.written(width - 1).map_or(row.end, |last| last.end);
-        sink.batch.push(code);
-        if self.cells.used() > width
-            && let Some(bad) = sink.batch.bad.last_mut()
-        {
-            bad.surplus = Span::new(last_cell_end..row.end);
+        let cell = |column| Span::new(self.cells.written(column).unwrap_or(row.end..row.end));
+        if let Some(bad) = sink.batch.push(code) {
+            if self.cells.used() > width {
+                bad.surplus = Span::new(last_cell_end..row.end);
+            } else if row.content == Content::Cells {
+                bad.cell = Some(cell(self.columns.code));
+            }
         }
         if sink.rules.keeps_records() {
             let missing_cells = width.saturating_sub(self.cells.iter().len()) as u32;
@@ -202,9 +206,8 @@ impl RowParser {
             sink.batch.records.push(Record { span, missing_cells });
             sink.batch.has_odd_records |= missing_cells > 0;
         }
-        if let Some(column) = self.columns.set {
-            sink.batch.sets.push(Span::new(self.cells.written(column).unwrap_or(row.end..row.end)));
-        }
+        sink.batch.sets.extend(self.columns.set.map(cell));
+        sink.batch.starts.extend(self.columns.start.map(cell));
     }
 
     fn code(&self, row: &Row, cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Result<u32, Error> {

@@ -111,6 +111,9 @@ impl Segment<'_> {
         if let Some(column) = self.columns.set {
             batch.sets.extend(self.cells(rows, column).map(Span::new));
         }
+        if let Some(column) = self.columns.start {
+            batch.starts.extend(self.cells(rows, column).map(Span::new));
+        }
         rows
     }
 
@@ -228,7 +231,7 @@ mod tests {
             ["7,0202,a\n", "\"7\",\"0202\",\"a,\nb\"\r\n", " 7, 0202 , a\n", "7, \"0202\", \"a\"\r"]
         {
             let text = row.repeat(1000) + "#" + &" ".repeat(2 * CHUNK);
-            let columns = Columns { delimiter: b',', width: 3, code: 1, set: None };
+            let columns = Columns { delimiter: b',', width: 3, code: 1, set: None, start: None };
             let mut batch = Batch::default();
             let rules = &Rules::bare(4, false);
             let sink = &mut Sink { rules, batch: &mut batch, notes: &mut Notes::default() };

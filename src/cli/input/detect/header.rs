@@ -20,7 +20,7 @@ pub struct Header<'a> {
     pub name: Name,
     /// The column that names the sets, whether or not they are read.
     pub sets: Option<Pick>,
-    /// One of its columns is called `start`.
+    /// One of its columns seems to hold a start, and is not read.
     has_start: bool,
 }
 
@@ -39,6 +39,7 @@ impl Header<'_> {
             line_end: if is_crlf { "\r\n" } else { "\n" },
         };
         let mut form = Form::named(parser, records, self.name, &self.begin);
+        form.found.start_column = self.columns.start.is_some();
         if self.has_start {
             form.note(Remark::UnreadStart, &self.begin);
         }
@@ -117,14 +118,21 @@ impl Delimiters {
             let sets =
                 rules.pick_sets(cells.iter()).map_err(|kind| begin.error_about(text, kind))?;
             let sets = sets.filter(|sets| sets.position != pick.position);
+            let start =
+                rules.pick_start(cells.iter()).map_err(|kind| begin.error_about(text, kind))?;
             let columns = Columns {
                 delimiter: cells.delimiter,
                 width,
                 code: pick.position,
                 set: sets.filter(|_| rules.reads_sets).map(|sets| sets.position),
+                start,
             };
             let below = below(begin.moved_to(end))?;
-            let has_start = cells.iter().any(|cell| rules.is_unread_start(cell));
+            let has_start = cells.iter().enumerate().any(|(position, cell)| {
+                position != columns.code
+                    && Some(position) != columns.set
+                    && rules.is_unread_start(cell)
+            });
             best = Some(Header { text, begin, below, columns, name: pick.name, sets, has_start });
         }
         Ok(best)

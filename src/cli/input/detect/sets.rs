@@ -2,7 +2,7 @@
 
 use super::embedded::{self, Candidate};
 use super::form::{Form, ListParser};
-use super::list;
+use super::{list, records};
 use crate::cli::input::batch::RecordKind;
 use crate::cli::input::json::Frames;
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
@@ -11,7 +11,7 @@ use crate::cli::input::rules::{Origin, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
 pub enum SetsForm {
-    /// Rows under a header with a column of sets.
+    /// Rows under a header with a column of sets, or JSON records that are like them.
     Rows(Box<Form>),
     /// One set after another. If the first line looks like a header, this has what it lacks as one.
     Lines { as_header: Option<Error> },
@@ -20,6 +20,9 @@ pub enum SetsForm {
 /// Tells the form, and moves the cursor over a header row and any titles above it.
 pub fn sets(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<SetsForm> {
     cursor.pass_blank_lines()?;
+    if let Some(form) = records::rows_of_sets(*cursor, rules)? {
+        return Ok(SetsForm::Rows(Box::new(form)));
+    }
     let mut ahead = *cursor;
     // A script may be waiting for the table of this line.
     if cursor.rest().len() < MAX_OPENING

@@ -10,6 +10,8 @@ pub struct Keys {
     pub code: String,
     /// The key that names each record's set, if those are read.
     pub set: Option<String>,
+    /// The key of `--start-column`, once a record has had it.
+    pub start: Option<String>,
     /// Which of the names that the user gave these are.
     pub found: NamesFound,
     /// What the user should know about this choice.
@@ -31,9 +33,15 @@ impl Keys {
         let found = NamesFound {
             column: code.name.is_given(),
             set_column: read_sets.is_some_and(|sets| sets.name.is_given()),
+            start_column: false,
         };
-        let mut keys =
-            Keys { code: key(code), set: read_sets.map(key), found, remarks: Vec::new() };
+        let mut keys = Keys {
+            code: key(code),
+            set: read_sets.map(key),
+            start: None,
+            found,
+            remarks: Vec::new(),
+        };
         if code.name == Name::OtherRole {
             keys.remarks.push(Remark::OtherRole);
         }
@@ -57,8 +65,13 @@ impl Keys {
     }
 
     #[inline(always)]
-    pub fn is_unread_start(&self, key: &[u8]) -> bool {
-        key.eq_ignore_ascii_case(b"start") && key != self.code.as_bytes() && !self.is_set(key)
+    pub fn is_start(&self, key: &[u8]) -> bool {
+        self.start.as_ref().is_some_and(|start| key == start.as_bytes())
+    }
+
+    #[inline(always)]
+    pub fn is_unread_start(&self, key: &[u8], rules: &Rules<'_>) -> bool {
+        rules.is_unread_start_key(key) && key != self.code.as_bytes() && !self.is_set(key)
     }
 }
 

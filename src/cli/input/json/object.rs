@@ -69,12 +69,17 @@ impl<'a> Object<'a> {
 
     /// The text of the value under `key`, unless there is none or it is `null`.
     pub fn get(&self, key: &str) -> Result<Option<&'a [u8]>, Error> {
+        Ok(self.written(key)?.filter(|&value| value != b"null"))
+    }
+
+    /// The same, even if it is `null`.
+    pub fn written(&self, key: &str) -> Result<Option<&'a [u8]>, Error> {
         let mut values = self.members().filter(|&(found, _)| found == key).map(|(_, value)| value);
         let first = values.next();
         if values.next().is_some() {
             return Err(self.cursor.here().error(Kind::TwoKeys, key));
         }
-        Ok(first.filter(|&value| value != b"null"))
+        Ok(first)
     }
 
     pub fn require(&self, key: &str) -> Result<&'a [u8], Error> {

@@ -22,11 +22,19 @@ pub struct RecordParser {
     unfit_len: usize,
 }
 
-/// What a good record holds.
+/// What a record holds. Each range is where a value lies in the text.
 struct Values {
-    index: u32,
-    /// Where the name of its set lies in the text.
+    code: Result<u32, Error>,
+    /// The value that is no code, if nothing else is wrong.
+    bad_value: Option<Range<usize>>,
     set: Range<usize>,
+    start: Range<usize>,
+}
+
+impl From<Error> for Values {
+    fn from(error: Error) -> Values {
+        Values { code: Err(error), bad_value: None, set: 0..0, start: 0..0 }
+    }
 }
 
 impl RecordParser {
@@ -40,6 +48,7 @@ impl RecordParser {
             if let Some(keys) = &self.keys
                 && self.frames.is_between_objects()
                 && !cursor.context.is_in_comment
+                && keys.start.is_some() == sink.rules.start_column.is_some()
             {
                 let may_have_start = sink.notes.has(&Remark::UnreadStart);
                 while let Some(end) = self.take_plain(keys, cursor, may_have_start, sink) {
@@ -51,7 +60,7 @@ impl RecordParser {
             };
             let values = self.parse(cursor.within(text), sink)?;
             let record = cursor.range_of(text);
-            if values.is_err() {
+            if values.code.is_err() {
                 // The next error then has fewer lines to count.
                 cursor.count_to(record.start);
             }
@@ -76,12 +85,14 @@ impl RecordParser {
 
         let mut code = None;
         let mut set = None;
+        let mut start_of_set = None;
         let mut scanner = Scanner::new(text, start);
         scanner.object(|key, value| {
             let is_repeat = key == keys.code.as_bytes() && code.replace(value.clone()).is_some()
-                || keys.is_set(key) && set.replace(value).is_some();
+                || keys.is_set(key) && set.replace(value.clone()).is_some()
+                || keys.is_start(key) && start_of_set.replace(value).is_some();
             let needs_a_message =
-                rules.appends(key) || !may_have_start && keys.is_unread_start(key);
+                rules.appends(key) || !may_have_start && keys.is_unread_start(key, rules);
             (!is_repeat && !needs_a_message).then_some(())
         })?;
         let Scanner { at: end, spans_lines, .. } = scanner;
@@ -98,7 +109,9 @@ impl RecordParser {
             Some(_) => set.filter(|set| &text[set.clone()] != b"null")?,
             None => 0..0,
         };
-        self.add(Ok(Values { index, set }), start..end, spans_lines, text, sink);
+        let values =
+            Values { code: Ok(index), bad_value: None, set, start: start_of_set.unwrap_or(0..0) };
+        self.add(values, start..end, spans_lines, text, sink);
         Some(end)
     }
 
@@ -115,26 +128,29 @@ impl RecordParser {
         }
     }
 
-    /// Parses the record that is all of `cursor`. The outer error ends the reading.
-    fn parse(&mut self, cursor: Cursor<'_>, sink: &mut Sink<'_>) -> Step<Result<Values, Error>> {
+    /// Parses the record that is all of `cursor`. An error ends the reading.
+    fn parse(&mut self, cursor: Cursor<'_>, sink: &mut Sink<'_>) -> Step<Values> {
         let object = match Object::parse(cursor) {
             Ok(object) => object,
-            Err(error) => return Ok(Err(error)),
+            Err(error) => return Ok(error.into()),
         };
-        let keys = match &self.keys {
+        let keys = match &mut self.keys {
             Some(keys) => keys,
             None => match Keys::pick(&object, sink.rules) {
                 Ok(keys) => {
                     keys.remarks.iter().for_each(|remark| sink.note(remark.clone(), &cursor));
                     self.keys.insert(keys)
                 }
-                Err(error) => return self.pass_unfit(error, &cursor).map(Err),
+                Err(error) => return self.pass_unfit(error, &cursor).map(Values::from),
             },
         };
-        if object.keys().any(|key| keys.is_unread_start(key.as_bytes())) {
+        if keys.start.is_none() {
+            keys.start = object.given_key(sink.rules.start_column.as_slice()).map(str::to_owned);
+        }
+        if object.keys().any(|key| keys.is_unread_start(key.as_bytes(), sink.rules)) {
             sink.note(Remark::UnreadStart, &cursor);
         }
-        Ok(values_in(&object, keys, sink.rules))
+        Ok(values_in(&object, keys, sink.rules).unwrap_or_else(Values::from))
     }
 
     /// The error of a record that can't pick the keys. The advice in it is given only once.
@@ -153,7 +169,7 @@ impl RecordParser {
     #[inline(always)]
     fn add(
         &self,
-        values: Result<Values, Error>,
+        values: Values,
         record: Range<usize>,
         spans_lines: bool,
         text: &[u8],
@@ -161,7 +177,10 @@ impl RecordParser {
     ) {
         let batch = &mut *sink.batch;
         if self.keys.as_ref().map_or(sink.rules.reads_sets, |keys| keys.set.is_some()) {
-            batch.sets.push(Span::new(values.as_ref().map_or(0..0, |values| values.set.clone())));
+            batch.sets.push(Span::new(values.set));
+        }
+        if sink.rules.start_column.is_some() {
+            batch.starts.push(Span::new(values.start));
         }
         if sink.rules.keeps_records() {
             // The new key takes the place of the closing brace, and of any spaces before that.
@@ -169,16 +188,23 @@ impl RecordParser {
             batch.has_odd_records |= spans_lines || ends_loosely;
             batch.records.push(Record::new(record));
         }
-        batch.push(values.map(|values| values.index));
+        if let Some(bad) = batch.push(values.code) {
+            bad.cell = values.bad_value.map(Span::new);
+        }
     }
 }
 
 fn values_in(object: &Object<'_>, keys: &Keys, rules: &Rules<'_>) -> Result<Values, Error> {
     object.expect_none_of(rules.appended)?;
-    let index = object.code(object.require(&keys.code)?, rules)?;
-    let set = match &keys.set {
-        Some(key) => object.cursor.range_of(object.require(key)?),
-        None => 0..0,
+    let range_of = |value| object.cursor.range_of(value);
+    let code = object.require(&keys.code).and_then(|value| object.code(value, rules));
+    let bad_value = object.written(&keys.code)?.filter(|_| code.is_err()).map(range_of);
+    let set = keys.set.as_ref().map(|key| object.require(key)).transpose();
+    // Of two errors, that of the code is told.
+    let set = match set {
+        Ok(set) => set.map_or(0..0, range_of),
+        Err(error) => return Err(code.err().unwrap_or(error)),
     };
-    Ok(Values { index, set })
+    let start = keys.start.as_ref().map(|key| object.written(key)).transpose()?.flatten();
+    Ok(Values { code, bad_value, set, start: start.map_or(0..0, range_of) })
 }

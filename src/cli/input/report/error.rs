@@ -102,6 +102,10 @@ pub enum Kind {
     NoSuchColumn,
     #[error("is given with --set-column, but no column or key has that name")]
     NoSuchSetColumn,
+    #[error("is given with --start-column, but no column or key has that name")]
+    NoSuchStartColumn,
+    #[error("is another start than {0}, which an earlier row gives this set")]
+    SecondStart(crate::Code),
     #[error(
         "each target must name its set, in a column or key `set`; for another name, use --set-column"
     )]
@@ -110,7 +114,7 @@ pub enum Kind {
         "needs the columns `set` and `deadend`; for other names, use --set-column and --column"
     )]
     NoSetsHeader,
-    #[error("names two columns or keys that could hold the codes or the sets; rename one of them")]
+    #[error("names two columns or keys that could hold the same thing; rename one of them")]
     TwoColumns,
     #[error("is a column or key of the input already; append under another name")]
     NameTaken,

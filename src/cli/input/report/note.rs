@@ -122,7 +122,7 @@ impl fmt::Display for Note {
                 "read this row as a new set, although its name is nearly that of an earlier one"
             }
             Remark::UnreadStart => {
-                "did not read this start; one is set by --start, or in a JSON case or set by the key \"start\""
+                "did not read this start; one is set by --start, in a file of sets by --start-column, or in a JSON case or set by the key \"start\""
             }
             Remark::DoubtfulQuotes(Quotes::JoinRows) => {
                 "read the lines between these quotes as one cell, although each looks like a row; if a quote is text, such as a ditto mark, write it as \"\"\"\""

@@ -85,6 +85,7 @@ fn read_set(
         let found = NamesFound {
             column: object.given_key(rules.columns).is_some(),
             set_column: name_key.is_some(),
+            start_column: object.given_key(rules.start_column.as_slice()).is_some(),
         };
         Ok((name_in(object, name_key), found))
     })?;

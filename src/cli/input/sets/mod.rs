@@ -15,7 +15,7 @@ pub use self::syntax::CellSyntax;
 use super::detect::{self, SetsForm};
 use super::list::List;
 use super::problem::Set;
-use super::report::{Error, Note, Notes, Place};
+use super::report::{Error, Kind, Note, Notes, Place};
 use super::rules::{NamesFound, Rules};
 use super::text::{Stream, Unit};
 use crate::Code;
@@ -34,32 +34,43 @@ pub struct NamedSet {
 
 /// Reads a file of sets.
 pub struct Sets<'a> {
-    remaining: Remaining<'a>,
+    /// Those that have been read. Rows come in any order, so they are all read first.
+    ready: vec::IntoIter<NamedSet>,
+    /// The others, which are read as they are asked for.
+    lines: Option<SetLines<'a>>,
     notes: Notes,
-}
-
-enum Remaining<'a> {
-    /// These are read as they are asked for.
-    Lines(Box<SetLines<'a>>),
-    /// Rows come in any order, so they are all read first.
-    Rows(vec::IntoIter<NamedSet>),
 }
 
 impl<'a> Sets<'a> {
     /// `start` is for the sets that have none of their own.
     pub fn new(mut stream: Stream<'a>, start: Code, rules: Rules<'a>) -> Result<Sets<'a>, Error> {
         let rules = Rules { reads_sets: true, ..rules };
-        Ok(match stream.parse(Unit::HeldCase, |cursor| detect::sets(cursor, &rules))? {
+        let file = stream.whole();
+        let mut has_starts = false;
+        let sets = match stream.parse(Unit::HeldCase, |cursor| detect::sets(cursor, &rules))? {
             SetsForm::Rows(form) => {
                 let mut list = List::after(*form, stream, rules);
-                let sets = rows::gather(&mut list, start)?;
-                Sets { remaining: Remaining::Rows(sets.into_iter()), notes: list.reader.notes }
+                let ready = rows::gather(&mut list, start)?;
+                has_starts = list.found.start_column;
+                Sets { ready: ready.into_iter(), lines: None, notes: list.reader.notes }
             }
             SetsForm::Lines { as_header } => {
-                let lines = SetLines::new(stream, start, rules, as_header);
-                Sets { remaining: Remaining::Lines(Box::new(lines)), notes: Notes::default() }
+                let mut lines = SetLines::new(stream, start, rules, as_header);
+                let (mut ready, mut notes) = (Vec::new(), Notes::default());
+                // Not every set need have the key. But if it is mistyped, none may be handed out.
+                while rules.start_column.is_some()
+                    && !has_starts
+                    && let Some(named) = lines.next(&mut notes)?
+                {
+                    has_starts = ready.push_mut(named).found.start_column;
+                }
+                Sets { ready: ready.into_iter(), lines: Some(lines), notes }
             }
-        })
+        };
+        match rules.start_column {
+            Some(name) if !has_starts => Err(file.error(Kind::NoSuchStartColumn, name)),
+            _ => Ok(sets),
+        }
     }
 
     /// The notes that have come up since the last call.
@@ -69,10 +80,7 @@ impl<'a> Sets<'a> {
 
     /// How far the reading has come, in bytes, unless it had to end before the first set.
     pub fn consumed(&self) -> Option<u64> {
-        match &self.remaining {
-            Remaining::Lines(lines) => Some(lines.consumed()),
-            Remaining::Rows(_) => None,
-        }
+        self.lines.as_ref().map(SetLines::consumed)
     }
 }
 
@@ -80,16 +88,10 @@ impl Iterator for Sets<'_> {
     type Item = Result<NamedSet, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        match &mut self.remaining {
-            Remaining::Lines(lines) => lines.next(&mut self.notes).transpose(),
-            Remaining::Rows(sets) => sets.next().map(Ok),
-        }
+        self.ready.next().map(Ok).or_else(|| self.lines.as_mut()?.next(&mut self.notes).transpose())
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        match &self.remaining {
-            Remaining::Lines(_) => (0, None),
-            Remaining::Rows(sets) => sets.size_hint(),
-        }
+        (self.ready.len(), self.lines.is_none().then_some(self.ready.len()))
     }
 }

@@ -1,100 +1,149 @@
-//! Sets from rows of `set,deadend`, which may come in any order.
+//! Sets from rows of `set,deadend`, in CSV or JSON, which may come in any order.
+
+use std::mem;
 
 use foldhash::{HashMap, HashSet};
 
 use super::NamedSet;
+use super::by_cell::ByCell;
 use super::name::SetName;
 use super::syntax::CellSyntax;
 use crate::Code;
-use crate::cli::input::batch::{Batch, Span, Text};
+use crate::cli::input::batch::{Bad, Batch, Span, Text};
 use crate::cli::input::list::List;
 use crate::cli::input::problem::Set;
 use crate::cli::input::report::{Error, Kind, Notes, Remark};
-use crate::cli::input::rules::NamesFound;
+use crate::cli::input::rules::{NamesFound, Rules};
+use crate::cli::input::whole;
 
 /// Reads all the rows, and gives their sets in the order in which they first come.
 pub fn gather(list: &mut List<'_>, start: Code) -> Result<Vec<NamedSet>, Error> {
-    let mut groups =
-        Groups { start, found: list.found, groups: Vec::new(), positions: HashMap::default() };
+    let mut groups = Groups {
+        rules: list.reader.rules,
+        syntax: CellSyntax::of(&list.records),
+        start,
+        found: list.found,
+        groups: Vec::new(),
+        by_name: HashMap::default(),
+        by_cell: ByCell::default(),
+    };
     let mut batch = Batch::default();
     while list.reader.read(&mut batch)? {
-        let mut text = list.reader.text();
-        let mut next = 0;
-        for bad in std::mem::take(&mut batch.bad) {
-            groups.add_rows(&batch.sets[next..bad.at], &batch.indices[next..bad.at], &mut text)?;
-            groups.add_bad_row(batch.sets[bad.at], bad.error, &mut text)?;
-            next = bad.at + 1;
-        }
-        groups.add_rows(&batch.sets[next..], &batch.indices[next..], &mut text)?;
+        groups.add(&mut batch, &mut list.reader.text())?;
     }
+    list.found = groups.found;
     Ok(groups.finish(&mut list.reader.notes))
 }
 
-struct Groups {
+struct Groups<'a> {
+    rules: Rules<'a>,
+    syntax: CellSyntax,
+    /// For the sets whose rows give none.
     start: Code,
     found: NamesFound,
     groups: Vec<Group>,
     /// Where in `groups` each name is.
-    positions: HashMap<SetName, usize>,
+    by_name: HashMap<SetName, usize>,
+    /// The same for each spelling that has come.
+    by_cell: ByCell<usize>,
 }
 
 struct Group {
     named: NamedSet,
+    /// One of its rows has given its start.
+    has_start: bool,
     /// The error of its only row, if that has no deadend. Such a row stands for the empty set. Beside
     /// other rows it is more likely a cell that has lost its code.
-    empty_row: Option<Error>,
+    empty_row: Option<Box<Error>>,
 }
 
-impl Groups {
-    fn add_rows(
-        &mut self,
-        names: &[Span],
-        codes: &[u32],
-        text: &mut Text<'_>,
-    ) -> Result<(), Error> {
-        let bytes = text.bytes();
-        let mut codes = codes.iter();
-        // The rows of a set usually stand together, and then need one look-up.
-        for run in names.chunk_by(|one, next| one.of(bytes) == next.of(bytes)) {
-            let group = self.group(run[0], text)?;
-            if let Some(error) = group.empty_row.take() {
-                return Err(error);
+impl Groups<'_> {
+    fn add(&mut self, batch: &mut Batch, text: &mut Text<'_>) -> Result<(), Error> {
+        let mut bad_rows = mem::take(&mut batch.bad).into_iter().peekable();
+        for (row, (&name, &code)) in batch.sets.iter().zip(&batch.indices).enumerate() {
+            let position = match bad_rows.next_if(|bad| bad.at == row) {
+                Some(bad) => self.add_other_row(name, bad, text)?,
+                None => {
+                    let position = self.position(name, text)?;
+                    self.groups[position].deadends()?.push(code);
+                    position
+                }
+            };
+            if let Some(&start) = batch.starts.get(row) {
+                self.add_start(position, start, text)?;
             }
-            group.named.set.deadends.extend(codes.by_ref().take(run.len()));
         }
         Ok(())
     }
 
-    fn add_bad_row(&mut self, name: Span, error: Error, text: &mut Text<'_>) -> Result<(), Error> {
-        if !matches!(error.kind, Kind::EmptyCell(_)) {
-            return Err(error);
+    /// Takes a row that has not one code: it may have none, or a list. It gives the group's position.
+    fn add_other_row(&mut self, name: Span, bad: Bad, text: &mut Text<'_>) -> Result<usize, Error> {
+        let Some(cell) = bad.cell else {
+            return Err(bad.error);
+        };
+        let content = self.syntax.content(cell.of(text.bytes()));
+        let position = self.position(name, text)?;
+        let group = &mut self.groups[position];
+        if !content.is_empty() {
+            let codes = whole::list_in_cell(&content, &self.rules);
+            let codes = codes.map_err(|error| Error { place: bad.error.place, ..error })?;
+            group.deadends()?.extend(codes);
+        } else if group.empty_row.is_none() && group.named.set.deadends.is_empty() {
+            group.empty_row = Some(Box::new(bad.error));
+        } else {
+            return Err(bad.error);
         }
-        let group = self.group(name, text)?;
-        if group.empty_row.is_some() || !group.named.set.deadends.is_empty() {
-            return Err(error);
+        Ok(position)
+    }
+
+    fn add_start(&mut self, position: usize, cell: Span, text: &mut Text<'_>) -> Result<(), Error> {
+        let written = cell.of(text.bytes());
+        // In JSON, the first records may lack the key.
+        self.found.start_column |= !written.is_empty();
+        let content = self.syntax.content(written);
+        if content.is_empty() {
+            return Ok(());
         }
-        group.empty_row = Some(error);
+        let mut place = || text.place(cell.range().start);
+        let start = self.rules.code(self.rules.only_code(&content, &mut place)?);
+        let Group { named, has_start, .. } = &mut self.groups[position];
+        if *has_start && start != named.set.start {
+            return Err(place().error(Kind::SecondStart(named.set.start), content));
+        }
+        (named.set.start, *has_start) = (start, true);
         Ok(())
     }
 
-    /// The group of the set that a cell names. It is new if the name is.
-    fn group(&mut self, cell: Span, text: &mut Text<'_>) -> Result<&mut Group, Error> {
-        let name = CellSyntax::Csv.name(cell.of(text.bytes()));
-        let name = name.ok_or_else(|| text.place(cell.range().start).error(Kind::NoSet, ""))?;
-        if let Some(&position) = self.positions.get(&name) {
-            return Ok(&mut self.groups[position]);
+    /// Where the group of the set that a cell names is.
+    #[inline]
+    fn position(&mut self, cell: Span, text: &mut Text<'_>) -> Result<usize, Error> {
+        match self.by_cell.get(cell, text.bytes()) {
+            Some(&position) => Ok(position),
+            None => self.add_spelling(cell, text),
         }
+    }
+
+    /// The same for a new spelling. The group is new if the name is.
+    #[cold]
+    fn add_spelling(&mut self, cell: Span, text: &mut Text<'_>) -> Result<usize, Error> {
         let place = text.place(cell.range().start);
-        self.positions.insert(name.clone(), self.groups.len());
-        let set = Set { start: self.start, deadends: Vec::new() };
-        let named = NamedSet { set, name: Some(name), place, found: self.found };
-        Ok(self.groups.push_mut(Group { named, empty_row: None }))
+        let Some(name) = self.syntax.name(cell.of(text.bytes())) else {
+            return Err(place.error(Kind::NoSet, ""));
+        };
+        let position = *self.by_name.entry(name).or_insert_with_key(|name| {
+            let set = Set { start: self.start, deadends: Vec::new() };
+            let named = NamedSet { set, name: Some(name.clone()), place, found: self.found };
+            self.groups.push(Group { named, has_start: false, empty_row: None });
+            self.groups.len() - 1
+        });
+        self.by_cell.insert(cell, text.bytes(), position);
+        Ok(position)
     }
 
     /// Tells of an empty set, and of one that a slip of the pen may have split.
     fn finish(self, notes: &mut Notes) -> Vec<NamedSet> {
         let mut seen = HashSet::default();
-        for Group { named, empty_row } in &self.groups {
+        for Group { named, empty_row, .. } in &self.groups {
             if !seen.insert(named.name.as_ref().map(SetName::likeness)) {
                 notes.add(Remark::AlikeNames, || named.place.clone());
             }
@@ -103,5 +152,16 @@ impl Groups {
             }
         }
         self.groups.into_iter().map(|group| group.named).collect()
+    }
+}
+
+impl Group {
+    /// The deadends, to add those of another row.
+    #[inline]
+    fn deadends(&mut self) -> Result<&mut Vec<u32>, Error> {
+        match self.empty_row.take() {
+            Some(error) => Err(*error),
+            None => Ok(&mut self.named.set.deadends),
+        }
     }
 }

@@ -85,6 +85,11 @@ impl<'a> ShortLine<'a> {
     }
 }
 
+/// Whether a whole text of several words also reads as one number, as `1,212` does.
+pub fn is_one_number(text: Cursor<'_>, rules: &Rules<'_>) -> bool {
+    matches!(ShortLine::at(text), Ok(Some(line)) if line.as_number(rules).is_some())
+}
+
 /// Whether a comment such as `#0201` begins at the cursor, which could be a cell with a code.
 pub fn is_hashed_code(cursor: Cursor<'_>) -> Step<bool> {
     if cursor.context.is_in_comment || !cursor.rest().starts_with(b"#") {

@@ -7,6 +7,7 @@ mod cell;
 mod first_line;
 mod repeats;
 
+pub use self::cell::is_one_number;
 use self::cell::{Number, ShortLine};
 pub use self::first_line::FirstLine;
 use self::repeats::Stretch;
@@ -206,7 +207,7 @@ impl WordParser {
         }
 
         match item.code {
-            Ok(index) => sink.batch.push(Ok(index)),
+            Ok(index) => _ = sink.batch.push(Ok(index)),
             Err(kind) => {
                 self.first_line = FirstLine::Ordinary;
                 cursor.count_to(cursor.at);
