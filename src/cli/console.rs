@@ -21,6 +21,13 @@ const TICK: Duration = Duration::from_millis(100);
 pub fn set_up(program: &'static str, quiet: bool) {
     PROGRAM.get_or_init(|| program);
     QUIET.store(quiet, Ordering::Relaxed);
+    // This makes its buffer while there is memory for it.
+    let _ = io::stdout();
+}
+
+/// What messages begin with.
+pub fn program() -> &'static str {
+    PROGRAM.get().unwrap_or(&env!("CARGO_PKG_NAME"))
 }
 
 pub fn note(message: impl Display) {
@@ -59,8 +66,7 @@ impl Messages {
     }
 
     fn add(&mut self, kind: &str, message: impl Display) -> &mut Messages {
-        let program = PROGRAM.get().unwrap_or(&env!("CARGO_PKG_NAME"));
-        self.0.extend([program, ": ", kind, ": "]);
+        self.0.extend([program(), ": ", kind, ": "]);
         let start = self.0.len();
         write!(self.0, "{message}").expect("a string takes any text");
         if !is_printable_ascii(&self.0[start..]) {

@@ -5,6 +5,8 @@ pub mod mutex;
 
 pub mod console;
 
+pub mod memory;
+
 pub mod print;
 
 pub mod input;

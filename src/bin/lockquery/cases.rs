@@ -9,13 +9,9 @@ use locktable::cli::input::{self, CaseBatch, RecordKind, Rules, Set};
 use locktable::cli::{files, pipeline};
 
 use crate::args::Args;
-use crate::locks::{Changes, Choice, OneByOne, Tables};
+use crate::locks::{Changes, Choice, OneByOne, SMALL_LOCK_WHEELS, Tables};
 use crate::output::{Answerer, Halt, Output, Run};
 use crate::write::{self, Given, Style, Unanswered, Writer};
-
-/// Up to this many wheels, every thread may search for itself. A larger lock takes too much time and
-/// memory for that, and the routes of its search depend on the cases before.
-const MOST_WHEELS_FOR_THREADS: usize = 4;
 
 pub fn run(
     args: &Args,
@@ -29,8 +25,9 @@ pub fn run(
     let reader = input::cases(files::open_text(path)?, start, rules)?;
     let style = Style::new(args, &appended, &RecordKind::Objects, start.wheels());
 
+    // Cases in a row share a search, which only one thread can see.
     let most_threads = || match start.wheels() {
-        ..=MOST_WHEELS_FOR_THREADS => pipeline::thread_count(),
+        ..=SMALL_LOCK_WHEELS => pipeline::thread_count(),
         _ => NonZero::<usize>::MIN,
     };
     Run::new(args, &|| tables.ensure_unchanged()).answer(reader, &style, most_threads, || Cases {
@@ -81,6 +78,9 @@ impl Answerer<CaseBatch> for Cases<'_, '_> {
             }
         };
         output.fall_back(choice.fallback.as_deref())?;
+        if choice.is_searching() {
+            output.expect_turn()?;
+        }
 
         let made_up = (self.writes_back && object.is_none()).then(|| write::case_as_object(case));
         let given = Given::whole(object.or(made_up.as_deref()).unwrap_or_default());

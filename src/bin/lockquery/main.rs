@@ -22,10 +22,13 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use locktable::cli::{command, console};
+use locktable::cli::{command, console, memory};
 
 use self::args::Args;
 use self::locks::{Changes, Tables};
+
+#[global_allocator]
+static ALLOCATOR: memory::Allocator = memory::Allocator;
 
 fn main() -> ExitCode {
     command::main(Args::try_parse(), run)

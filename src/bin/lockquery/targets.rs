@@ -114,6 +114,9 @@ impl Answerer<Batch> for OneLock<'_, '_> {
         text: &[u8],
         output: &mut Output<'_>,
     ) -> Result<usize, Halt> {
+        if self.choice.is_searching() {
+            output.expect_turn()?;
+        }
         let targets = Targets { batch, text };
         match batch.good_run(first) {
             Err(bad) => {
@@ -138,10 +141,6 @@ impl OneLock<'_, '_> {
         row: usize,
         output: &mut Output<'_>,
     ) -> Result<(), Halt> {
-        // Which route a search finds depends on what it has been asked before.
-        if self.choice.table().is_none() {
-            output.expect_turn()?;
-        }
         let target = targets.batch.indices[row];
         let answer = self.one_by_one.ask(self.choice, Code::from_index(target, self.wheels)?)?;
         self.writer.one_target(targets.given(row), target, answer, output.page);

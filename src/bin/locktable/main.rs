@@ -16,8 +16,11 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 use locktable::cli::command::{self, Refusal};
-use locktable::cli::console;
 use locktable::cli::files::Destination;
+use locktable::cli::{console, memory};
+
+#[global_allocator]
+static ALLOCATOR: memory::Allocator = memory::Allocator;
 
 /// Build tables of the fewest turns that open a combination lock, and look inside them
 #[derive(Parser)]

@@ -8,6 +8,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use anyhow::{Context, Result};
 use foldhash::HashMap;
 
 use crate::cli::input::{SetName, UnfitName};
@@ -24,18 +25,19 @@ impl<'a> NamedFolder<'a> {
         NamedFolder { path, unusual: OnceLock::new() }
     }
 
-    /// The path of the set's table, or where that is missing from.
-    pub fn find(&self, name: &SetName) -> Result<PathBuf, UnfitName> {
+    /// The path of the set's table, unless there is none.
+    pub fn find(&self, name: &SetName) -> Result<PathBuf> {
         let usual = name.usual_file_name()?;
         let path = self.path.join(&usual);
-        if path.exists() {
+        let Err(cause) = fs::metadata(&path) else {
             return Ok(path);
-        }
+        };
         // A table may have been built under either of these since the folder was listed.
         let spellings = [name.decomposed_file_name(), name.file_name()].into_iter().flatten();
         let unlisted = spellings.filter(|other| *other != usual).map(|other| self.path.join(other));
         let mut others = unlisted.chain(self.unusual(&usual).iter().cloned());
-        Ok(others.find(|other| other.exists()).unwrap_or(path))
+        let other = others.find(|other| other.exists());
+        other.ok_or(cause).with_context(|| format!("can't read {}", path.display()))
     }
 
     /// Where to write the set's table: first under this spelling, and then over every other.

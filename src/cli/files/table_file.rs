@@ -78,11 +78,14 @@ impl TableFile {
 
     /// Checks the bytes, which reads them all.
     pub fn table(&self) -> Result<Table<'_>> {
-        let bytes = match &self.content {
+        Table::from_bytes(self.bytes()).with_context(|| self.name.clone())
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        match &self.content {
             Content::Mapped(mapping) => mapping.bytes(),
             Content::InMemory(bytes) => bytes,
-        };
-        Table::from_bytes(bytes).with_context(|| self.name.clone())
+        }
     }
 
     /// Fails if the file has been written to since it was mapped. Replacing it does no harm.

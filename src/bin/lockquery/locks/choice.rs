@@ -9,6 +9,10 @@ use locktable::{Code, Lock, Solver, Source, Table};
 
 use super::changes::Changes;
 
+/// Up to here a live search builds the whole table in microseconds, so any thread may do it at once.
+/// A larger one costs time and memory, and its routes depend on what it has been asked before.
+pub const SMALL_LOCK_WHEELS: usize = 4;
+
 /// What is offered to a solver.
 pub enum Offer<'a> {
     Nothing,
@@ -60,6 +64,7 @@ self_cell::self_cell!(
 pub struct Choice<'a> {
     searching: Mutex<Option<SolverWithOffer<'a>>>,
     settled: OnceLock<SolverWithOffer<'a>>,
+    wheels: usize,
     pub source: Source,
     /// Why a live search answers, if a table was meant to.
     pub fallback: Option<String>,
@@ -77,6 +82,7 @@ impl<'a> Choice<'a> {
         offer: Offer<'a>,
         accept: impl FnOnce(&Table<'_>) -> Result<()>,
     ) -> Result<Choice<'a>> {
+        let start = lock.start();
         let mut unusable = None;
         let solver = SolverWithOffer::try_new(offer, |offer| {
             let table = offer.table().unwrap_or_else(|reason| {
@@ -85,20 +91,20 @@ impl<'a> Choice<'a> {
             });
             table.as_ref().map_or(Ok(()), accept).map(|()| Solver::new(lock, table))
         })?;
-        Choice::new(solver, unusable)
+        Choice::new(solver, start, unusable)
     }
 
     /// The same for the offered table's own lock, after the `changes` and with any other `start`.
     pub fn for_own_lock(
         offer: Offer<'a>,
-        start: Option<Code>,
+        mut start: Option<Code>,
         changes: &Changes,
         accept: impl FnOnce(&Table<'_>) -> Result<()>,
     ) -> Result<Choice<'a>> {
         let solver = SolverWithOffer::try_new(offer, |offer| {
             let table = offer.table()?.context("there is no table")?;
             accept(&table)?;
-            let start = start.unwrap_or(table.start());
+            let start = *start.get_or_insert(table.start());
             if start == table.start() && changes.is_empty() {
                 return Ok(Solver::from_table(table));
             }
@@ -106,10 +112,14 @@ impl<'a> Choice<'a> {
             lock.set_start(start)?;
             anyhow::Ok(Solver::new(changes.apply(lock)?, Some(table)))
         })?;
-        Choice::new(solver, None)
+        Choice::new(solver, start.expect("the table has given one"), None)
     }
 
-    fn new(solver: SolverWithOffer<'a>, mut fallback: Option<String>) -> Result<Choice<'a>> {
+    fn new(
+        solver: SolverWithOffer<'a>,
+        start: Code,
+        mut fallback: Option<String>,
+    ) -> Result<Choice<'a>> {
         let source = solver.borrow_dependent().source();
         if let Some(file) = solver.borrow_owner().file()
             && let Some(difference) = solver.borrow_dependent().difference()
@@ -121,7 +131,39 @@ impl<'a> Choice<'a> {
         let mut searching = Some(solver);
         let settled = OnceLock::new();
         settle(&mut searching, &settled);
-        Ok(Choice { searching: Mutex::new(searching), settled, source, fallback })
+        let wheels = start.wheels();
+        let choice = Choice { searching: Mutex::new(searching), settled, wheels, source, fallback };
+        if choice.is_searching() && wheels <= SMALL_LOCK_WHEELS {
+            // Any question settles it.
+            choice.ask(|solver| solver.moves(start))?;
+        }
+        Ok(choice)
+    }
+
+    /// Whether it has no table yet. It is then to be asked only in a batch's turn.
+    #[inline]
+    pub fn is_searching(&self) -> bool {
+        self.settled.get().is_none()
+    }
+
+    /// About how many bytes it holds.
+    pub fn size(&self) -> usize {
+        let size_of = |solver: &SolverWithOffer<'_>| {
+            let offered = solver.borrow_owner().file().map_or(0, |file| file.bytes().len());
+            offered
+                + match (solver.borrow_dependent().table(), self.source) {
+                    (_, Source::Table) => 0,
+                    (Some(built), _) => built.as_bytes().len(),
+                    // A lock has a bit for each code.
+                    (None, _) => 10_usize.pow(self.wheels as u32) / 8,
+                }
+        };
+        hold(&self.searching).as_ref().or(self.settled.get()).map_or(0, size_of)
+    }
+
+    /// Whether it answers from a file that could change.
+    pub fn is_mapped(&self) -> bool {
+        self.file().is_some_and(TableFile::is_mapped)
     }
 
     /// The table that the answers come from, once the solver is settled.
@@ -142,7 +184,7 @@ impl<'a> Choice<'a> {
 
     /// Lends the solver.
     pub fn ask<T>(&self, question: impl FnOnce(&mut Solver<'_>) -> T) -> T {
-        if self.settled.get().is_none() {
+        if self.is_searching() {
             let mut searching = hold(&self.searching);
             // Another thread may have settled it while this one waited.
             if let Some(solver) = &mut *searching {

@@ -3,7 +3,9 @@
 mod by_name;
 mod changes;
 mod choice;
+mod kept;
 mod one_by_one;
+mod sets_file;
 
 use anyhow::{Result, bail};
 use locktable::cli::command::Refusal;
@@ -12,7 +14,7 @@ use locktable::{Lock, Table};
 
 pub use self::by_name::NamedLocks;
 pub use self::changes::Changes;
-pub use self::choice::{Choice, Offer};
+pub use self::choice::{Choice, Offer, SMALL_LOCK_WHEELS};
 pub use self::one_by_one::OneByOne;
 use crate::args::Args;
 

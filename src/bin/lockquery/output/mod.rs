@@ -48,6 +48,12 @@ pub trait Answerer<Batch> {
         text: &[u8],
         output: &mut Output<'_>,
     ) -> Result<usize, Halt>;
+
+    /// How often tables have been let go. A draft that may have used one of them is made again, as
+    /// nothing watches that table any more, and a new search may find other routes.
+    fn times_let_go(&self) -> u64 {
+        0
+    }
 }
 
 /// What the threads of a run share.
@@ -208,6 +214,17 @@ struct Draft {
     page: Page,
     faults: Faults,
     answered: usize,
+    /// [`Answerer::times_let_go`] when it was begun.
+    times_let_go: u64,
+}
+
+impl Draft {
+    fn begin(&mut self, times_let_go: u64) {
+        self.page.clear();
+        self.faults.clear();
+        self.answered = 0;
+        self.times_let_go = times_let_go;
+    }
 }
 
 impl<A> Worker<'_, A> {
@@ -216,7 +233,7 @@ impl<A> Worker<'_, A> {
         &'t mut self,
         batch: &Batch,
         text: &[u8],
-        Draft { page, faults, answered }: &'t mut Draft,
+        Draft { page, faults, answered, .. }: &'t mut Draft,
         turn: Option<Turn<'t>>,
     ) -> Result<(), Halt>
     where
@@ -241,9 +258,7 @@ impl<Batch: Items, A: Answerer<Batch>> pipeline::Worker<Batch> for Worker<'_, A>
     type Draft = Draft;
 
     fn draft(&mut self, batch: &Batch, text: Text<'_>, draft: &mut Draft) {
-        draft.page.clear();
-        draft.faults.clear();
-        draft.answered = 0;
+        draft.begin(self.answerer.times_let_go());
         // What halts here is tried again in turn, where an error counts.
         let _ = self.answer_rest(batch, text.bytes(), draft, None);
     }
@@ -255,6 +270,9 @@ impl<Batch: Items, A: Answerer<Batch>> pipeline::Worker<Batch> for Worker<'_, A>
         notes: Vec<Note>,
         draft: &mut Draft,
     ) -> Result<()> {
+        if draft.times_let_go != self.answerer.times_let_go() {
+            draft.begin(self.answerer.times_let_go());
+        }
         let bytes = text.bytes();
         let mut line_of_row = |row| batch.line(row, &mut text);
         let turn = Turn::new(self.name, &mut line_of_row, notes);

@@ -3,15 +3,17 @@
 mod familiar;
 
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
-use locktable::cli::input::{Batch, CellSyntax, List};
-use locktable::cli::pipeline;
-use locktable::{Code, Source};
+use locktable::Code;
+use locktable::cli::input::{Batch, CellSyntax, List, SetName};
+use locktable::cli::mutex::hold;
+use locktable::cli::{console, pipeline};
 
-use self::familiar::{Answers, Familiar};
+use self::familiar::{AllFamiliar, Familiar, Settled};
 use crate::args::Args;
-use crate::locks::{Changes, NamedLocks, OneByOne};
+use crate::locks::{Changes, NamedLocks, OneByOne, SMALL_LOCK_WHEELS};
 use crate::output::{Answerer, Halt, Output, Run};
 use crate::write::{CHUNK, ManyMoves, Style, Targets, Unanswered, Writer, signed};
 
@@ -25,32 +27,37 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
 
     let style = Style::new(args, &appended, &list.records, start.wheels());
     let syntax = CellSyntax::of(&list.records);
-    let ensure_unchanged = || locks.ensure_unchanged();
-    Run::new(args, &ensure_unchanged).answer(list.reader, &style, pipeline::thread_count, || {
-        OwnSets {
-            locks: &locks,
-            syntax,
-            wheels: start.wheels(),
-            wants_routes: args.route,
-            one_by_one: OneByOne::new(args.route),
-            writer: Writer::new(&style),
-            familiar: Familiar::default(),
-            moves: Vec::new(),
-            sources: Vec::new(),
-        }
-    })
+    let all_familiar = AllFamiliar::default();
+    let new_answerer = || OwnSets {
+        locks: &locks,
+        all_familiar: &all_familiar,
+        familiar: all_familiar.add_thread(),
+        syntax,
+        wheels: start.wheels(),
+        wants_routes: args.route,
+        one_by_one: OneByOne::new(args.route),
+        writer: Writer::new(&style),
+        moves: Vec::new(),
+    };
+    let ensure_unchanged = || locks.kept().ensure_unchanged();
+    Run::new(args, &ensure_unchanged).answer(
+        list.reader,
+        &style,
+        pipeline::thread_count,
+        new_answerer,
+    )
 }
 
 struct OwnSets<'a> {
     locks: &'a NamedLocks<'a>,
+    all_familiar: &'a AllFamiliar,
+    familiar: Arc<Mutex<Familiar>>,
     syntax: CellSyntax,
     wheels: usize,
     wants_routes: bool,
     one_by_one: OneByOne,
     writer: Writer<'a>,
-    familiar: Familiar,
     moves: Vec<i32>,
-    sources: Vec<Source>,
 }
 
 impl Answerer<Batch> for OwnSets<'_> {
@@ -71,39 +78,65 @@ impl Answerer<Batch> for OwnSets<'_> {
             }
         };
         let count = match self.wants_routes {
-            true => 0,
-            false => self.look_up_familiar(targets, first..run.end.min(first + CHUNK))?,
+            true => self.answer_familiar_with_route(targets, first, output)?,
+            false => self.answer_familiar(targets, first..run.end.min(first + CHUNK), output)?,
         };
-        if count == 0 {
-            return self.answer_one(targets, first, output).map(|()| 1);
+        match count {
+            0 => self.answer_one(targets, first, output).map(|()| 1),
+            count => Ok(count),
         }
-        let source_of = |row: usize| self.sources[row - first];
-        let moves = ManyMoves::listed(&self.moves);
-        self.writer.many_targets(targets, first..first + count, moves, source_of, output.page);
-        Ok(count)
+    }
+
+    fn times_let_go(&self) -> u64 {
+        self.all_familiar.times_forgotten()
     }
 }
 
 impl OwnSets<'_> {
-    /// Looks up the `rows` until one names a set that is not familiar, and gives their number.
-    fn look_up_familiar(&mut self, targets: Targets<'_>, rows: Range<usize>) -> Result<usize> {
+    /// Answers the `rows` until one names a set that is not familiar, and gives their number.
+    fn answer_familiar(
+        &mut self,
+        targets: Targets<'_>,
+        rows: Range<usize>,
+        output: &mut Output<'_>,
+    ) -> Result<usize> {
         let Batch { indices, sets, .. } = targets.batch;
+        let familiar = hold(&self.familiar);
         // Finding the sets first lets the loads from their tables overlap.
-        let mut found: Vec<&Answers> = Vec::with_capacity(rows.len());
-        found.extend(
-            sets[rows.clone()].iter().map_while(|&cell| self.familiar.get(cell, targets.text)),
-        );
+        let mut found: Vec<&Settled> = Vec::with_capacity(rows.len());
+        found.extend(sets[rows.clone()].iter().map_while(|&cell| familiar.get(cell, targets.text)));
+        let rows = rows.start..rows.start + found.len();
 
         self.moves.resize(found.len(), 0);
-        for ((answers, &index), moves) in found.iter().zip(&indices[rows]).zip(&mut self.moves) {
-            *moves = signed(answers.table.moves(Code::from_index(index, self.wheels)?)?);
+        for ((set, &index), moves) in found.iter().zip(&indices[rows.clone()]).zip(&mut self.moves)
+        {
+            *moves = signed(set.borrow_dependent().moves(Code::from_index(index, self.wheels)?)?);
         }
-        self.sources.clear();
-        self.sources.extend(found.iter().map(|answers| answers.source));
-        Ok(found.len())
+        let source_of = |row: usize| found[row - rows.start].borrow_owner().source;
+        let moves = ManyMoves::listed(&self.moves);
+        self.writer.many_targets(targets, rows.clone(), moves, source_of, output.page);
+        Ok(rows.len())
     }
 
-    /// Answers one row, with whatever its set needs: to be opened, a note, or an error.
+    /// The same for one row and its route.
+    fn answer_familiar_with_route(
+        &mut self,
+        targets: Targets<'_>,
+        row: usize,
+        output: &mut Output<'_>,
+    ) -> Result<usize> {
+        let familiar = hold(&self.familiar);
+        let Some(set) = familiar.get(targets.batch.sets[row], targets.text) else {
+            return Ok(0);
+        };
+        let target = targets.batch.indices[row];
+        let answer =
+            self.one_by_one.ask(set.borrow_owner(), Code::from_index(target, self.wheels)?)?;
+        self.writer.one_target(targets.given(row), target, answer, output.page);
+        Ok(1)
+    }
+
+    /// Answers one row, with whatever its set needs: to be opened, a search, a note, or an error.
     fn answer_one(
         &mut self,
         targets: Targets<'_>,
@@ -112,24 +145,56 @@ impl OwnSets<'_> {
     ) -> Result<(), Halt> {
         let target = Code::from_index(targets.batch.indices[row], self.wheels)?;
         let given = targets.given(row);
+        let fail = |output: &mut Output<'_>, cause: &str| {
+            output.report(row, Unanswered { given, surplus: b"", word: &target.to_string() }, cause)
+        };
         let cell = targets.batch.sets[row];
-        let name = self.syntax.name(cell.of(targets.text));
-        let choice = match self.locks.get(name) {
+        let Some(name) = self.syntax.name(cell.of(targets.text)) else {
+            return fail(output, "no set is named here, by text or by a whole number");
+        };
+        self.prepare_for(&name, output)?;
+
+        // While this is held, no set that is let go can be added after all others were forgotten.
+        let mut familiar = hold(&self.familiar);
+        let kept = self.locks.kept().get(&name);
+        let choice = match kept.unwrap_or_else(|| self.locks.open(&name)) {
             Ok(choice) => choice,
-            Err(reason) => {
-                let unanswered = Unanswered { given, surplus: b"", word: &target.to_string() };
-                return output.report(row, unanswered, reason);
-            }
+            Err(cause) => return fail(output, &cause),
         };
         output.fall_back(choice.fallback.as_deref())?;
-        // Which route a search finds depends on what it has been asked before.
-        if self.wants_routes && choice.table().is_none() {
+        let is_searching = choice.is_searching();
+        if is_searching {
             output.expect_turn()?;
         }
-        let answer = self.one_by_one.ask(choice, target)?;
+        let answer = self.one_by_one.ask(&choice, target)?;
         self.writer.one_target(given, target.index(), answer, output.page);
-        if let Some(table) = choice.table().filter(|_| !self.wants_routes) {
-            self.familiar.insert(cell, targets.text, Answers { table, source: choice.source });
+        if is_searching {
+            self.locks.kept().measure(&name);
+        }
+        familiar.add(cell, targets.text, choice);
+        Ok(())
+    }
+
+    /// Waits for the batch's turn if the set is costly, and makes room for it if memory is short.
+    fn prepare_for(&self, name: &SetName, output: &mut Output<'_>) -> Result<(), Halt> {
+        let kept = self.locks.kept();
+        if !kept.may_grow(name) {
+            return Ok(());
+        }
+        if self.wheels > SMALL_LOCK_WHEELS {
+            output.expect_turn()?;
+        }
+        if kept.is_full(name) {
+            drop(kept);
+            // This also checks the tables that the answers so far have come from.
+            output.flush()?;
+            if self.times_let_go() == 0 {
+                console::note(
+                    "the sets don't all fit in memory, so some are fetched again; sorting the rows by set would be quicker",
+                );
+            }
+            self.locks.kept().make_room(name);
+            self.all_familiar.forget();
         }
         Ok(())
     }
