@@ -94,15 +94,18 @@ impl Code {
     /// The codes that are one turn away: two for each wheel.
     #[inline]
     pub fn turns(self) -> impl Iterator<Item = Code> {
-        (0..2 * self.wheels()).map(move |turn| {
-            let place = turn / 2;
-            let notches = NOTCHES[usize::from(self.digit(place))][turn % 2];
-            Code {
-                wheels: self.wheels,
-                index: self.index.wrapping_add_signed(notches * code_count(place) as i32),
-                digits: self.digits.wrapping_add_signed(i64::from(notches) << (8 * place)),
-            }
-        })
+        (0..2 * self.wheels()).map(move |turn| self.turned(turn / 2, turn % 2 == 0))
+    }
+
+    /// The code with the wheel at `place` turned by one notch.
+    #[inline(always)]
+    pub(crate) fn turned(self, place: usize, is_upward: bool) -> Code {
+        let notches = NOTCHES[usize::from(self.digit(place))][usize::from(!is_upward)];
+        Code {
+            wheels: self.wheels,
+            index: self.index.wrapping_add_signed(notches * code_count(place) as i32),
+            digits: self.digits.wrapping_add_signed(i64::from(notches) << (8 * place)),
+        }
     }
 
     /// [`Code::from_index`] for values known to be in range.
@@ -143,6 +146,13 @@ impl Code {
     }
 
     /// The moves between two codes when there are no deadends.
+    #[inline]
+    pub(crate) fn open_moves(self, other: Code) -> u32 {
+        // Multiplying by a 1 in each byte adds them all into the top byte.
+        (self.open_way(other).notches.wrapping_mul(EACH) >> 56) as u32
+    }
+
+    /// How each wheel turns to `other` when there are no deadends.
     ///
     /// It works on all eight wheels at once, each in its own byte. From 0192 to 0913:
     ///
@@ -151,20 +161,16 @@ impl Code {
     /// up          0  8  2  1      the turns upward
     /// notches     0  2  2  1      or downward, if that is shorter
     /// ```
-    ///
-    /// Multiplying by a 1 in each byte then adds them all into the top byte: 5.
     #[inline]
-    pub(crate) fn open_moves(self, other: Code) -> u32 {
-        const EACH: u64 = u64::MAX / 255;
+    pub(crate) fn open_way(self, other: Code) -> OpenWay {
         debug_assert_eq!(self.wheels, other.wheels);
         // Adding 16 - least carries into bit 4 of exactly the bytes that are large enough.
         let at_least = |bytes: u64, least: u64| (bytes + (16 - least) * EACH) >> 4 & EACH;
         let apart = other.digits + (10 * EACH - self.digits);
         let up = apart - 10 * at_least(apart, 10);
-        let down_is_shorter = at_least(up, 6);
+        let downward = at_least(up, 6);
         // 10 - up is (up ^ 15) - 5.
-        let notches = (up ^ (15 * down_is_shorter)) - 5 * down_is_shorter;
-        (notches.wrapping_mul(EACH) >> 56) as u32
+        OpenWay { notches: (up ^ (15 * downward)) - 5 * downward, downward }
     }
 
     #[inline]
@@ -174,6 +180,18 @@ impl Code {
             found => Err(CodeError::OtherWheels { expected, found }),
         }
     }
+}
+
+/// A 1 in each byte.
+const EACH: u64 = u64::MAX / 255;
+
+/// The shortest way between two codes, with a byte for each wheel and the last wheel lowest.
+#[derive(Clone, Copy)]
+pub(crate) struct OpenWay {
+    /// How far each wheel turns. At 5, it could turn in either direction.
+    pub notches: u64,
+    /// 1 if it turns downward.
+    pub downward: u64,
 }
 
 /// What a turn up and a turn down add to each digit.
