@@ -1,20 +1,21 @@
 //! Many targets for one lock.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
-use locktable::Code;
 use locktable::cli::command::Refusal;
 use locktable::cli::input::{Batch, List, NamesFound};
 use locktable::cli::lock_args::Deadends;
 use locktable::cli::pipeline;
+use locktable::{Code, Table};
 
 use crate::args::Args;
-use crate::locks::{Changes, Choice, Offer, OneByOne, Tables};
+use crate::locks::{Changes, Choice, Offer, OneByOne, SMALL_LOCK_WHEELS, Tables};
 use crate::output::{Answerer, Halt, Output, Run};
-use crate::write::{CHUNK, MANY, ManyMoves, Style, Targets, Writer};
+use crate::write::{CHUNK, KeptRoutes, MANY, ManyMoves, Style, Targets, Writer};
 
-/// A lock of up to four wheels has fewer codes. It is a power of two, so that a mask stands in for a
+/// A small lock has fewer codes. It is a power of two, so that a mask stands in for a
 /// bounds check.
 const FEW_CODES: usize = 1 << 14;
 
@@ -33,6 +34,7 @@ pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> 
         list.suggest_wheels();
     }
     let style = Style::new(args, &appended, &list.records, start.wheels());
+    let kept_routes = OnceLock::new();
     run.answer(list.reader, &style, pipeline::thread_count, || OneLock {
         choice: &choice,
         wheels: start.wheels(),
@@ -41,6 +43,8 @@ pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> 
         writer: Writer::new(&style),
         moves: Vec::new(),
         all_moves: None,
+        routes_made: 0,
+        kept_routes: &kept_routes,
     })
 }
 
@@ -98,6 +102,9 @@ struct OneLock<'a, 'table> {
     moves: Vec<i32>,
     /// Made once many targets of a small lock have come, to spare their look-ups.
     all_moves: Option<AllMoves>,
+    routes_made: usize,
+    /// Made once a thread has made as many routes as a small lock has codes.
+    kept_routes: &'a OnceLock<KeptRoutes>,
 }
 
 /// The moves of every code.
@@ -122,9 +129,7 @@ impl Answerer<Batch> for OneLock<'_, '_> {
             Err(bad) => {
                 output.report(first, targets.unanswered(bad), bad.error.cause()).map(|()| 1)
             }
-            Ok(_) if self.wants_routes => {
-                self.answer_with_route(targets, first, output).map(|()| 1)
-            }
+            Ok(run) if self.wants_routes => Ok(self.answer_with_routes(targets, run, output)?),
             Ok(run) => {
                 let chunk = first..run.end.min(first + CHUNK);
                 self.answer_chunk(targets, chunk.clone(), output)?;
@@ -135,16 +140,41 @@ impl Answerer<Batch> for OneLock<'_, '_> {
 }
 
 impl OneLock<'_, '_> {
-    fn answer_with_route(
+    /// Answers some of the `rows`, and gives their number.
+    fn answer_with_routes(
         &mut self,
         targets: Targets<'_>,
-        row: usize,
+        rows: Range<usize>,
         output: &mut Output<'_>,
-    ) -> Result<(), Halt> {
-        let target = targets.batch.indices[row];
+    ) -> Result<usize> {
+        if self.small_code_count().is_some_and(|codes| self.routes_made >= codes) {
+            let kept = self.kept_routes.get_or_init(|| self.keep_routes());
+            if let count @ 1.. = kept.copy(self.writer.style, targets, rows.clone(), output.page) {
+                return Ok(count);
+            }
+        }
+        let target = targets.batch.indices[rows.start];
         let answer = self.one_by_one.ask(self.choice, Code::from_index(target, self.wheels)?)?;
-        self.writer.one_target(targets.given(row), target, answer, output.page);
-        Ok(())
+        self.writer.one_target(targets.given(rows.start), target, answer, output.page);
+        self.routes_made += 1;
+        Ok(1)
+    }
+
+    /// As many as there is room for. A forged route is left to the row that asks for it.
+    fn keep_routes(&mut self) -> KeptRoutes {
+        let mut kept = KeptRoutes::new();
+        for code in self.choice.table().iter().flat_map(Table::codes) {
+            match self.one_by_one.ask(self.choice, code) {
+                Ok(answer) if !kept.is_full() => kept.add(self.writer.style, answer),
+                _ => break,
+            }
+        }
+        kept
+    }
+
+    /// The number of codes, if there are few.
+    fn small_code_count(&self) -> Option<usize> {
+        (self.wheels <= SMALL_LOCK_WHEELS).then(|| 10_usize.pow(self.wheels as u32))
     }
 
     fn answer_chunk(
@@ -155,8 +185,10 @@ impl OneLock<'_, '_> {
     ) -> Result<()> {
         let indices = &targets.batch.indices[chunk.clone()];
         let source = self.choice.source;
-        let codes = 10_usize.pow(self.wheels as u32);
-        if self.all_moves.is_none() && codes <= FEW_CODES && targets.batch.indices.len() >= MANY {
+        if self.all_moves.is_none()
+            && targets.batch.indices.len() >= MANY
+            && let Some(codes) = self.small_code_count()
+        {
             self.all_moves = Some(AllMoves::new(self.choice, codes)?);
         }
         if let Some(AllMoves { by_index, most }) = &self.all_moves {

@@ -1,8 +1,8 @@
 //! Asking a lock for one target at a time, with its route if those are wanted.
 
 use anyhow::{Context, Result};
-use locktable::Code;
 use locktable::cli::files::TableFile;
+use locktable::{Code, TableError};
 
 use super::choice::Choice;
 use crate::write::{Answer, signed};
@@ -24,12 +24,23 @@ impl OneByOne {
         let moves = if self.wants_routes {
             // Only a forged table fails here.
             let file = || choice.file().map_or("", TableFile::name).to_owned();
-            let route = choice.ask(|solver| solver.route(target)).with_context(file)?;
-            self.route.extend(route.iter().flatten().rev().map(|code| code.index()));
+            self.find_route(choice, target).with_context(file)?;
             self.route.len() as i32 - 1
         } else {
             signed(choice.ask(|solver| solver.moves(target))?)
         };
         Ok(Answer { moves, route: &self.route, source: choice.source })
+    }
+
+    fn find_route(&mut self, choice: &Choice<'_>, target: Code) -> Result<(), TableError> {
+        if let Some(table) = choice.table() {
+            if let Some(route) = &mut table.route(target)? {
+                self.route.resize(route.len(), 0);
+                self.route.iter_mut().zip(route).for_each(|(index, code)| *index = code.index());
+            }
+        } else if let Some(route) = choice.ask(|solver| solver.route(target))? {
+            self.route.extend(route.iter().rev().map(|code| code.index()));
+        }
+        Ok(())
     }
 }

@@ -20,9 +20,6 @@ use self::messages::{Faults, Turn};
 use crate::args::Args;
 use crate::write::{Page, Style, Unanswered};
 
-/// A page with this many bytes, together with its errors, is written before more is added, as routes can be very long.
-const FULL: usize = 1536 * 1024;
-
 /// Why no more of a batch is answered.
 pub enum Halt {
     /// The rest must wait for the batch's turn.
@@ -241,7 +238,7 @@ impl<A> Worker<'_, A> {
     {
         let output = &mut Output { page, faults, run: self.run, style: self.style, turn };
         while *answered < batch.count() {
-            if output.page.text().len() + output.faults.text_len() >= FULL {
+            if output.page.text().len() + output.faults.text_len() >= Page::FULL {
                 output.flush()?;
             }
             match self.answerer.answer_some(batch, *answered, text, output) {

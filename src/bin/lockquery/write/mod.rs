@@ -1,9 +1,11 @@
 //! Turning answers into lines, each by the quickest way that it allows.
 //!
-//! `style` can write any line. `ready` writes the usual ones many times as fast, by copying.
+//! `style` can write any line. `ready` writes the usual ones many times as fast, by copying, and
+//! `kept_routes` does so for those with routes.
 
 mod answers;
 mod cells;
+mod kept_routes;
 mod page;
 mod ready;
 mod style;
@@ -13,6 +15,7 @@ use std::ops::Range;
 use locktable::Source;
 
 pub use self::answers::{Answer, Given, ManyMoves, Targets, Unanswered, signed};
+pub use self::kept_routes::KeptRoutes;
 pub use self::page::Page;
 use self::ready::ReadyLines;
 pub use self::style::{Style, case_as_object};
@@ -24,7 +27,7 @@ pub const MANY: usize = 500;
 
 /// One thread's means of writing lines in a style.
 pub struct Writer<'a> {
-    style: &'a Style,
+    pub style: &'a Style,
     /// How many lines it has been given among others.
     count: usize,
     ready: Option<ReadyLines>,

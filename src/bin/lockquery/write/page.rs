@@ -20,6 +20,9 @@ pub struct Page {
 }
 
 impl Page {
+    /// One with this many bytes is written before more is added, as routes can be very long.
+    pub const FULL: usize = 1536 * 1024;
+
     /// The text as a piece, if it is short enough.
     pub fn piece(text: &[u8]) -> Option<Piece> {
         let bytes = || text.iter().rfold(0, |piece, &byte| piece << 8 | Piece::from(byte));

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use locktable::Source;
 use locktable::cli::input::{Case, RecordKind};
 use locktable::cli::{console, print};
+use locktable::{Code, Source};
 use serde_json::json;
 use serde_json::value::RawValue;
 
@@ -200,13 +200,18 @@ impl Style {
 
     /// Writes the codes of a route from its start on.
     #[inline]
-    fn join(&self, text: &mut Vec<u8>, route: &[u32], between: &[u8]) {
+    fn join<const LEN: usize>(&self, text: &mut Vec<u8>, route: &[u32], between: &[u8; LEN]) {
+        let stride = self.wheels + LEN;
+        let start = text.len();
+        // Each code is copied with its filler, which the next one overwrites.
+        text.resize(start + stride * route.len() + Code::MAX_WHEELS, 0);
+        let room = &mut text[start..];
         for (step, &index) in route.iter().rev().enumerate() {
-            if step > 0 {
-                text.extend(between);
-            }
-            print::index(text, index, self.wheels);
+            let slot = &mut room[step * stride..][..Code::MAX_WHEELS + LEN];
+            slot[..Code::MAX_WHEELS].copy_from_slice(&print::digits(index, self.wheels));
+            slot[self.wheels..stride].copy_from_slice(between);
         }
+        text.truncate(start + (stride * route.len()).saturating_sub(LEN));
     }
 }
 
