@@ -32,8 +32,10 @@ pub struct Batch {
     pub sets: Vec<Span>,
     /// The same for the start of its set. It is empty where a record has none.
     pub starts: Vec<Span>,
-    /// Some record can't be written back as it stands: a short row, say, or an object on two lines.
+    /// Some record can't be written back as it stands: an object on two lines, say.
     pub has_odd_records: bool,
+    /// Some row may lack cells.
+    pub has_short_rows: bool,
     /// The words or records that are no codes, in order.
     pub bad: Vec<Bad>,
     errors: ErrorCount,
@@ -155,6 +157,7 @@ impl Items for Batch {
         self.sets.clear();
         self.starts.clear();
         self.has_odd_records = false;
+        self.has_short_rows = false;
         self.bad.clear();
         self.errors.clear();
     }

@@ -13,7 +13,7 @@ use locktable::cli::input::Record;
 use locktable::cli::print;
 
 use super::answers::{Answer, ManyMoves, Targets};
-use super::page::{GROUP, Page, Piece};
+use super::page::{GROUP, Page, Pen, Piece};
 use super::style::{Lines, Style};
 
 /// More than a lock of four wheels has moves. It is a power of two, so that a mask stands in for a
@@ -38,7 +38,10 @@ enum Beginning {
     Code {
         wheels: usize,
     },
-    Row,
+    /// A row, and then a delimiter for each cell that it lacks.
+    Row {
+        delimiter: u8,
+    },
     /// An object without its closing brace, and then the joint, which is filled up to a fixed size.
     Object {
         joint: [u8; SHORT],
@@ -52,7 +55,7 @@ impl ReadyLines {
         let beginning = match &style.lines {
             Lines::Plain => Beginning::Nothing,
             Lines::Csv => Beginning::Code { wheels: style.wheels },
-            Lines::Rows(_) => Beginning::Row,
+            Lines::Rows(dialect) => Beginning::Row { delimiter: dialect.delimiter },
             Lines::Objects { keys } => {
                 let text = format!(",{}", keys[0]);
                 let mut joint = [0; SHORT];
@@ -104,6 +107,9 @@ impl ReadyLines {
         if let Beginning::Object { joint_len, .. } = self.beginning {
             room += joint_len * keys.len();
         }
+        if batch.has_short_rows {
+            room += records.iter().map(|record| record.missing_cells as usize).sum::<usize>();
+        }
         page.write(room, |pen| match &self.beginning {
             Beginning::Nothing => {
                 let (groups, rest) = keys.as_chunks::<GROUP>();
@@ -116,12 +122,18 @@ impl ReadyLines {
                     pen.put_pieces([ending]);
                 })
             }
-            Beginning::Row => in_groups(records, keys, ending, |record, ending| {
-                let row = record.span.range();
-                match text.get(row.start..row.start + SHORT) {
-                    Some(bytes) if row.len() <= SHORT => pen.put(bytes, row.len()),
-                    _ => pen.put(&text[row.clone()], row.len()),
-                }
+            &Beginning::Row { delimiter } if batch.has_short_rows => {
+                in_groups(records, keys, ending, |record, ending| {
+                    put_row(pen, record, text);
+                    match record.missing_cells as usize {
+                        missing @ ..=SHORT => pen.put(&[delimiter; SHORT], missing),
+                        missing => pen.put(&vec![delimiter; missing], missing),
+                    }
+                    pen.put_pieces([ending]);
+                })
+            }
+            Beginning::Row { .. } => in_groups(records, keys, ending, |record, ending| {
+                put_row(pen, record, text);
                 pen.put_pieces([ending]);
             }),
             Beginning::Object { joint, joint_len } => {
@@ -133,6 +145,15 @@ impl ReadyLines {
                 })
             }
         });
+    }
+}
+
+#[inline(always)]
+fn put_row(pen: &mut Pen<'_>, record: Record, text: &[u8]) {
+    let row = record.span.range();
+    match text.get(row.start..row.start + SHORT) {
+        Some(bytes) if row.len() <= SHORT => pen.put(bytes, row.len()),
+        _ => pen.put(&text[row.clone()], row.len()),
     }
 }
 

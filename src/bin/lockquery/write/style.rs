@@ -37,7 +37,7 @@ pub enum Lines {
 /// How the input's rows are written.
 #[derive(Clone, Copy)]
 pub struct Dialect {
-    delimiter: u8,
+    pub delimiter: u8,
     line_end: &'static str,
     is_one_column: bool,
 }

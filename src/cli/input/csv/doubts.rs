@@ -91,6 +91,10 @@ struct OpenQuote {
 }
 
 impl QuoteWatch {
+    pub fn is_watching(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// The part of the cursor's text whose rows it need not be shown.
     pub fn unwatched<'a>(&self, cursor: &Cursor<'a>) -> Cursor<'a> {
         let next_quote = self.0.and_then(|_| memchr::memchr(b'"', cursor.rest()));

@@ -6,8 +6,10 @@
 
 mod cells;
 mod doubts;
+mod dress;
 mod plain_rows;
 mod quotes;
+mod segment;
 mod separators;
 
 pub use self::cells::CellReader;
@@ -41,7 +43,7 @@ pub struct RowParser {
     skipped: SkippedRows,
     quotes: QuoteWatch,
     is_in_long_comment: bool,
-    // These two hold nothing from one row to the next.
+    // These two hold nothing that changes what a later row gives.
     cells: CellReader,
     plain: PlainRows,
 }
@@ -88,7 +90,11 @@ impl RowParser {
                 cursor.pass_line_end();
                 self.is_in_long_comment = false;
             }
-            let plain_end = self.plain.read(&self.quotes.unwatched(cursor), self.columns, sink);
+            // Once they have had their note, nothing is left to be done about them.
+            let skips_empty_lines =
+                sink.notes.has(&Remark::SkippedRow) && !self.quotes.is_watching();
+            let unwatched = self.quotes.unwatched(cursor);
+            let plain_end = self.plain.read(&unwatched, self.columns, skips_empty_lines, sink);
             if plain_end > cursor.at {
                 cursor.at = plain_end;
                 self.skipped.pass_row(cursor, sink);
@@ -104,7 +110,11 @@ impl RowParser {
             match row.content {
                 Content::Cells | Content::CommentOrCells => {
                     let code = self.code(&row, cursor, sink.rules);
-                    is_good = code.is_ok();
+                    if let (&Ok(index), Some(cell)) = (&code, self.cells.written(self.columns.code))
+                    {
+                        self.plain.learn(&cursor.bytes[cell], index);
+                        is_good = true;
+                    }
                     self.add(code, &row, cursor, sink);
                     self.skipped.pass_row(cursor, sink);
                 }
@@ -204,7 +214,7 @@ impl RowParser {
             let missing_cells = width.saturating_sub(self.cells.iter().len()) as u32;
             let span = Span::new(cursor.at..last_cell_end);
             sink.batch.records.push(Record { span, missing_cells });
-            sink.batch.has_odd_records |= missing_cells > 0;
+            sink.batch.has_short_rows |= missing_cells > 0;
         }
         sink.batch.sets.extend(self.columns.set.map(cell));
         sink.batch.starts.extend(self.columns.start.map(cell));

@@ -1,20 +1,17 @@
-//! The quick way through rows of CSV. A *plain* row has all its cells and a good code, with nothing
-//! but spaces and quotes around that. Any other row is left to the real parser.
+//! The quick way through rows of CSV. A *plain* row has a good code, with nothing around it but spaces
+//! and quotes, or else a dress that the real parser has accepted. Any other row is left to that parser.
 //!
-//! `separators` finds where the cells of a segment of text end. If the rows are plain, each takes as
-//! many of those ends as the header has columns:
-//!
-//! ```text
-//! text   1,east,0202␊2,west,0009␊
-//! ends    ^    ^    ^ ^    ^    ^
-//! rows   '----------''----------'
-//! ```
+//! The text is taken a segment at a time. `separators` finds where its cells end, `segment` makes rows
+//! of them, and then their codes are read. Each step is a loop of its own, since a short loop keeps all
+//! that it needs in registers.
 
 use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::separators::{self, CHUNK, Counts};
+use super::dress::Dress;
+use super::segment::Segment;
+use super::separators::{self, CHUNK};
 use super::{Columns, doubts};
 use crate::cli::input::batch::{Record, Sink, Span};
 use crate::cli::input::text::Cursor;
@@ -26,16 +23,33 @@ const LONGEST_SEGMENT: usize = 128 * CHUNK;
 /// A code is loaded as eight bytes, and the byte after a line end is looked at.
 const MARGIN: usize = 16;
 
-/// Room for what is found in a segment.
+/// Room for what is found in a segment. Nothing in it changes what a text gives.
 #[derive(Default)]
 pub struct PlainRows {
     ends: Vec<u32>,
     rows: Vec<Record>,
+    firsts: Vec<u32>,
+    dress: Option<Dress>,
 }
 
 impl PlainRows {
+    /// Takes a `cell` in which the real parser has found the code with this `index`.
+    pub fn learn(&mut self, cell: &[u8], index: u32) {
+        let cell = &cell[without_spaces(cell, 0..cell.len())];
+        // Those in quotes alone need no dress, and must not displace one.
+        if !matches!(cell, [b'"', b'0'..=b'9', .., b'0'..=b'9', b'"']) {
+            self.dress = Dress::of(cell, index).or(self.dress);
+        }
+    }
+
     /// Adds the plain rows from the cursor on, and gives the offset where they end.
-    pub fn read(&mut self, cursor: &Cursor<'_>, columns: Columns, sink: &mut Sink<'_>) -> usize {
+    pub fn read(
+        &mut self,
+        cursor: &Cursor<'_>,
+        columns: Columns,
+        skips_empty_lines: bool,
+        sink: &mut Sink<'_>,
+    ) -> usize {
         let text = cursor.bytes;
         let mut start = cursor.at;
         // Runs of spaces are one delimiter, which only the real parser knows.
@@ -47,16 +61,38 @@ impl PlainRows {
             let end = text.len().saturating_sub(MARGIN).clamp(start, start + len);
             let found = separators::find(&text[..end], start, columns.delimiter, &mut self.ends);
             let segment = Segment { text, start, ends: &self.ends[..found.cells], columns };
-            let rows = segment.take_rows(&found, &mut self.rows, sink);
-            if let Some(last) = rows.last() {
-                start = row_after(text, last.span.end as usize);
+            if self.rows.len() < found.lines {
+                self.rows.resize(found.lines, Record::new(0..0));
             }
+            let rows = &mut self.rows[..found.lines];
+            let adder = Adder { segment, dress: self.dress, hides_lines: found.hides_lines };
 
-            // A segment without a single line may only be too short for the first.
-            let may_be_too_short = end == start + len && len < LONGEST_SEGMENT;
-            let goes_on = match found.lines {
-                0 => may_be_too_short && memchr::memchr2(b'\n', b'\r', &text[start..end]).is_none(),
-                lines => rows.len() == lines,
+            let (count, has_taken_all) = if segment.find_even_rows(rows) {
+                let count = adder.add(rows, |column| segment.even_cells(rows, column), sink);
+                (count, count == rows.len())
+            } else {
+                let (len, is_all) =
+                    segment.find_uneven_rows(skips_empty_lines, rows, &mut self.firsts);
+                let rows = &rows[..len];
+                let count = adder.add(
+                    rows,
+                    |column| segment.uneven_cells(rows, &self.firsts, column),
+                    sink,
+                );
+                sink.batch.has_short_rows = true;
+                (count, is_all && count == len)
+            };
+
+            let goes_on = match rows[..count].last() {
+                Some(last) => {
+                    start = segment.after(last);
+                    has_taken_all
+                }
+                // A segment without a single line may only be too short for the first.
+                None => {
+                    let may_be_too_short = end == start + len && len < LONGEST_SEGMENT;
+                    may_be_too_short && memchr::memchr2(b'\n', b'\r', &text[start..end]).is_none()
+                }
             };
             if !goes_on {
                 return start;
@@ -66,105 +102,67 @@ impl PlainRows {
     }
 }
 
-/// A stretch of text that begins with a row, and where its cells end.
+/// Adds the rows of one segment to a batch.
 #[derive(Clone, Copy)]
-struct Segment<'a> {
-    text: &'a [u8],
-    start: usize,
-    ends: &'a [u32],
-    columns: Columns,
+struct Adder<'a> {
+    segment: Segment<'a>,
+    dress: Option<Dress>,
+    /// A row may span lines.
+    hides_lines: bool,
 }
 
-impl Segment<'_> {
-    /// Adds the rows up to the first that is not plain, and gives them.
-    ///
-    /// Each step is a loop of its own, since a short loop keeps all that it needs in registers.
-    fn take_rows<'r>(
+impl Adder<'_> {
+    /// Adds the `rows` up to the first that is not plain, and gives their number.
+    #[inline(always)]
+    fn add<Cells: Iterator<Item = Range<usize>>>(
         self,
-        found: &Counts,
-        room: &'r mut Vec<Record>,
+        rows: &[Record],
+        cells_in: impl Fn(usize) -> Cells,
         sink: &mut Sink<'_>,
-    ) -> &'r [Record] {
-        if room.len() < found.lines {
-            room.resize(found.lines, Record::new(0..0));
+    ) -> usize {
+        let Segment { text, columns, .. } = self.segment;
+        let mut count = rows.len();
+        if self.hides_lines && doubts::are_wanted(sink) {
+            let needs_a_note =
+                |row: &Record| doubts::may_be_several_rows(row.span.of(text), columns, sink.rules);
+            count = rows.iter().position(needs_a_note).unwrap_or(count);
         }
-        let mut count = self.find_rows(&mut room[..found.lines]);
-        if found.hides_lines && doubts::are_wanted(sink) {
-            let needs_a_note = |row: &Record| {
-                doubts::may_be_several_rows(row.span.of(self.text), self.columns, sink.rules)
-            };
-            count = room[..count].iter().position(needs_a_note).unwrap_or(count);
-        }
-        let Sink { rules, batch, .. } = sink;
 
         // Writing to a slice is quicker than pushing. What it doesn't get is taken back.
+        let Sink { rules, batch, .. } = sink;
         let first = batch.indices.len();
         batch.indices.resize(first + count, 0);
         let lens = rules.shortest()..rules.wheels + 1;
-        let count = read_codes(self, &room[..count], lens, &mut batch.indices[first..]);
+        let indices = &mut batch.indices[first..];
+        let count = read_codes(text, cells_in(columns.code), lens, self.dress, indices);
         batch.indices.truncate(first + count);
 
-        let rows = &room[..count];
         if rules.keeps_records() {
-            batch.records.extend_from_slice(rows);
+            batch.records.extend_from_slice(&rows[..count]);
         }
-        if let Some(column) = self.columns.set {
-            batch.sets.extend(self.cells(rows, column).map(Span::new));
-        }
-        if let Some(column) = self.columns.start {
-            batch.starts.extend(self.cells(rows, column).map(Span::new));
-        }
-        rows
-    }
-
-    /// Fills `rows`, which has a place for each line, until one has another number of cells or may
-    /// be a comment. It gives the number filled.
-    #[inline(never)]
-    fn find_rows(self, rows: &mut [Record]) -> usize {
-        let Columns { delimiter, width, .. } = self.columns;
-        let is_delimiter = |at: &u32| self.text[*at as usize] == delimiter;
-        let mut start = self.start;
-        let mut count = 0;
-        for (ends, row) in self.ends.chunks_exact(width).zip(&mut *rows) {
-            let end = &ends[width - 1];
-            if is_delimiter(end) || may_be_comment(&self.text[start..]) {
-                break;
+        for (column, spans) in [(columns.set, &mut batch.sets), (columns.start, &mut batch.starts)]
+        {
+            if let Some(column) = column {
+                spans.extend(cells_in(column).take(count).map(Span::new));
             }
-            *row = Record::new(start..*end as usize);
-            start = row_after(self.text, *end as usize);
-            count += 1;
         }
-        // If every line end is the last end of a row, none can be hidden within one.
-        if count == rows.len() {
-            return count;
-        }
-        let taken = self.ends.chunks_exact(width).take(count);
-        taken.take_while(|ends| ends[..width - 1].iter().all(is_delimiter)).count()
-    }
-
-    /// Where each of the `rows` has its cell in a column.
-    #[inline(always)]
-    fn cells(self, rows: &[Record], column: usize) -> impl Iterator<Item = Range<usize>> {
-        self.ends.chunks_exact(self.columns.width).zip(rows).map(move |(ends, row)| {
-            let start = if column == 0 { row.span.start } else { ends[column - 1] + 1 };
-            start as usize..ends[column] as usize
-        })
+        count
     }
 }
 
-/// Fills `indices` until a row has no code of one of the `lens`, and gives the number filled.
+/// Fills `indices` until a cell has no code of one of the `lens`, and gives the number filled.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn read_codes(
-    segment: Segment<'_>,
-    rows: &[Record],
+fn read_codes<Cells: Iterator<Item = Range<usize>>>(
+    text: &[u8],
+    cells: Cells,
     lens: Range<usize>,
+    dress: Option<Dress>,
     indices: &mut [u32],
 ) -> usize {
-    let text = segment.text;
     let wheels = lens.end - 1;
     let number_at = |start: usize, len| checked_number(load(&text[start..start + EIGHT]), len);
     let mut count = 0;
-    for (cell, index) in segment.cells(rows, segment.columns.code).zip(indices) {
+    for (cell, index) in cells.zip(indices) {
         let len = cell.end - cell.start;
         // The two usual ways to write a code are tried first, as they take far less work.
         let usual = match len.wrapping_sub(wheels) {
@@ -173,7 +171,9 @@ fn read_codes(
             _ => None,
         };
         let any = || {
-            let digits = digits_of_cell(text, cell);
+            let cell = without_spaces(text, cell);
+            let dressed = dress.and_then(|dress| dress.within(text, cell.clone()));
+            let digits = dressed.unwrap_or_else(|| without_quotes(text, cell));
             lens.contains(&digits.len()).then(|| number_at(digits.start, digits.len()))?
         };
         *index = match usual {
@@ -186,35 +186,22 @@ fn read_codes(
     count
 }
 
-/// A cell without the spaces and the quotes around it.
-///
-/// A cell's quotes come in pairs. So if digits follow the first up to the last byte, that byte is
-/// the second.
 #[inline(always)]
-fn digits_of_cell(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize> {
-    // A separator ends the spaces, as the delimiter is never one.
-    while text[start] == b' ' {
+fn without_spaces(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize> {
+    while start < end && text[start] == b' ' {
         start += 1;
     }
     while end > start && text[end - 1] == b' ' {
         end -= 1;
     }
-    if text[start] == b'"' { start + 1..end - 1 } else { start..end }
+    start..end
 }
 
-/// Whether a row begins with `#`, or with a BOM, after which one might come.
+/// A cell's quotes come in pairs. So if digits follow the first up to the last byte, that byte is
+/// the second.
 #[inline(always)]
-fn may_be_comment(row: &[u8]) -> bool {
-    match row[0] {
-        b'$'..0xef => false,
-        _ => matches!(row.iter().find(|&&byte| byte != b' '), Some(b'#' | 0xef)),
-    }
-}
-
-/// The offset of the row after the one that ends at `end`.
-#[inline(always)]
-fn row_after(text: &[u8], end: usize) -> usize {
-    if text[end] == b'\r' && text[end + 1] == b'\n' { end + 2 } else { end + 1 }
+fn without_quotes(text: &[u8], cell: Range<usize>) -> Range<usize> {
+    if text[cell.start] == b'"' { cell.start + 1..cell.end - 1 } else { cell }
 }
 
 #[cfg(test)]
@@ -227,15 +214,23 @@ mod tests {
     /// A quick way that gave up on these would still give right answers, so no other test would tell.
     #[test]
     fn every_usual_row_is_taken() {
-        for row in
-            ["7,0202,a\n", "\"7\",\"0202\",\"a,\nb\"\r\n", " 7, 0202 , a\n", "7, \"0202\", \"a\"\r"]
-        {
+        for row in [
+            "7,0202,a\n",
+            "\"7\",\"0202\",\"a,\nb\"\r\n",
+            " 7, 0202 , a\n",
+            "7, \"0202\", \"a\"\r",
+            "7,=\"0202\",a\n",
+            "7,0202\n",
+            "\n7,0202,a,,\n",
+        ] {
             let text = row.repeat(1000) + "#" + &" ".repeat(2 * CHUNK);
             let columns = Columns { delimiter: b',', width: 3, code: 1, set: None, start: None };
             let mut batch = Batch::default();
             let rules = &Rules::bare(4, false);
             let sink = &mut Sink { rules, batch: &mut batch, notes: &mut Notes::default() };
-            let end = PlainRows::default().read(&Cursor::unplaced(text.as_bytes()), columns, sink);
+            let mut plain = PlainRows::default();
+            plain.learn(b"=\"0009\"", 9);
+            let end = plain.read(&Cursor::unplaced(text.as_bytes()), columns, true, sink);
             assert_eq!((end, batch.indices), (1000 * row.len(), vec![202; 1000]), "{row:?}");
         }
     }

@@ -1,0 +1,62 @@
+//! What stands around the digits in a cell, such as the `="` and `"` of `="0201"`.
+//!
+//! The real parser cares whether a byte is a digit, but never which. So once it has found a code in a
+//! cell, the same dress around other digits is another code.
+
+use std::ops::Range;
+
+use crate::cli::input::text::digits::{self, EIGHT, load};
+
+#[derive(Clone, Copy)]
+pub struct Dress {
+    before: Part,
+    after: Part,
+    /// That of the cell. With fewer digits, the dress might forbid padding them.
+    fewest_digits: usize,
+}
+
+/// Up to eight bytes, to be compared as one number.
+#[derive(Clone, Copy)]
+struct Part {
+    bytes: u64,
+    mask: u64,
+    len: usize,
+}
+
+impl Dress {
+    /// The dress of a `cell` in which the real parser has found the code with this `index`.
+    pub fn of(cell: &[u8], index: u32) -> Option<Dress> {
+        let start = cell.iter().position(u8::is_ascii_digit)?;
+        let end = cell.iter().rposition(u8::is_ascii_digit)? + 1;
+        let code = &cell[start..end];
+        let is_dressed = code.iter().all(u8::is_ascii_digit) && code.len() < cell.len();
+        if !is_dressed || code.len() > EIGHT || digits::value(code) != index {
+            return None;
+        }
+        let (before, after) = (Part::new(&cell[..start])?, Part::new(&cell[end..])?);
+        Some(Dress { before, after, fewest_digits: code.len() })
+    }
+
+    /// What lies within the dress, if a `cell` of the text has it.
+    #[inline(always)]
+    pub fn within(&self, text: &[u8], cell: Range<usize>) -> Option<Range<usize>> {
+        let Dress { before, after, fewest_digits } = *self;
+        let is_dressed = cell.len() >= before.len + fewest_digits + after.len
+            && before.is_at(text, cell.start)
+            && after.is_at(text, cell.end - after.len);
+        is_dressed.then(|| cell.start + before.len..cell.end - after.len)
+    }
+}
+
+impl Part {
+    fn new(text: &[u8]) -> Option<Part> {
+        let bytes = text.iter().rfold(0, |bytes, &byte| bytes << 8 | u64::from(byte));
+        let mask = text.iter().fold(0, |mask, _| mask << 8 | 0xff);
+        (text.len() <= EIGHT).then_some(Part { bytes, mask, len: text.len() })
+    }
+
+    #[inline(always)]
+    fn is_at(self, text: &[u8], at: usize) -> bool {
+        load(&text[at..at + EIGHT]) & self.mask == self.bytes
+    }
+}
