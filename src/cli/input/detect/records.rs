@@ -37,9 +37,10 @@ pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> S
 
 /// The form of a file of sets, if it is records with a set and one deadend each.
 pub fn rows_of_sets(top: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Form>> {
-    let Some((mut ahead, is_array)) = first_brace(top)? else {
+    let Some((brace, is_array)) = first_brace(top.limited_to(MAX_OPENING))? else {
         return Ok(None);
     };
+    let mut ahead = brace.as_far_as(top);
     let first = object_text(&mut ahead)?.and_then(|text| Object::parse(ahead.within(text)).ok());
     let Some((first, Ok(keys))) = first.as_ref().map(|first| (first, Keys::pick(first, rules)))
     else {
