@@ -2,7 +2,9 @@
 
 use super::Columns;
 use super::cells::CellReader;
-use super::quotes::{cells_of_line, closing_quote, ends_a_cell, is_one_quoted_cell};
+use super::quotes::{
+    after_spaced_quote, cells_of_line, closing_quote, ends_a_cell, is_one_quoted_cell,
+};
 use crate::cli::input::batch::Sink;
 use crate::cli::input::report::{Quotes, Remark};
 use crate::cli::input::rules::Rules;
@@ -50,7 +52,7 @@ fn is_row(line: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
     let mut cells = cells_of_line(line, columns.delimiter);
     // A cell with a lone quote is the end of a quoted text, as in `see 7,0001"`.
     let is_code = |cell: &[u8]| {
-        memchr::memchr_iter(b'"', cell).count() % 2 == 0 && rules.holds_one_code(cell)
+        memchr::memchr_iter(b'"', cell).count().is_multiple_of(2) && rules.holds_one_code(cell)
     };
     cells.nth(columns.code).is_some_and(is_code)
         && cells.skip(columns.width - columns.code - 1).all(<[u8]>::is_empty)
@@ -65,12 +67,11 @@ pub fn may_be_shifted(cells: &CellReader, columns: Columns, rules: &Rules<'_>) -
     let Some(ditto) = cells.iter().take(columns.code).position(|cell| cell == DITTO) else {
         return false;
     };
-    let may_close =
-        |cell: &[u8]| cell.ends_with(DITTO) && cell != DITTO && !is_one_quoted_cell(cell);
-    let Some(close) = cells.iter().skip(ditto).position(may_close) else {
+    let may_close = |cell: &[u8]| cell.ends_with(DITTO) && !is_one_quoted_cell(cell);
+    let Some(close) = cells.iter().skip(ditto + 1).position(may_close) else {
         return false;
     };
-    cells.iter().skip(columns.code + close).any(|cell| rules.holds_one_code(cell))
+    cells.iter().skip(columns.code + close + 1).any(|cell| rules.holds_one_code(cell))
 }
 
 /// Watches for a quote that is text, as its line doesn't close it, but that a later row closes:
@@ -81,23 +82,21 @@ pub fn may_be_shifted(cells: &CellReader, columns: Columns, rules: &Rules<'_>) -
 /// ```
 ///
 /// It doesn't look ahead, since a script may be waiting for the answer to the first row.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct QuoteWatch(Option<OpenQuote>);
-
 #[derive(Clone, Copy, PartialEq)]
-struct OpenQuote {
-    line: Option<u64>,
-    is_ditto: bool,
+pub enum QuoteWatch {
+    Idle,
+    /// A quote has been open from this line on.
+    Since(Option<u64>),
 }
 
 impl QuoteWatch {
     pub fn is_watching(&self) -> bool {
-        self.0.is_some()
+        *self != QuoteWatch::Idle
     }
 
     /// The part of the cursor's text whose rows it need not be shown.
     pub fn unwatched<'a>(&self, cursor: &Cursor<'a>) -> Cursor<'a> {
-        let next_quote = self.0.and_then(|_| memchr::memchr(b'"', cursor.rest()));
+        let next_quote = self.is_watching().then(|| memchr::memchr(b'"', cursor.rest())).flatten();
         next_quote.map_or(*cursor, |len| cursor.limited_to(len))
     }
 
@@ -109,27 +108,31 @@ impl QuoteWatch {
         cursor: &mut Cursor<'_>,
         sink: &mut Sink<'_>,
     ) {
-        let delimiter = cells.delimiter;
-        if let Some(close) = closing_quote(row)
-            && let Some(open) = self.0.take()
-            && ends_a_cell(&row[close + 1..], delimiter)
+        if let QuoteWatch::Since(line) = *self
+            && let Some(close) = closing_quote(row)
         {
-            let before = row[..close].rsplit(|&byte| byte == delimiter).next().unwrap_or_default();
-            let are_dittos = open.is_ditto && before.trim_ascii().is_empty();
-            if !are_dittos {
+            *self = QuoteWatch::Idle;
+            if ends_a_cell(&row[close + 1..], cells.delimiter) {
                 let remark = Remark::DoubtfulQuotes(Quotes::SplitRow);
-                return sink.notes.add(remark, || cursor.place_on(open.line));
+                return sink.notes.add(remark, || cursor.place_on(line));
             }
         }
 
         let row_end = cursor.range_of(row).end;
+        // Of two ditto marks in a row, the second could only close the first.
+        let mut closed_to = 0;
         for cell in (0..cells.iter().len()).filter_map(|column| cells.written(column)) {
-            let text = cursor.bytes[cell.clone()].trim_ascii();
-            let after_spaces = cursor.bytes[cell.start..row_end].trim_ascii_start();
-            let is_spaced = after_spaces.len() < row_end - cell.start;
-            if is_spaced && text.starts_with(DITTO) && closing_quote(&after_spaces[1..]).is_none() {
-                let line = cursor.count_to(cursor.at);
-                self.0 = Some(OpenQuote { line, is_ditto: text == DITTO });
+            let rest = &cursor.bytes[cell.start..row_end];
+            if cell.start >= closed_to
+                && let Some(inside) = after_spaced_quote(rest, cells.delimiter)
+            {
+                match closing_quote(inside) {
+                    Some(close) if ends_a_cell(&inside[close + 1..], cells.delimiter) => {
+                        closed_to = cursor.range_of(inside).start + close + 1;
+                    }
+                    Some(_) => {}
+                    None => *self = QuoteWatch::Since(cursor.count_to(cursor.at)),
+                }
             }
         }
     }

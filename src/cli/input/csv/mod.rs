@@ -75,7 +75,7 @@ impl RowParser {
         RowParser {
             columns,
             skipped: SkippedRows::new(rules),
-            quotes: QuoteWatch::default(),
+            quotes: QuoteWatch::Idle,
             is_in_long_comment: false,
             cells: CellReader::new(columns.delimiter),
             plain: PlainRows::default(),
@@ -124,7 +124,7 @@ impl RowParser {
             // Any other row has a message of its own.
             match is_good && doubts::are_wanted(sink) {
                 true => self.check_quotes(&cursor.bytes[first_cell.at..row.end], cursor, sink),
-                false => self.quotes = QuoteWatch::default(),
+                false => self.quotes = QuoteWatch::Idle,
             }
             cursor.at = row.end;
             match row.content {

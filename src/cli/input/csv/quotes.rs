@@ -30,6 +30,12 @@ pub fn quoted_on_one_line(text: &[u8], delimiter: u8) -> Option<Range<usize>> {
     is_quoted.then_some(open..open + close + 2)
 }
 
+/// What follows the quote, if `text` begins with spaces and then one.
+pub fn after_spaced_quote(text: &[u8], delimiter: u8) -> Option<&[u8]> {
+    let len = spaces(text, delimiter);
+    text[len..].strip_prefix(b"\"").filter(|_| len > 0)
+}
+
 /// The first quote that is not doubled, unless a line ends before it.
 pub fn closing_quote(inside: &[u8]) -> Option<usize> {
     let mut at = 0;
