@@ -33,11 +33,9 @@ fn files_json_and_rows_give_the_same_tables() {
 fn a_bad_name_is_refused_with_its_line_and_the_tables_before_it_stay() {
     let long = format!("\"{}\"", "x".repeat(201));
     for (name, cause) in [
-        (r#""../out""#, "no plain file name"),
-        (r#""/tmp/out""#, "no plain file name"),
-        (r#""a\\b""#, "no plain file name"),
-        (r#""a\nb""#, "no plain file name"),
-        (r#""..""#, "no plain file name"),
+        (r#""a\nb""#, "control character"),
+        (r#"" \u200b""#, "has no name"),
+        (r#"" door""#, "already, at sets:1"),
         (r#""""#, "has no name"),
         ("null", "has no name"),
         (&long, "limit of 200 bytes"),
@@ -66,6 +64,7 @@ fn a_bad_row_is_named() {
         ("a,0001\\nb,00x1", ":3: \"00x1\""),
         ("a,0001\\na,0002\\n,0001", ":4: the row has no name"),
         ("a,0001\\nA,0002", ":3: another lock"),
+        ("a/b,0001\\na%%2Fb,0002", ":3: another lock"),
     ] {
         sandbox.says(
             &format!("printf 'set,deadend\\n{rows}' | locktable build --sets - --dir d"),
@@ -73,7 +72,7 @@ fn a_bad_row_is_named() {
             message,
         );
     }
-    let alike = "printf 'set,deadend\\nT\u{fc}r,0001\\nTu\u{308}r,0002' | locktable build --sets -";
+    let alike = "printf 'set,deadend\\nStra\u{df}e,0001\\nSTRASSE,0002' | locktable build --sets -";
     sandbox.says(&format!("{alike} --dir d"), 1, ":3: another lock");
     sandbox.says(&format!("{alike} --store s"), 0, ":3: read this row as a new set");
     sandbox.says("locktable build -d 0001 --dir d", 1, "--deadends: this set has no name");
@@ -85,6 +84,32 @@ fn nothing_outside_the_folder_and_no_input_is_written() {
     sandbox.out("echo 0001 | tee a.txt > b.lkt; mkdir d; ln -s ../b.lkt d/a.lkt; locktable build a.txt --dir d");
     sandbox.says("locktable build b.lkt --dir .", 1, "is also an input");
     assert_eq!(sandbox.out("cat b.lkt; lockquery -t d/a.lkt 0002"), "0001\n4\n");
+}
+
+#[test]
+fn a_table_under_another_spelling_is_found_and_is_not_left_stale() {
+    let sandbox = Sandbox::new();
+    let old = ["d/ front .lkt", "d/front\u{a0}.lkt", "d/gro\u{308}n .lkt", "d/bl\u{f6}d.lkt"];
+    for path in old {
+        sandbox.out(&format!("mkdir -p d; locktable build -d 0001 -o '{path}'"));
+    }
+    sandbox.write("in", "set,target\nfront,0002\ngr\u{f6}n,0002\nblo\u{308}d,0002\n");
+    assert_eq!(sandbox.out("lockquery --dir d < in"), "4\n4\n4\n");
+
+    sandbox.says("locktable build --sets in --column target --dir d", 0, "0 not in the input");
+    assert_eq!(sandbox.out("lockquery --dir d < in"), "-1\n-1\n-1\n");
+    for path in old {
+        assert_eq!(sandbox.out(&format!("lockquery -t '{path}' 0002")), "-1\n");
+    }
+}
+
+#[test]
+fn what_macos_leaves_in_a_folder_is_passed_over() {
+    let sandbox = Sandbox::new();
+    sandbox.out("printf 'set,deadend\\na,0001\\n._b,0002' | locktable build --sets - --dir d");
+    sandbox.write("d/._a.lkt", b"\0\x05\x16\x07\0\x02\0\0Mac OS X        ");
+    assert_eq!(sandbox.out("locktable verify d | cut -d: -f1"), "d/._b.lkt\nd/a.lkt\n");
+    sandbox.says("truncate -s 100 d/._b.lkt; locktable info d", 1, "d/._b.lkt");
 }
 
 #[test]

@@ -150,8 +150,9 @@ fn a_bad_set_is_the_error_of_its_rows_alone() {
         ("hurt", "doors/hurt.lkt"),
         ("pipe", "not a regular file"),
         ("five", "--wheels 5"),
-        ("../outside", "no plain file name"),
-        (&outside, "no plain file name"),
+        ("../outside", "can't read doors/..%2Foutside.lkt"),
+        (&outside, "%2Foutside.lkt"),
+        ("a\tb", "control character"),
         ("", "no set is named"),
     ] {
         sandbox
@@ -227,14 +228,88 @@ fn a_table_that_changes_in_use_never_gives_a_wrong_answer() {
 }
 
 #[test]
-fn a_name_is_found_however_unicode_spells_it() {
+fn two_sheets_with_their_own_columns_starts_and_spellings_meet() {
     let sandbox = Sandbox::new();
-    sandbox.write("sets.csv", "set,deadend\ngr\u{f6}n,0001\nblo\u{308}d,0002\n");
-    sandbox.write("in", "set,target\ngro\u{308}n,0002\nbl\u{f6}d,0002\n");
-    sandbox.out("locktable build --sets sets.csv --dir d");
-    for source in ["--dir d", "--dir d --sets sets.csv --no-fallback"] {
-        assert_eq!(sandbox.out(&format!("lockquery {source} < in")), "4\n-1\n");
+    let spellings = [
+        ["gr\u{f6}n", "gro\u{308}n\u{a0}"],
+        ["\u{feff}blo\u{308}d", "bl\u{f6}d"],
+        ["A/B wing", " A/B wing\u{200b}"],
+        ["..", "..\u{3000}"],
+    ];
+    let locks: Vec<Plain> = (0..4).map(|seed| Plain::random(4, 20, seed)).collect();
+    let mut sets = "Site,Start Position,Jammed\n".to_owned();
+    let (mut orders, mut expected) = ("Door,Wanted\n".to_owned(), String::new());
+    for (names, plain) in spellings.iter().zip(&locks) {
+        for (at, &code) in plain.deadends.iter().enumerate() {
+            let start = if at % 3 == 1 { plain.text(plain.start) } else { String::new() };
+            sets += &format!("{},{start},{}\n", names[at % 2], plain.text(code));
+        }
+        orders.extend((0..10_000).map(|code| format!("{},{code:04}\n", names[code % 2])));
+        expected += &answers(plain.solve());
     }
-    sandbox.out("printf 'gr\u{f6}n\\0,0009' >> sets.csv");
-    sandbox.says("lockquery --sets sets.csv < in", 0, "sets.csv:4: skipped this set");
+    sandbox.write("sets", sets);
+    sandbox.write("orders", orders);
+
+    let columns = "--set-column site --set-column door --column jammed --column wanted";
+    let sets = "--sets sets --start-column 'start position'";
+    assert_eq!(
+        sandbox.out(&format!("locktable build {sets} --dir d {columns} 2>&1")),
+        "d/gr\u{f6}n.lkt\nd/blo\u{308}d.lkt\nd/A%2FB wing.lkt\nd/...lkt\n"
+    );
+    for source in ["--dir d", sets, &format!("--dir d {sets} --no-fallback")] {
+        let found = sandbox.out(&format!("lockquery {source} --targets orders {columns} 2>&1"));
+        assert!(found == expected, "{source}");
+    }
+    sandbox.says(&format!("lockquery --sets sets --targets orders {columns}"), 0, "--start-column");
+}
+
+#[test]
+fn without_a_folder_any_name_will_do() {
+    let sandbox = Sandbox::new();
+    for name in [&b"T\xfcr"[..], b"a\tb", &[b'x'; 300]] {
+        sandbox.write("sets", [b"set,deadend\n", name, b",0001\nother,0002\n"].concat());
+        sandbox.write("in", [b"set,target\n", name, b",0002\n"].concat());
+        assert_eq!(sandbox.out("lockquery --sets sets < in"), "4\n");
+    }
+}
+
+#[test]
+fn a_missing_table_is_looked_for_again() {
+    let sandbox = doors();
+    let mut talk = sandbox.talk("lockquery --dir doors --keep-going");
+    for (name, file) in [("late", "late"), ("sp\u{e4}t", "spa\u{308}t")] {
+        let record = format!("{{\"set\":\"{name}\",\"target\":\"0002\"}}");
+        assert_eq!(talk.say(&record).as_deref(), Some("error"));
+        sandbox.out(&format!("locktable build -d 0001 -o doors/{file}.lkt"));
+        assert_eq!(talk.say(&record).as_deref(), Some("4"));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn sets_that_do_not_fit_are_let_go_and_give_the_same_routes_on_any_threads() {
+    let sandbox = Sandbox::new();
+    // The tables of 400 sets take 100 MB. A near target is searched for, and a far one builds the table.
+    let sets = (1..=400).map(|set| format!("s{set},{set:06}\n"));
+    sandbox.write("sets", "set,deadend\n".to_owned() + &sets.collect::<String>());
+    let rows =
+        (0..800).flat_map(|at| ["000999", "555555", "999000"].map(|code| (1 + at % 400, code)));
+    let rows = rows.map(|(set, code)| format!("s{set},{code},{}\n", "x".repeat(200)));
+    sandbox.write("in", "set,target,note\n".to_owned() + &rows.collect::<String>());
+
+    let query = "lockquery --sets sets --wheels 6 --route --targets in";
+    let [one, four] = [1, 4].map(|threads| {
+        let line = format!("ulimit -d 90000; RAYON_NUM_THREADS={threads} {query}");
+        sandbox.says(&line, 0, "sorting the rows by set")
+    });
+    assert!(one == four);
+    let moves: Vec<&str> = one.lines().map(|line| line.split('\t').next().unwrap()).collect();
+    assert!(moves == ["3", "30", "3"].repeat(800));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_lack_of_memory_is_an_error() {
+    let line = "ulimit -d 20000; lockquery -d '' --wheels 8 55555555";
+    assert_eq!(Sandbox::new().says(line, 1, "there is not enough memory"), "");
 }

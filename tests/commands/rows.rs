@@ -97,7 +97,7 @@ fn the_new_name_must_be_new_and_stays_text() {
             .says(&format!("{later} | {APPEND} --keep-going"), 1, ":2: \"moves\"")
             .lines()
             .count(),
-        1
+        2
     );
     sandbox.says("lockquery --builtin open --append target 0202", 1, "already");
     sandbox.says("echo '[] 0202' | lockquery --append start --cases -", 1, "already");
@@ -225,4 +225,18 @@ fn a_reported_error_outlasts_a_closed_pipe() {
     sandbox.write("in", format!("0202\n02x2\n{}", "0202\n".repeat(1_000_000)));
     let line = "lockquery --builtin open --targets in --keep-going | head -n 3";
     assert_eq!(sandbox.says(line, 1, "02x2"), "4\nerror\n4\n");
+}
+
+#[test]
+fn a_script_keeps_its_server_after_any_odd_record() {
+    let sandbox = Sandbox::new();
+    let mut talk = sandbox.talk("lockquery --builtin example --append m --keep-going");
+    for (record, answer) in [
+        (r#"{"error":"timeout","id":1}"#, r#"{"error":"timeout","id":1,"m":"error"}"#),
+        (r#"{"code":"0202"}"#, r#"{"code":"0202","m":6}"#),
+        (r#"{"code":"0202","m":1}"#, r#"{"input":"{\"code\":\"0202\",\"m\":1}","m":"error"}"#),
+        (r#"{"code":"0009"}"#, r#"{"code":"0009","m":1}"#),
+    ] {
+        assert_eq!(talk.say(record).as_deref(), Some(answer));
+    }
 }

@@ -92,3 +92,49 @@ fn a_file_as_standard_input_is_read_from_where_it_stands_to_its_end() {
     assert_eq!(sandbox.out("{ lockquery --builtin open | uniq; cat; } < in"), "1\n4\n");
     assert_eq!(sandbox.out("{ read -r _; lockquery --builtin open | uniq; } < in"), "4\n");
 }
+
+#[test]
+fn notes_and_errors_come_in_the_order_of_their_lines() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sets", "set,deadend\na,0001\n");
+    for above in [0, 200_000] {
+        let rows = "a,x,\ngone,0202,\n\na,y,\na,0202,\"\na,0009,\"\ngone,0202,\n";
+        sandbox.write("in", format!("set,target,note\n{}{rows}", "a,0202,\n".repeat(above)));
+        let expected: String =
+            [2, 3, 4, 5, 6, 8].map(|line| format!("{}\n", above + line)).concat();
+        for input in ["lockquery --targets in", "cat in | lockquery"] {
+            let line = format!("{input} --sets sets --keep-going 2>&1 > /dev/null | cut -d: -f4");
+            assert_eq!(sandbox.says(&line, 1, ""), expected);
+        }
+    }
+}
+
+#[test]
+fn routes_that_are_kept_are_those_that_are_walked() {
+    let sandbox = Sandbox::new();
+    let rows: Vec<String> = (0..10_000).map(|code| format!("{code},{code:04}\n")).collect();
+    sandbox.write("once", format!("id,target\n{}", rows.concat()));
+    sandbox.write("thrice", format!("id,target\n{}", rows.concat().repeat(3)));
+    // Not all routes of the maze have room.
+    for flags in ["example --append m", "example --format jsonl", "maze"] {
+        let query = format!("RAYON_NUM_THREADS=1 lockquery --route --builtin {flags} --targets");
+        let walked = sandbox.out(&format!("{query} once | tail -n 10000 | cksum"));
+        assert_eq!(sandbox.out(&format!("{query} thrice | tail -n 10000 | cksum")), walked);
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_short_while_it_is_read_is_an_error() {
+    let sandbox = Sandbox::new();
+    let utf16: Vec<u8> = "0202\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (opening, line, threads) in
+        [(&b""[..], &b"0202\n"[..], 1), (b"", b"0202\n", 3), (b"\xff\xfe", &utf16, 1)]
+    {
+        sandbox.write("in", [opening, &line.repeat(2_000_000)].concat());
+        // The answers wait for a reader, so the file is cut long before its end is read.
+        let line = format!(
+            "RAYON_NUM_THREADS={threads} lockquery --builtin open --targets in | {{ read -r _; truncate -s 5000002 in; uniq; }}"
+        );
+        assert_eq!(sandbox.says(&line, 1, "cut short"), "4\n");
+    }
+}

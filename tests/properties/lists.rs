@@ -9,9 +9,10 @@ pub const DEADENDS: Rules<'_> = Rules {
     origin: Origin::File,
     wheels: 4,
     pad: false,
-    column: None,
+    columns: &[],
     reads_sets: false,
-    set_column: None,
+    set_columns: &[],
+    start_column: None,
     found_elsewhere: NamesFound::NONE,
     appended: &[],
 };
@@ -19,7 +20,15 @@ pub const TARGETS: Rules<'_> = Rules { role: Role::Targets, ..DEADENDS };
 const PIPE: Rules<'_> = Rules { origin: Origin::Conversation, ..TARGETS };
 const ARGUMENT: Rules<'_> = Rules { origin: Origin::Argument, ..DEADENDS };
 const PADDED: Rules<'_> = Rules { pad: true, ..DEADENDS };
-const NEW: Rules<'_> = Rules { column: Some("New"), ..DEADENDS };
+
+/// The `rules` with these names given as `--column`.
+pub fn with_columns(names: &[&str], rules: Rules<'static>) -> Rules<'static> {
+    Rules { columns: Vec::from_iter(names.iter().map(|&name| name.to_owned())).leak(), ..rules }
+}
+
+fn new() -> Rules<'static> {
+    with_columns(&["New"], DEADENDS)
+}
 
 /// The codes with a space after each and each error in angle brackets; and the notes.
 fn read(text: &str, rules: Rules<'_>) -> (String, String) {
@@ -62,8 +71,8 @@ fn forms_that_give_the_codes_without_a_note() {
         (DEADENDS, "Deadends\n0201,0101"),
         (PADDED, "201,101"),
         (PADDED, "[201, \"101\"]"),
-        (Rules { column: Some("0"), ..PADDED }, ",0\n0,201\n1,101"),
-        (Rules { column: Some("0"), ..PADDED }, "0\n201\n101"),
+        (with_columns(&["0"], PADDED), ",0\n0,201\n1,101"),
+        (with_columns(&["0"], PADDED), "0\n201\n101"),
         (ARGUMENT, "deadends: 0201 0101"),
 
         (DEADENDS, "#,code\n1001,0201\n1002,0101"),
@@ -77,14 +86,14 @@ fn forms_that_give_the_codes_without_a_note() {
         (DEADENDS, "id,deadend,1001\n1,0201,0300\n2,0101,0300"),
         (DEADENDS, "2023,2024,code,x,y\n1,2,0201\n3,4,0101"),
         (TARGETS, "deadend,target\n0202,0201\n0303,0101"),
-        (NEW, "code;new\n0300;0201\n0400;0101"),
-        (NEW, "old   new\n0300  0201\n0400  0101"),
+        (new(), "code;new\n0300;0201\n0400;0101"),
+        (new(), "old   new\n0300  0201\n0400  0101"),
         (PIPE, "sep=;\nid;target\n1001;0201\n1002;0101"),
         (PIPE, "\"Ticket\nnumber\",target\n1001,0201\n1002,0101"),
 
         (DEADENDS, r#"[{"id": 3001, "code": "0201"}, {"id": 3002, "code": "0101"}]"#),
         (DEADENDS, "{\"id\":1,\"Code\":\"0201\",\"years\":[2024]}\n{\"Code\":\"\\u0030101\"}"),
-        (NEW, "[\n {\n  \"new\": \"0201\",\n  \"code\": \"0300\"\n },\n {\n  \"n\\u0065w\": \"0101\"\n }\n]\n"),
+        (new(), "[\n {\n  \"new\": \"0201\",\n  \"code\": \"0300\"\n },\n {\n  \"n\\u0065w\": \"0101\"\n }\n]\n"),
         (PIPE, "{\"id\":1001,\"target\":\"0201\"}\n{\"id\":1002,\"target\":\"0101\"}\n"),
         (PADDED, "{\"deadend\": 201}\n{\"deadend\": 101}"),
         (DEADENDS, r#"["\u0030201", "0101"]"#),
@@ -97,8 +106,10 @@ fn forms_that_give_the_codes_without_a_note() {
         (DEADENDS, "target: 0202\ndeadends2: \"0201\", \"0101\""),
         (DEADENDS, "Jammed codes: 0201, 0101"),
         (DEADENDS, "deadends:\n  - \"0201\"\n  - \"0101\"\ntargets:\n  - 0202\n  - 0009"),
-        (Rules { column: Some("start"), ..DEADENDS }, "{\"start\":\"0201\"}\n{\"start\":\"0101\"}"),
-        (NEW, "new: 0201, 0101"),
+        (with_columns(&["start"], DEADENDS), "{\"start\":\"0201\"}\n{\"start\":\"0101\"}"),
+        (new(), "new: 0201, 0101"),
+        (with_columns(&["x", "new", "old"], DEADENDS), "old,new,deadend\n0300,0201,0300\n0400,0101,0400"),
+        (with_columns(&["new", "old"], DEADENDS), "{\"old\":\"0201\",\"code\":1}\n{\"old\":\"0101\"}"),
         (DEADENDS, "deadends =\n[\"0201\",\n\"0101\"]"),
         (DEADENDS, "deadends = ('0201', '0101')"),
         (DEADENDS, "deadends = [0201, 0101]\nassert solve(deadends) == 6"),
@@ -178,7 +189,7 @@ fn forms_that_give_the_codes_with_a_note() {
         (DEADENDS, "Audit [2024]\ndeadends = [0201, 0101]", "skipped codes"),
         (DEADENDS, "[\"0201\", \"0101\"]\n\"0202\"\n", "list:2: skipped codes"),
         (TARGETS, "deadends = [\"0300\"]\ntargets = [\"0201\", \"0101\"]", "skipped codes"),
-        (NEW, r#"{"deadends": ["0300"], "new": ["0201", "0101"]}"#, "skipped codes"),
+        (new(), r#"{"deadends": ["0300"], "new": ["0201", "0101"]}"#, "skipped codes"),
         (TARGETS, "{\"deadends\":[],\"target\":\"0201\"}\n{\"deadends\":[],\"target\":\"0101\"}", "--cases"),
     ], |(codes, notes), note| codes == "0201 0101 " && notes.contains(note));
 
@@ -245,7 +256,7 @@ fn errors_are_named_with_their_line() {
         (DEADENDS, "name,jammed\nbob,0201\n\n0102\n", "--column"),
         (PADDED, ",jammed\n0,201\n1,101\n", "--column"),
         (PIPE, "old,new\n0201,0101", "pick a column with --column"),
-        (NEW, "old,young\n0201,0101", r#"has no column or key "New""#),
+        (new(), "old,young\n0201,0101", r#"has no column or key "New""#),
         (DEADENDS, "code,code\n0201,0101", "rename one"),
         (DEADENDS, "code,note\n0201,0101,0102", "<list:2: the row has more cells"),
         (DEADENDS, "id,code,note\n1,,0201", "<list:2: the row has no code in column 2"),
@@ -297,7 +308,7 @@ fn errors_are_named_with_their_line() {
 #[test]
 #[rustfmt::skip]
 fn a_table_that_is_refused_gets_a_way_out_that_works() {
-    let zip = Rules { column: Some("zip"), ..PADDED };
+    let zip = with_columns(&["zip"], PADDED);
     for (rules, text, says, (mended_rules, above)) in [
         (DEADENDS, "zip,town\n201,Aton\n0101,Beton\n", "--column", (zip, "")),
         (DEADENDS, "zip;town;state\n201;Aton;North Land\n101;Beton;North Land\n", "--column", (zip, "")),
@@ -365,6 +376,48 @@ fn a_long_file_under_unknown_names_asks_for_its_column() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn the_first_record_that_is_fit_picks_the_keys() {
+    let appended = ["m".to_owned()];
+    for origin in [Origin::File, Origin::Conversation] {
+        let rules = Rules { origin, appended: &appended, reads_sets: true, ..TARGETS };
+        let good = r#"{"set":"a","code":"0202"}"#;
+        for odd in ["{}", r#"{"error":"timeout","id":1}"#, r#"{"code":"0009"}"#, r#"{"set":"a","code":"0009","m":1}"#] {
+            let reading = read_list([odd, odd, good, odd, good].join("\n").as_bytes(), rules);
+            let codes: Vec<_> = reading.codes.iter().map(|code| code.as_ref().ok()).collect();
+            assert_eq!(codes, [None, None, Some(&202), None, Some(&202)], "{odd}");
+        }
+        let (found, _) = read(&"{\"id\":1,\"pin\":\"0202\"}\n".repeat(10_000), Rules { origin, ..TARGETS });
+        assert_eq!(found.matches("--column").count(), 1);
+        // Each record of a conversation has been answered before the limit is reached.
+        assert!(if origin == Origin::File { found.matches('<').count() == 1 } else { found.contains("limit of 64 KiB") });
+    }
+}
+
+/// The limit for a row or a record.
+const LONGEST: usize = 2 << 20;
+
+#[test]
+fn a_long_record_is_read_wherever_it_stands() {
+    let long = "a 0001 ".repeat(LONGEST / 7 - 10);
+    let names = (0..100_000).map(|at| format!(",name {at}")).collect::<String>();
+    for text in [
+        format!("note,code\n\"{long}\",0201\nx,0101"),
+        format!("code{names}\n0201\n0101"),
+        format!("code,{}\n0201\n0101", "x".repeat(70_000)),
+        format!("{{\"note\":\"{long}\",\"code\":\"0201\"}}\n{{\"code\":\"0101\"}}"),
+        format!("Audit\n\n[{{\"deadend\":\"0201\",\"note\":\"{long}\"}},{{\"deadend\":\"0101\"}}]"),
+    ] {
+        assert_eq!(read(&text, DEADENDS).0, "0201 0101 ", "{text:.40}");
+    }
+    let too_long = format!("{{\"deadend\":\"0201\",\"note\":\"{long}{long}\"}}");
+    assert!(read(&too_long, DEADENDS).0.starts_with("<list:1: the record is longer"));
+    // An object around a list is no record, and has no limit.
+    let list = format!("{{\"deadends\":[{}\"0101\"]}}", "\"0201\",".repeat(400_000));
+    assert_eq!(read(&list, DEADENDS).0.len(), 5 * 400_001);
+}
+
+#[test]
 fn limits_hold_at_their_edges() {
     let read = |text: String| read(&text, DEADENDS).0;
     let below = |bytes: usize| read(format!("{}0201", "\n".repeat(bytes)));
@@ -376,19 +429,19 @@ fn limits_hold_at_their_edges() {
     assert!(word(4097).ends_with("limit of 4 KiB for a word>"));
 
     let row = |bytes: usize| {
-        read(format!("code,note\n0201,{}\n{}", "x".repeat(bytes - 6), " ".repeat(99)))
+        read(format!("code,note\n0201,{}\n{}", "x".repeat(bytes - 5), " ".repeat(99)))
     };
-    assert_eq!(row(64 * 1024), "0201 ");
-    assert!(row(64 * 1024 + 1).contains("limit of 64 KiB"));
+    assert_eq!(row(LONGEST), "0201 ");
+    assert!(row(LONGEST + 1).contains("limit of 2 MiB"));
 
     let record = |bytes: usize| {
         read(format!("{{\"code\":\"0201\"}}\n{{\"code\":\"0101\"{}}}", " ".repeat(bytes - 15)))
     };
-    assert_eq!(record(64 * 1024), "0201 0101 ");
-    assert!(record(64 * 1024 + 1).contains("limit of 64 KiB"));
+    assert_eq!(record(LONGEST), "0201 0101 ");
+    assert!(record(LONGEST + 1).contains("limit of 2 MiB"));
 
     assert_eq!(read(format!("0201\n#{}\n0101", " é".repeat(1 << 20))), "0201 0101 ");
-    assert_eq!(read(format!("code,a\n0201,\n# {}\n0101,", "x,".repeat(1 << 20))), "0201 0101 ");
+    assert_eq!(read(format!("code,a\n0201,\n# {}\n0101,", "x,".repeat(1 << 21))), "0201 0101 ");
     let gap = |bytes: usize| read(format!("deadends: 0201, 0101, a{}b: 1", " ".repeat(bytes)));
     assert_eq!(gap(1_000_000), "0201 0101 ");
     assert!(gap(1_200_000).contains("limit of 1 MiB"));

@@ -5,9 +5,11 @@ mod invariants;
 mod lists;
 mod meaning;
 mod pipeline;
+mod quotes;
 mod records;
 mod rows;
 mod sets;
+mod written;
 
 use std::fs;
 
@@ -77,6 +79,10 @@ const PIECES: &[&str] = &[
     "7,0201\n",
     "{\"code\":\"0201\"}",
     "deadends: ",
+    "a,0201,0005,x\n",
+    "a,=\"0201\"\n",
+    ", \"a, 0201\"",
+    "{\"set\":\"b\",\"code\":\"0201\",\"rest\":\"0005\"}\n",
 ];
 
 /// Text of the readers' own vocabulary, with stretches that repeat, as the quick ways need.
@@ -113,8 +119,13 @@ proptest! {
     }
 
     #[test]
-    fn any_text_on_any_threads(text in soup(), opening in select(&["", "0000\n", "set,code\n", "[\"0000\", "][..])) {
-        pipeline::assert_list_as_on_one_thread(&[opening.as_bytes(), &text].concat());
+    fn any_text_after_an_opening(text in soup(), opening in select(&["set,code\n", "[\"0000\", "][..])) {
+        invariants::list(&[opening.as_bytes(), &text].concat());
+    }
+
+    #[test]
+    fn any_text_as_rows_with_sets(text in soup()) {
+        invariants::rows(&text);
     }
 
     #[test]
@@ -170,6 +181,7 @@ fn every_sample_as_anything() {
         let bytes = fs::read(file.unwrap().path()).unwrap();
         assert!(!invariants::table(&bytes));
         invariants::list(&bytes);
+        invariants::rows(&bytes);
         invariants::cases(&bytes);
     }
 }

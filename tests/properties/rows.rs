@@ -5,7 +5,8 @@ use locktable::cli::input::Rules;
 use crate::invariants::{Cut, read_list};
 use crate::lists::TARGETS;
 
-const NOTES: [&str; 12] = [
+const NOTES: [&str; 13] = [
+    " \"a,b;c\td\"",
     " \"a\" ",
     " east ",
     "\"a\"\"\" b",
@@ -19,6 +20,9 @@ const NOTES: [&str; 12] = [
     "\"\"",
     "\"a\"b",
 ];
+
+/// In each, `$` stands for the code.
+const DRESSES: [&str; 4] = ["=\"$\"", "=\"$\"", "\"=\"\"$\"\"\"", "'$'"];
 
 /// The rows as they were written, each with its cells, found a character at a time.
 fn plain_rows(text: &str, delimiter: char) -> Vec<(String, Vec<String>)> {
@@ -35,6 +39,8 @@ fn plain_rows(text: &str, delimiter: char) -> Vec<(String, Vec<String>)> {
                 continue;
             }
             '"' if is_quoted || may_quote => (is_quoted, may_quote) = (!is_quoted, true),
+            // Each quote after spaces in these tests opens a cell.
+            ' ' if !is_quoted && cells.last().unwrap().is_empty() && !row.ends_with('"') => {}
             _ if character == delimiter && !is_quoted => {
                 (may_quote, _) = (true, cells.push(String::new()))
             }
@@ -74,6 +80,9 @@ fn any_rows_in_any_reads() {
                     (true, 0) => format!("\"{code}\""),
                     (true, 1) if seed % 2 == 0 => code + "x",
                     (true, 2) if width > 1 => format!(" \"{code}\" "),
+                    (true, _) if width > 1 && seed % 5 == 1 => {
+                        random.choice(DRESSES).unwrap().replace('$', &code)
+                    }
                     (true, _) if width > 1 && seed % 3 == 0 => format!(
                         "{}{code}{}",
                         " ".repeat(random.usize(..3)),
@@ -90,7 +99,7 @@ fn any_rows_in_any_reads() {
         let rows = &plain_rows(&text, delimiter)[1..];
         let codes: Vec<Option<u32>> = rows
             .iter()
-            .map(|(_, cells)| cells[column].trim_matches([' ', '"']).parse().ok())
+            .map(|(_, cells)| cells[column].trim_matches([' ', '"', '=', '\'']).parse().ok())
             .collect();
         let records: Vec<_> = rows
             .iter()

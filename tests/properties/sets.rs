@@ -3,18 +3,19 @@
 use locktable::cli::input::{Error, Note, Origin, Rules, Sets, Stream};
 
 use crate::invariants::Cut;
-use crate::lists::DEADENDS;
+use crate::lists::{DEADENDS, with_columns};
 
 const PLAIN: Rules<'_> = Rules { origin: Origin::Argument, ..DEADENDS };
 
-/// Each set as `name[deadends]`, or the error in angle brackets; and the notes.
+/// Each set as `name[deadends]` or `name@start[deadends]`, or the error in angle brackets; and the notes.
 fn read(text: &str, rules: Rules<'_>) -> (String, String) {
     let read_from = |stream| {
         let mut sets = Sets::new(stream, rules.code(0), rules)?;
         let mut shown = String::new();
         for named in sets.by_ref() {
             let named = named?;
-            shown += &String::from_utf8_lossy(&named.name.unwrap_or_default());
+            shown.extend(named.name.map(|name| format!("{name:?}").replace('"', "")));
+            shown.extend((named.set.start.index() > 0).then(|| format!("@{}", named.set.start)));
             shown += &format!("{:?}", named.set.deadends);
         }
         Ok((shown, sets.take_notes().iter().map(Note::to_string).collect()))
@@ -32,10 +33,18 @@ fn read(text: &str, rules: Rules<'_>) -> (String, String) {
 #[test]
 #[rustfmt::skip]
 fn forms_that_give_two_named_sets() {
-    let other = Rules { set_column: Some("site"), column: Some("pin"), ..PLAIN };
+    let other = Rules { set_columns: &["door".to_owned(), "site".to_owned()], ..with_columns(&["pin", "x"], PLAIN) };
     for (rules, text) in [
         (PLAIN, "set,deadend\nfront,0001\n\" 7\",0002\n front ,0009\n"),
         (other, "Site;set;deadend;Pin\nfront;a;0300;0001\n7;a;0300;0002\nfront;a;0300;0009\n"),
+        (PLAIN, "set,deadend\nfront\u{a0},0001\n\"7\"\u{200b},0002\n\u{feff}front,0009\n"),
+        (PLAIN, "note, set, deadend\n\"a\", \"front\", 0001\nb, 7, 0002\nc, front, 0009\n"),
+        (PLAIN, "set,deadends\nfront,\"0001, 0009\"\n7,0002\n"),
+        (PLAIN, "set,deadends\nfront,0001;0009\n7,['0002']\nfront,[]\n"),
+        (PLAIN, "set;deadends\nfront;{0001,0009}\n7;[\"0002\"]\n"),
+        (PLAIN, "{\"set\":\"front\",\"deadend\":\"0001\"}\n{\"set\":7,\"deadend\":\"0002\"}\n{\"set\":\" front\",\"deadend\":\"0009\"}"),
+        (PLAIN, r#"[{"set":"front","deadend":"0001","name":"x"},{"set":"7","deadend":"0002"},{"set":"front","deadend":["0009"]}]"#),
+        (other, "{\n \"Site\": \"front\",\n \"pin\": \"0001 0009\"\n}\n{\"Site\": 7, \"pin\": \"0002\"}"),
         (other, "set,deadend\nfront,0001\n7,0002\nfront,0009\n"),
         (PLAIN, r#"[{"name": "front", "deadends": ["0001", "0009"]}, {"name": 7, "deadends": ["0002"]}]"#),
         (PLAIN, "[\n {\n  \"name\": \"front\",\n  \"deadends\": [\n   \"0001\",\n   \"0009\"\n  ]\n },\n {\"name\": \"7\", \"deadends\": [\"0002\"]}\n]\n"),
@@ -43,6 +52,47 @@ fn forms_that_give_two_named_sets() {
         (other, r#"[{"Site": "front", "name": "x", "pin": ["0001", "0009"]}, {"site": 7, "pin": ["0002"]}]"#),
     ] {
         assert_eq!(read(text, rules), ("front[1, 9]7[2]".to_owned(), String::new()), "{text:?}");
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_column_or_a_key_gives_each_set_its_start() {
+    let rules = Rules { start_column: Some("first code"), pad: true, ..PLAIN };
+    for text in [
+        "set,deadend,First Code\na,1,\nb,2\na,9,=\"0005\"\na,8, 5\n",
+        r#"[{"set":"a","deadend":1},{"set":"b","deadend":2,"first_code":null},{"set":"a","deadend":9,"first_code":5},{"set":"a","deadend":8,"first_code":""}]"#,
+        "{\"name\":\"a\",\"deadends\":[1,9,8],\"firstCode\":5}\n{\"name\":\"b\",\"deadends\":[2]}",
+    ] {
+        assert_eq!(read(text, rules), ("a@0005[1, 9, 8]b[2]".to_owned(), String::new()), "{text:?}");
+    }
+    for (text, error) in [
+        ("set,deadend,first code\na,1,5\nb,1,6\na,2,6\n", "<sets:4: \"6\" is another start than 0005"),
+        ("set,deadend,first code\na,1,May\n", "<sets:2: \"May\" is not a code"),
+        ("set,deadend,first code,FirstCode\na,1,5,6\n", "names two columns"),
+        ("set,deadend\na,1\n", "--start-column"),
+        ("{\"set\":\"a\",\"deadend\":1}", "--start-column"),
+        ("{\"name\":\"a\",\"deadends\":[1]}", "--start-column"),
+        ("[1, 2]", "--start-column"),
+    ] {
+        let (found, _) = read(text, rules);
+        assert!(found.starts_with('<') && found.contains(error), "{text:?} gave {found:?}");
+    }
+}
+
+#[test]
+fn a_line_with_a_name_or_a_start_of_its_own_is_still_a_whole_set() {
+    let rules = with_columns(&["pin"], PLAIN);
+    assert_eq!(read(r#"{"set":"a","pin":"0001","start":"0005"}"#, rules).0, "a@0005[1]");
+    assert_eq!(read(r#"{"set":"a","pin":"0001","name":"b"}"#, rules).0, "b[1]");
+}
+
+#[test]
+fn a_cell_that_is_no_clear_list_is_an_error() {
+    for cell in ["1,212", "201,00", "1 212", "201,101", "0001, jammed", "# none", "[0001"] {
+        let (found, _) =
+            read(&format!("set,deadend\na,1\na,\"{cell}\""), Rules { pad: true, ..PLAIN });
+        assert!(found.starts_with("<sets:3: "), "{cell} gave {found}");
     }
 }
 
@@ -68,6 +118,11 @@ fn what_is_doubtful_gets_a_note() {
         ("set,deadend\nfront,0001\nopen,\n", "front[1]open[]", "sets:3: read this set"),
         ("set,deadend\nopen\nfront,0001\n", "open[]front[1]", "sets:2: read this set"),
         ("set,deadend,start\nfront,0001,0002\n", "front[1]", "sets:1: did not read this start"),
+        ("set,deadend,Start Position\nfront,0001,0002\n", "front[1]", "sets:1: did not read this start"),
+        ("[{\"set\":1,\"deadend\":\"0001\",\"starting_code\":2}]", "1[1]", "sets:1: did not read this start"),
+        ("{\"set\":1,\"deadend\":null}", "1[]", "sets:1: read this set"),
+        ("set,deadend\n1,0001\n1.0,0002\n", "1[1]1.0[2]", "sets:3: read this row as a new set"),
+        ("set,deadend\nfront,0001\n\",0002\n\",0003\n", "front[1],0002[3]", "sets:3: read the lines"),
         ("{\"deadends\": [], \"Start\": \"0002\"}", "[]", "sets:1: did not read this start"),
     ] {
         let found = read(text, PLAIN);

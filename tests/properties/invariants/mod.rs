@@ -1,12 +1,20 @@
 //! What must hold for any bytes at all. The property tests and the fuzz targets both call these.
 
+pub mod threads;
+
 use std::io::{self, Read};
+use std::sync::LazyLock;
 
 use locktable::cli::input::{
     self, Batch, Case, CaseBatch, List, NamedSet, Note, Origin, Record, Role, Rules, Sets, Stream,
     Text,
 };
 use locktable::{Code, Lock, Table};
+
+use self::threads::{Plan, pipe_cases, pipe_list};
+
+static APPENDED: LazyLock<[String; 1]> = LazyLock::new(|| ["moves".to_owned()]);
+static COLUMNS: LazyLock<[String; 2]> = LazyLock::new(|| ["new".to_owned(), "old".to_owned()]);
 
 /// With its checksum repaired, nothing panics or loops, and `verify` passes only true answers.
 /// It tells whether the bytes opened, as only then is there anything to check.
@@ -37,7 +45,7 @@ pub fn table(bytes: &[u8]) -> bool {
 }
 
 /// Rules that are taken from the text, so that any sample is an input as it stands.
-pub fn rules_for<'a>(text: &[u8], appended: &'a [String]) -> Rules<'a> {
+fn rules_for(text: &[u8]) -> Rules<'static> {
     let settings = crc32fast::hash(text);
     let pick = |shift: u32| (settings >> shift & 3) as usize;
     Rules {
@@ -45,23 +53,51 @@ pub fn rules_for<'a>(text: &[u8], appended: &'a [String]) -> Rules<'a> {
         origin: [Origin::File, Origin::File, Origin::Conversation, Origin::Argument][pick(2)],
         wheels: [4, 4, 1, 8][pick(4)],
         pad: pick(6) < 2,
-        column: (pick(8) == 3).then_some("new"),
+        columns: &COLUMNS[..pick(8).saturating_sub(1)],
         reads_sets: pick(12) == 0,
-        appended: &appended[..pick(10) % 2],
+        appended: &APPENDED[..pick(10) % 2],
         ..Rules::bare(4, false)
     }
 }
 
-/// A list reads the same however it is cut into reads. Read a byte at a time, it never has enough
-/// text ahead for a quick way, so that holds the quick ways to the plain parsers.
+/// [`assert_one_reading`] for any text.
 pub fn list(text: &[u8]) {
-    let appended = ["moves".to_owned()];
-    let rules = rules_for(text, &appended);
+    assert_one_reading(text, rules_for(text));
+}
+
+/// The same below an opening that has sets and starts, which few texts would come to by chance. The
+/// whole is also read as a file of sets.
+pub fn rows(text: &[u8]) {
+    let openings = [
+        "set,code,rest,note\n",
+        "note, rest, set, code\r\n",
+        "code\tset\trest\n",
+        "{\"set\":\"a\",\"code\":\"0000\",\"rest\":null}\n",
+    ];
+    let opening = openings[text.len() % openings.len()];
+    let text = &[opening.as_bytes(), text].concat();
+    let rules = Rules {
+        origin: Origin::File,
+        wheels: 4,
+        columns: &[],
+        reads_sets: true,
+        start_column: Some("rest"),
+        ..rules_for(text)
+    };
+    assert_one_reading(text, rules);
+    assert_one_reading_of_sets(text, Rules { role: Role::Deadends, appended: &[], ..rules });
+}
+
+/// A list reads the same however it is cut into reads, and on any threads. Read a byte at a time, it
+/// never has enough text ahead for a quick way, so that holds the quick ways to the plain parsers.
+fn assert_one_reading(text: &[u8], rules: Rules<'_>) {
     let whole = read_list(text, rules);
     assert_eq!(read_list(Cut::new(text, 10), rules), whole, "{rules:?}");
     if text.len() <= 1000 {
         assert_eq!(read_list(Cut::new(text, 1), rules), whole, "{rules:?}");
     }
+    let plan = Plan::for_text(text);
+    assert_eq!(pipe_list(text, rules, plan).content, whole, "{rules:?}, {plan:?}");
     assert!(whole.records.is_empty() || whole.records.len() >= whole.codes.len() - 1);
     for outcome in whole.codes {
         match outcome {
@@ -80,19 +116,23 @@ pub struct Reading {
     pub records: Vec<(Vec<u8>, u32)>,
     /// Each code's set as it was written but for spaces, and its line.
     pub sets: Vec<(Vec<u8>, Option<u64>)>,
+    /// The same for the start of that set.
+    pub starts: Vec<(Vec<u8>, Option<u64>)>,
+    /// Sorted, as their order depends on where the reads end.
     pub notes: Vec<String>,
 }
 
 impl Reading {
     pub fn add(&mut self, batch: &Batch, mut text: Text<'_>) {
         let bytes = text.bytes();
-        for (at, set) in batch.sets.iter().enumerate() {
+        for (cells, found) in [(&batch.sets, &mut self.sets), (&batch.starts, &mut self.starts)] {
+            assert!(cells.is_empty() || cells.len() == batch.indices.len());
             // A bad record names no set.
-            if batch.good_run(at).is_ok() {
-                self.sets.push((
-                    set.of(bytes).trim_ascii().to_vec(),
-                    text.place(set.range().start).line,
-                ));
+            for (_, cell) in cells.iter().enumerate().filter(|&(at, _)| batch.good_run(at).is_ok())
+            {
+                let written = cell.of(bytes).trim_ascii().to_vec();
+                let line = text.place(cell.range().start).line.filter(|_| !written.is_empty());
+                found.push((written, line));
             }
         }
         let first = self.codes.len();
@@ -120,25 +160,25 @@ pub fn read_list(text: impl Read + Send, rules: Rules<'_>) -> Reading {
             }
         });
     reading.codes.extend(outcome.err().map(|error| Err(error.to_string())));
+    reading.notes.sort();
     reading
 }
 
-/// Cases and sets read the same however they are cut into reads.
+/// Cases and sets read the same however they are cut into reads, and cases on any threads.
 pub fn cases(text: &[u8]) {
-    let pad = text.len() % 2 == 1;
-    let cases = read_cases(text, Rules::bare(4, pad));
-    let sets = read_sets(text, pad);
-    assert_eq!(read_cases(Cut::new(text, 10), Rules::bare(4, pad)), cases);
-    assert_eq!(read_sets(Cut::new(text, 10), pad), sets);
-    let errors = cases.0.into_iter().filter_map(Result::err).chain(sets.err());
+    let rules = Rules::bare(4, text.len() % 2 == 1);
+    let cases = read_cases(text, rules);
+    assert_eq!(read_cases(Cut::new(text, 10), rules), cases);
+    assert_eq!(pipe_cases(text, rules, Plan::for_text(text)).content, cases);
+    let errors = cases.0.into_iter().filter_map(Result::err);
     errors.for_each(|message| assert_fit_for_a_terminal(&message));
+    assert_one_reading_of_sets(text, rules);
 }
 
-/// Each case or error, and last the error that ended the text, if one did; and the notes.
-pub fn read_cases(
-    text: impl Read + Send,
-    rules: Rules<'_>,
-) -> (Vec<Result<Case, String>>, Vec<String>) {
+/// Each case or error, and last the error that ended the text, if one did; and the notes, sorted.
+pub type Cases = (Vec<Result<Case, String>>, Vec<String>);
+
+pub fn read_cases(text: impl Read + Send, rules: Rules<'_>) -> Cases {
     let mut notes = Vec::new();
     let mut outcomes = Vec::new();
     let mut batch = CaseBatch::default();
@@ -155,12 +195,24 @@ pub fn read_cases(
         }
     });
     outcomes.extend(outcome.err().map(|error| Err(error.to_string())));
+    notes.sort();
     (outcomes, notes)
 }
 
-fn read_sets(text: impl Read + Send, pad: bool) -> Result<Vec<NamedSet>, String> {
-    let sets = Sets::new(Stream::new("sets", text), "0000".parse().unwrap(), Rules::bare(4, pad));
-    sets.and_then(Iterator::collect).map_err(|error| error.to_string())
+fn assert_one_reading_of_sets(text: &[u8], rules: Rules<'_>) {
+    let read = |stream| -> Result<Vec<NamedSet>, String> {
+        let sets = Sets::new(stream, rules.code(0), rules);
+        sets.and_then(Iterator::collect).map_err(|error| error.to_string())
+    };
+    let whole = read(Stream::new("sets", text));
+    assert_eq!(read(Stream::new("sets", Cut::new(text, 10))), whole, "{rules:?}");
+    match whole {
+        Ok(sets) => {
+            let files = sets.iter().filter_map(|named| named.name.as_ref()?.file_name().ok());
+            files.for_each(|file| assert!(!file.contains(['/', '\\', '\0']), "{file:?}"));
+        }
+        Err(message) => assert_fit_for_a_terminal(&message),
+    }
 }
 
 fn assert_fit_for_a_terminal(message: &str) {

@@ -1,0 +1,60 @@
+//! Quotes in rows that were typed by hand, case by case.
+
+use locktable::cli::input::Rules;
+
+use crate::invariants::{Cut, read_list};
+use crate::lists::TARGETS;
+
+/// The codes with `error` for a bad one, and the notes. It must make no difference whether the rows
+/// go the quick way.
+fn read(header: &str, rows: &str) -> (String, String) {
+    let text = format!("{header}\n{rows}\n{}", "\n".repeat(200));
+    let rules = Rules { columns: &["target".to_owned()], ..TARGETS };
+    let reading = read_list(text.as_bytes(), rules);
+    assert_eq!(read_list(Cut::new(text.as_bytes(), 1), rules), reading, "{rows:?}");
+    let show = |code: &Result<u32, String>| {
+        code.as_ref().map_or("error".to_owned(), |index| format!("{index:04}"))
+    };
+    (reading.codes.iter().map(show).collect::<Vec<_>>().join(" "), reading.notes.join("\n"))
+}
+
+#[test]
+#[rustfmt::skip]
+fn what_is_clear_is_read_in_silence() {
+    for (header, rows, codes) in [
+        ("id, note, target, comment", "1, \"was 0300, 0001\", 0202, ", "0202"),
+        ("id, note, target, comment", "1,\t\"said \"\"no\"\", 0001\"  , 0202", "0202"),
+        ("id; \"size; in mm\"; \"target\"", "1; 1200; 0202", "0202"),
+        ("id, room, owner, target", "2, \", \", 0202\n3, \", west, 0001", "0202 0001"),
+        ("id, size, target", "1, \"big, 0202\n2, \"small\", 0009", "0202 0009"),
+        ("id, size, target", "1, 12\", 0202\n2, 24\", 0009", "0202 0009"),
+        ("id, note, target, size", "1, \", 0202, 12\"", "0202"),
+        ("id,target,note", "7,0202,\"first line, with a comma\nsecond, 0001\"", "0202"),
+        ("target,note", "0202,\"see also\n0001\"", "0202"),
+        ("target,id,note", "0202,7,\"see also\n0001, and more\"", "0202"),
+        ("id,target,note", "7,0202,\"a\nprose\n8,0001,b\"", "0202"),
+    ] {
+        assert_eq!(read(header, rows), (codes.to_owned(), String::new()), "{rows:?}");
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn what_may_be_meant_otherwise_gets_one_note_on_its_first_line() {
+    for (header, rows, codes, note) in [
+        ("id,room,target", "1,a,0009\n2,\",0101\n3,\",0102\n4,\",0103\n5,\",0104", "0009 0102 0104", "list:3: read the lines"),
+        ("id,room,target,note", "2,\",0101,x\n\n3,b,0005\n4,\",0102", "0102", "list:2: read the lines"),
+        ("id,room,target", "\"a,b\",\",=\"\"0101\"\"\n3,\",0102", "0102", "list:2: read the lines"),
+        ("target,note", "0202,\"open\n0009,fine\n0001,24\"", "0202", "list:2: read the lines"),
+        ("id room target", "2  \"  0101\n3  \"  0102", "0102", "list:2: read the lines"),
+        ("target,\"note", "0009,24\"\n0202,x", "0202", "list:1: read the lines"),
+        ("id, target, note", "1, 0202, \"see\n2, 0001, x\"", "0202 0001", "list:2: read this line as a whole row"),
+        ("id, target, note", "1, 0202, \"\n2, 0009, y\n3, 0001, x\"", "0202 0009 0001", "list:2: read this line as a whole row"),
+        ("id, room, target", "2, \", 0202\n3, \", 0001", "0202 0001", "list:2: read this line as a whole row"),
+        ("target, note", "0202, \"see also\n0001\"", "0202 0001", "list:2: read this line as a whole row"),
+        ("id, note, target, comment", "1, \", 0001\", 0202, ", "0001", "list:2: read a lone quote"),
+    ] {
+        let found = read(header, rows);
+        assert!(found.0 == codes && found.1.starts_with(note) && !found.1.contains('\n'), "{rows:?} gave {found:?}");
+    }
+}
