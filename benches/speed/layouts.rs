@@ -1,89 +1,14 @@
 //! The files that people have, against what they would use instead: polars and orjson.
 
-use std::fmt::Write as _;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Stdio};
+use locktable::Solver;
 
+use crate::arena::{Arena, lot};
 use crate::commands::sets;
-use crate::folder::Folder;
 use crate::race::{race, runner};
 use crate::scattered;
 
-const TARGETS: usize = 5_000_000;
-const SETS: usize = 300;
-const OWNERS: [&str; 6] = ["east", "hq", "north", "warehouse", "lab", "shops"];
-
-/// A folder with a table, and a Python process that has its answers in memory.
-struct Arena {
-    folder: Folder,
-    peer: Child,
-    wheels: usize,
-}
-
-impl Arena {
-    fn new(wheels: usize) -> Option<Arena> {
-        let folder = Folder::new(&scattered(wheels, 500, 0));
-        folder.write("probe.py", "import numpy, orjson, polars");
-        folder.write("peers.py", include_str!("warm_peers.py"));
-        folder.has("python3 probe.py").then_some(())?;
-        folder.run("locktable export t.lkt --format npy -o moves.npy");
-        let peer = folder
-            .command("python3 peers.py")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        Some(Arena { folder, peer, wheels })
-    }
-
-    /// Writes the input: `header`, and a `line` for each id, owner and target.
-    fn write(&self, header: &str, line: impl Fn(usize, &str, &str) -> String) {
-        let mut text = header.to_owned();
-        let mut random = fastrand::Rng::with_seed(0);
-        for id in 0..TARGETS {
-            let target: String = (0..self.wheels).map(|_| random.digit(10)).collect();
-            writeln!(text, "{}", line(id, random.choice(OWNERS).unwrap(), &target)).unwrap();
-        }
-        self.folder.write("in", text);
-    }
-
-    fn ask(peer: &mut Child, job: &str, sink: &str) {
-        peer.stdin.as_mut().unwrap().write_all(format!("{job} in {sink}\n").as_bytes()).unwrap();
-        let done = BufReader::new(peer.stdout.as_mut().unwrap()).lines().next();
-        assert!(done.is_some(), "the peer has stopped");
-    }
-
-    /// Races `lockquery` with these flags against a job of polars that gives the same answers.
-    fn race(&mut self, title: &str, flags: &str, job: &str) {
-        let line = format!("lockquery -t t.lkt --targets in {flags}");
-        self.race_line(title, line.trim_end(), job);
-    }
-
-    fn race_line(&mut self, title: &str, line: &str, job: &str) {
-        Arena::ask(&mut self.peer, job, "out");
-        let without_quotes = |mut text: Vec<u8>| {
-            text.retain(|&byte| byte != b'"');
-            text
-        };
-        let ours = self.folder.command(line).output().unwrap().stdout;
-        assert!(without_quotes(ours) == without_quotes(self.folder.read("out")), "{title}");
-        let polars = runner("polars", 1, || Arena::ask(&mut self.peer, job, "/dev/null"));
-        race(
-            &format!("Five million targets: {title}"),
-            [self.folder.runner("lockquery", line), polars],
-        );
-    }
-}
-
-impl Drop for Arena {
-    fn drop(&mut self) {
-        // Waiting closes its input, which ends it.
-        self.peer.wait().unwrap();
-    }
-}
-
 pub fn rows() {
-    let Some(mut arena) = Arena::new(4) else { return };
+    let Some(mut arena) = Arena::new(4, 5) else { return };
     arena.write("id,owner,target\n", |id, owner, target| format!("{id},{owner},{target}"));
     arena.race("CSV rows, written back", "--append moves", "rows");
     arena.write("\"id\",\"owner\",\"target\"\n", |id, owner, target| {
@@ -95,7 +20,7 @@ pub fn rows() {
 }
 
 pub fn records() {
-    let Some(mut arena) = Arena::new(4) else { return };
+    let Some(mut arena) = Arena::new(4, 5) else { return };
     let members = |id, owner: &str, target: &str| {
         format!(r#""id":{id},"owner":"{owner}","target":"{target}""#)
     };
@@ -108,28 +33,87 @@ pub fn records() {
     arena.race("the same with a nested object", "--append moves", "records");
 }
 
+pub fn untidy_rows() {
+    let Some(mut arena) = Arena::new(4, 2) else { return };
+    let header = "id,owner,target\n";
+    arena.write(header, |id, owner, target| format!(r#"{id},{owner},"=""{target}""""#));
+    arena.race("codes as =\"0201\" in a quoted cell", "--append moves", "formula_rows");
+    arena.write(header, |id, owner, target| format!(r#"{id},{owner},="{target}""#));
+    arena.race("the same without the cell's quotes", "--append moves", "formula_rows");
+    arena.write("id,owner,target,note\n", |id, owner, target| {
+        format!("{id},{owner},{target}{}", ["", ",seen"][lot(id, 2)])
+    });
+    arena.race("half of the rows without their last cell", "--append moves", "rows");
+    arena.write(header, |id, owner, target| {
+        format!("{id},{owner},{}", if lot(id, 100) == 0 { "unknown" } else { target })
+    });
+    arena.race("one bad target in a hundred", "--append moves --keep-going", "rows_with_errors");
+}
+
+pub fn routes() {
+    let Some(mut arena) = Arena::new(4, 2) else { return };
+    arena.folder.write("codes", (0..10_000).map(|code| format!("{code:04}\n")).collect::<String>());
+    arena.folder.run_into("lockquery -t t.lkt --targets codes --route --format csv", "routes.csv");
+    arena.write("id,owner,target\n", |id, owner, target| format!("{id},{owner},{target}"));
+    arena.race("CSV rows, written back with routes", "--append moves --route", "rows_with_routes");
+}
+
+/// No peer could hold these routes, so each job is set beside itself without them. `LOCKQUERY_BEFORE`
+/// may name another build of the command, which then runs too.
+pub fn many_routes() {
+    let before = std::env::var("LOCKQUERY_BEFORE").ok();
+    for (title, wheels, source) in [
+        ("six wheels", 6, "-t t.lkt --quiet"),
+        ("300 tables", 4, "--dir tables"),
+        ("300 live searches", 4, "--sets sets.csv"),
+    ] {
+        let Some(arena) = Arena::new(wheels, 2) else { return };
+        let folder = &arena.folder;
+        arena.write_sets(300, 500);
+        folder.run(&format!("locktable build --sets sets.csv --dir tables --wheels {wheels}"));
+        let flags = format!("{source} --targets in --append moves");
+        let [with, without] = [" --route", ""].map(|more| format!("lockquery {flags}{more}"));
+        let title = format!("2 million targets: routes of {title}");
+        let (with, without) =
+            (folder.runner("lockquery", &with), folder.runner("without routes", &without));
+        match before.as_ref().map(|command| format!("{command} {flags} --route")) {
+            Some(line) => race(&title, [with, without, folder.runner("LOCKQUERY_BEFORE", &line)]),
+            None => race(&title, [with, without]),
+        }
+    }
+}
+
 pub fn many_sets() {
-    let Some(mut arena) = Arena::new(4) else { return };
-    let mut sets = "set,deadend\n".to_owned();
-    for set in 0..SETS {
-        sets.extend(scattered(4, 500, set).deadends().map(|code| format!("site-{set},{code}\n")));
+    for (count, deadends, millions, source, job) in [
+        (300, 500, 5, "--dir tables", "rows_of_sets"),
+        (10_000, 200, 2, "--sets sets.csv", "sets_and_their_rows"),
+    ] {
+        let Some(mut arena) = Arena::new(4, millions) else { return };
+        arena.write_sets(count, deadends);
+        if source.starts_with("--dir") {
+            arena.folder.run("locktable build --sets sets.csv --dir tables");
+        }
+        arena.folder.write("all-moves", all_moves(count, deadends));
+        let line = format!("lockquery {source} --targets in --append moves");
+        arena.race_line(&format!("rows of {count} sets, with {source}"), &line, job);
     }
-    arena.folder.write("sets.csv", sets);
-    arena.folder.run("locktable build --sets sets.csv --dir tables");
-    for set in 0..SETS {
-        arena
-            .folder
-            .run(&format!("locktable export tables/site-{set}.lkt --format npy -o site-{set}.npy"));
+}
+
+/// For the peer, a byte for each code of each set that [`Arena::write_sets`] writes.
+fn all_moves(count: usize, deadends: usize) -> Vec<u8> {
+    let indices = Vec::from_iter(0..10_000);
+    let mut moves = vec![0; indices.len()];
+    let mut bytes = Vec::new();
+    for set in 0..count {
+        Solver::new(scattered(4, deadends, set), None).moves_many(&indices, &mut moves).unwrap();
+        bytes.extend(moves.iter().map(|&moves| i8::try_from(moves).unwrap().cast_unsigned()));
     }
-    let set_of = |id: usize| fastrand::Rng::with_seed(id as u64).usize(..SETS);
-    arena.write("id,set,target\n", |id, _, target| format!("{id},site-{},{target}", set_of(id)));
-    let line = "lockquery --dir tables --targets in --append moves";
-    arena.race_line("rows of 300 sets, written back", line, "rows_of_sets");
+    bytes
 }
 
 pub fn lists() {
     for wheels in [4, 6, 8] {
-        let Some(mut arena) = Arena::new(wheels) else { return };
+        let Some(mut arena) = Arena::new(wheels, 5) else { return };
         arena.write("", |_, _, target| target.to_owned());
         arena.race(&format!("a plain list, {wheels} wheels"), "", "listed");
         if wheels == 4 {
@@ -141,7 +125,7 @@ pub fn lists() {
 }
 
 pub fn cases() {
-    let Some(Arena { folder, peer, .. }) = &mut Arena::new(4) else { return };
+    let Some(Arena { folder, peer, .. }) = &mut Arena::new(4, 5) else { return };
     folder.write("in", sets("{\"deadends\": ", ", \"target\": \"0202\"}"));
     let orjson = runner("orjson, only parsing them", 1, || Arena::ask(peer, "cases", "-"));
     race(

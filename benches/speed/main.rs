@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs them all, and `cargo bench -- NAME...` some.
 
+mod arena;
 mod commands;
 mod cores;
 mod folder;
@@ -30,6 +31,9 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("targets", commands::targets),
     ("lists", layouts::lists),
     ("rows", layouts::rows),
+    ("untidy", layouts::untidy_rows),
+    ("routes", layouts::routes),
+    ("many-routes", layouts::many_routes),
     ("records", layouts::records),
     ("sets", layouts::many_sets),
     ("cores", cores::two_cores),

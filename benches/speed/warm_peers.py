@@ -7,7 +7,6 @@ folder, and then an empty line is printed, so the caller can time it like any ot
 import sys
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import orjson
@@ -27,12 +26,37 @@ def spaced_rows(source: str, sink: str) -> None:
     pl.scan_csv(source, infer_schema=False).with_columns(answer).sink_csv(sink)
 
 
+def formula_rows(source: str, sink: str) -> None:
+    target = pl.col("target").str.strip_chars('="').cast(pl.UInt32)
+    answer = pl.lit(MOVES).gather(target).alias("moves")
+    pl.scan_csv(source, infer_schema=False).with_columns(answer).sink_csv(sink)
+
+
+def rows_with_errors(source: str, sink: str) -> None:
+    target = pl.col("target").cast(pl.UInt32, strict=False)
+    answer = pl.lit(MOVES).gather(target).alias("moves")
+    orders = pl.scan_csv(source, infer_schema=False)
+    orders.with_columns(answer).sink_csv(sink, null_value="error")
+
+
+@cache
+def route() -> pl.Expr:
+    """Gathers from the texts of all the routes."""
+    texts = pl.read_csv("routes.csv", infer_schema=False)["route"]
+    return pl.lit(texts).gather(pl.col("target").cast(pl.UInt32)).alias("moves_route")
+
+
+def rows_with_routes(source: str, sink: str) -> None:
+    orders = pl.scan_csv(source, infer_schema=False)
+    orders.with_columns(ANSWER, route()).sink_csv(sink)
+
+
 @cache
 def answer_by_set() -> pl.Expr:
     """Gathers from one array of the answers for all the sets."""
-    paths = sorted(Path().glob("site-*.npy"))
-    moves = np.concatenate([np.load(path).ravel() for path in paths]).astype(np.int8)
-    sets = pl.col("set").cast(pl.Enum([path.stem for path in paths])).to_physical()
+    moves = np.fromfile("all-moves", dtype=np.int8)
+    names = [f"site-{at}" for at in range(len(moves) // len(MOVES))]
+    sets = pl.col("set").cast(pl.Enum(names)).to_physical()
     place = sets.cast(pl.UInt32) * len(MOVES) + pl.col("target").cast(pl.UInt32)
     return pl.lit(pl.Series(moves)).gather(place).alias("moves")
 
@@ -40,6 +64,12 @@ def answer_by_set() -> pl.Expr:
 def rows_of_sets(source: str, sink: str) -> None:
     orders = pl.scan_csv(source, infer_schema=False)
     orders.with_columns(answer_by_set()).sink_csv(sink)
+
+
+def sets_and_their_rows(source: str, sink: str) -> None:
+    """Reads the file of sets, but is spared their searches."""
+    pl.read_csv("sets.csv")
+    rows_of_sets(source, sink)
 
 
 def listed(source: str, sink: str) -> None:
@@ -65,7 +95,11 @@ def cases(source: str, _sink: str) -> None:
 JOBS: list[Callable[[str, str], None]] = [
     rows,
     spaced_rows,
+    formula_rows,
+    rows_with_errors,
+    rows_with_routes,
     rows_of_sets,
+    sets_and_their_rows,
     listed,
     listed_as_csv,
     records,
