@@ -49,6 +49,9 @@ function makeWheel(wheel) {
 /** @param {Table} table */
 function play(table) {
   const first = "0".repeat(table.wheels);
+  if (table.start === first) {
+    throw new Error(`its goal is ${first}, where play begins; build it with --start and the goal`);
+  }
   const fewest = table.moves(first);
   const wheels = [...first].map((_, wheel) => makeWheel(wheel));
   const turns = wheels.flatMap((wheel) => wheel.turns);
@@ -113,7 +116,8 @@ async function load() {
   element("#game").hidden = true;
   element("#status").textContent = "Loading…";
   try {
-    const response = await fetch(path, { signal });
+    // Ask the server each time, or the browser would keep a level that has been rebuilt.
+    const response = await fetch(path, { signal, cache: "no-store" });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     play(new Table(await response.arrayBuffer()));
   } catch (error) {

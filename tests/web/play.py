@@ -4,17 +4,21 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 
-from playwright.sync_api import Page, Route, expect, sync_playwright
+from playwright.sync_api import Browser, Page, Route, expect, sync_playwright
 
 PAGE = Path(__file__).resolve().parents[2] / "examples" / "web"
 CLASSIC = "levels/classic.lkt"
 POCKET = "levels/pocket.lkt"
 MAZE = "levels/maze.lkt"
+FINGERTIP = 44
 
 
 def turn(page: Page, *turns: str) -> None:
@@ -115,15 +119,66 @@ def describe_odd_levels(page: Page, locktable: str) -> None:
         load_level(page, locktable, goal="35", deadends=deadends)
         expect(status).to_contain_text("can't be won: no route leads from 00 to 35.")
 
+    without_start = subprocess.check_output([locktable, "build", "-d", "0001", "-o-"])
+    answer_once(page, MAZE, without_start)
+    page.select_option("#level", MAZE)
+    expect(status).to_contain_text(
+        "goal is 0000, where play begins; build it with --start"
+    )
+    expect(page.locator("#game")).to_be_hidden()
+    expect(page.locator("#task")).to_be_hidden()
+
 
 def fit_small_screens(page: Page, locktable: str) -> None:
-    for goal in ("0202", "020202"):
+    for goal in ("0202", "020202", "0202020"):
         load_level(page, locktable, goal)
+        page.click("#hint")
         for width, height in ((390, 664), (320, 454), (568, 260)):
             page.set_viewport_size({"width": width, "height": height})
             page.evaluate("scrollTo(0, 0)")
             assert page.evaluate("document.documentElement.scrollWidth") <= width
             expect(page.locator("#status")).to_be_in_viewport(ratio=0.99)
+            expect_usable_controls(page)
+
+
+def expect_usable_controls(page: Page) -> None:
+    status = page.locator("#status").bounding_box()
+    assert status is not None
+    for control in page.locator("button, select").all():
+        box = control.bounding_box()
+        assert box is not None
+        assert min(box["width"], box["height"]) >= FINGERTIP, box
+        is_above = box["y"] + box["height"] <= status["y"]
+        is_below = box["y"] >= status["y"] + status["height"]
+        assert is_above or is_below, f"the status at {status} covers {box}"
+
+
+def play_on_a_small_phone_without_scrolling(page: Page) -> None:
+    page.set_viewport_size({"width": 320, "height": 454})
+    page.select_option("#level", CLASSIC)
+    follow_hints(page, 6, "0202")
+    assert page.evaluate("document.documentElement.scrollHeight") <= 454
+
+
+def reload_a_rebuilt_level(browser: Browser, locktable: str) -> None:
+    # A page of its own, because one that has answered a request itself has no cache.
+    page = browser.new_page()
+    with TemporaryDirectory() as folder, serve(folder) as address:
+        shutil.copytree(PAGE, folder, dirs_exist_ok=True)
+        level = Path(folder, CLASSIC)
+
+        def build(goal: str) -> None:
+            lock = ["-d", "", "--start", goal]
+            subprocess.check_call([locktable, "build", *lock, "-o", level])
+            # Browsers keep an old file longest. Both builds get one time, as within a second.
+            os.utime(level, (1e9, 1e9))
+
+        build(goal="0011")
+        page.goto(address)
+        expect(page.locator("#goal")).to_have_text("0011")
+        build(goal="0022")
+        page.reload()
+        expect(page.locator("#goal")).to_have_text("0022")
 
 
 def name_what_keeps_it_from_running(page: Page) -> None:
@@ -151,33 +206,41 @@ def answer_once(page: Page, path: str, body: bytes, status: int = 200) -> None:
     )
 
 
+@contextmanager
+def serve(folder: str) -> Iterator[str]:
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
 def main() -> None:
     locktable, screenshot = sys.argv[1:]
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
         sys.exit("chromium is not on the path")
-    handler = partial(SimpleHTTPRequestHandler, directory=str(PAGE))
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(
-                executable_path=chromium,
-                args=["--disable-quic"],
-                chromium_sandbox=os.geteuid() != 0,
-            )
-            page = browser.new_page(viewport={"width": 640, "height": 680})
-            errors: list[Exception] = []
-            page.on("pageerror", lambda error: errors.append(error))
-            page.goto(f"http://127.0.0.1:{server.server_port}/")
-            play(page, screenshot)
-            change_levels(page)
-            leave_and_come_back(page)
-            ignore_a_late_reply(page)
-            show_focus_on_a_hint(page)
-            describe_odd_levels(page, locktable)
-            fit_small_screens(page, locktable)
-            name_what_keeps_it_from_running(page)
-            assert not errors, errors
+    with serve(str(PAGE)) as address, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=chromium,
+            args=["--disable-quic"],
+            chromium_sandbox=os.geteuid() != 0,
+        )
+        page = browser.new_page(viewport={"width": 640, "height": 680})
+        errors: list[Exception] = []
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(address)
+        play(page, screenshot)
+        change_levels(page)
+        leave_and_come_back(page)
+        ignore_a_late_reply(page)
+        show_focus_on_a_hint(page)
+        describe_odd_levels(page, locktable)
+        fit_small_screens(page, locktable)
+        play_on_a_small_phone_without_scrolling(page)
+        reload_a_rebuilt_level(browser, locktable)
+        name_what_keeps_it_from_running(page)
+        assert not errors, errors
     print("the page plays")
 
 
