@@ -1,6 +1,7 @@
 """Plays the example page in headless Chromium. Usage: play.py LOCKTABLE SCREENSHOT.png"""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,7 +15,8 @@ from threading import Thread
 
 from playwright.sync_api import Browser, Page, Route, expect, sync_playwright
 
-PAGE = Path(__file__).resolve().parents[2] / "examples" / "web"
+PROJECT = Path(__file__).resolve().parents[2]
+PAGE = PROJECT / "examples" / "web"
 CLASSIC = "levels/classic.lkt"
 POCKET = "levels/pocket.lkt"
 MAZE = "levels/maze.lkt"
@@ -181,6 +183,28 @@ def reload_a_rebuilt_level(browser: Browser, locktable: str) -> None:
         expect(page.locator("#goal")).to_have_text("0022")
 
 
+def add_the_level_of_the_manual(browser: Browser, locktable: str) -> None:
+    manual = (PROJECT / "docs" / "setting.md").read_text()
+    recipe = manual[manual.index("## Make a maze") :]
+    commands = re.findall(r"^\$ (.*)", recipe, re.MULTILINE)
+    (option,) = re.findall(r"^<option .*", recipe, re.MULTILINE)
+    path = f"{Path(locktable).resolve().parent}{os.pathsep}{os.environ['PATH']}"
+
+    page = browser.new_page()
+    with TemporaryDirectory() as folder, serve(folder) as address:
+        shutil.copytree(PAGE, folder, dirs_exist_ok=True)
+        levels, index = Path(folder, "levels"), Path(folder, "index.html")
+        for command in commands:
+            subprocess.check_output(command, shell=True, cwd=levels, env={"PATH": path})
+        for level in (PAGE / "levels").iterdir():
+            assert (levels / level.name).read_bytes() == level.read_bytes(), level
+        index.write_text(index.read_text().replace("</select>", f"{option}</select>"))
+
+        page.goto(address)
+        page.select_option("#level", label="Forty moves")
+        follow_hints(page, 40, "9212")
+
+
 def name_what_keeps_it_from_running(page: Page) -> None:
     status = page.locator("#status")
     for script in ("game.js", "locktable.js"):
@@ -239,6 +263,7 @@ def main() -> None:
         fit_small_screens(page, locktable)
         play_on_a_small_phone_without_scrolling(page)
         reload_a_rebuilt_level(browser, locktable)
+        add_the_level_of_the_manual(browser, locktable)
         name_what_keeps_it_from_running(page)
         assert not errors, errors
     print("the page plays")
