@@ -1,5 +1,8 @@
 //! How a run of either command begins and ends.
 
+#[cfg(windows)]
+mod wildcards;
+
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -23,6 +26,14 @@ pub enum Refusal {
 #[derive(Debug, thiserror::Error)]
 #[error("there were errors")]
 pub struct Reported;
+
+/// Parses the arguments of this run.
+pub fn arguments<A: Parser>() -> Result<A, clap::Error> {
+    #[cfg(windows)]
+    return A::try_parse_from(wildcards::expanded_arguments(A::command())?);
+    #[cfg(not(windows))]
+    return A::try_parse();
+}
 
 /// Calls `run` with the parsed arguments, and turns its outcome into a message and an exit status.
 pub fn main<A>(parsed: Result<A, clap::Error>, run: impl FnOnce(A) -> Result<()>) -> ExitCode {
@@ -54,7 +65,13 @@ pub fn main<A>(parsed: Result<A, clap::Error>, run: impl FnOnce(A) -> Result<()>
 }
 
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    /// Windows has three errors for a pipe with no reader, and `BrokenPipe` covers the other two.
+    const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
+
+    error.downcast_ref::<io::Error>().is_some_and(|error| {
+        error.kind() == ErrorKind::BrokenPipe
+            || (cfg!(windows) && error.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED))
+    })
 }
 
 pub fn print_completions<A: Parser>(shell: Shell) -> Result<()> {

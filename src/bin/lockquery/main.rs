@@ -21,7 +21,6 @@ mod write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
 use locktable::cli::{command, console, memory};
 
 use self::args::Args;
@@ -31,7 +30,7 @@ use self::locks::{Changes, Tables};
 static ALLOCATOR: memory::Allocator = memory::Allocator;
 
 fn main() -> ExitCode {
-    command::main(Args::try_parse(), run)
+    command::main(command::arguments(), run)
 }
 
 fn run(args: Args) -> Result<()> {

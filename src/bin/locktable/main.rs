@@ -57,7 +57,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    command::main(Args::try_parse().map_err(point_to_lockquery), run)
+    command::main(command::arguments().map_err(point_to_lockquery), run)
 }
 
 /// Whoever tries a subcommand that doesn't exist may be looking for the other command.

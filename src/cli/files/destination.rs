@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use same_file::Handle;
 
 use super::is_standard;
-use super::outlet::Outlet;
+use super::outlet::{Outlet, is_windows_device};
 
 /// Where a table, an export or a map goes.
 pub struct Destination<'a> {
@@ -48,5 +48,5 @@ fn regular_input(path: &Path) -> Option<Handle> {
 
 /// Opening anything but a regular file could block.
 fn regular_file(path: &Path) -> Option<Handle> {
-    if path.is_file() { Handle::from_path(path).ok() } else { None }
+    if !is_windows_device(path) && path.is_file() { Handle::from_path(path).ok() } else { None }
 }

@@ -1,11 +1,12 @@
 //! A mapped file that notices when it is written to.
 
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use memmap2::Mmap;
 
+use super::metadata_if_regular;
 use super::signals::Watch;
 use crate::cli::console;
 
@@ -27,7 +28,7 @@ pub struct Mapping {
 impl Mapping {
     /// Maps a regular file. Anything else is given back.
     pub fn new(name: &str, file: File) -> Result<Mapping, File> {
-        let Some(seen) = file.metadata().ok().filter(Metadata::is_file) else {
+        let Some(seen) = metadata_if_regular(&file) else {
             return Err(file);
         };
         // SAFETY: this can't be sound against a process that writes to the file. Our own writers

@@ -72,11 +72,21 @@ pub fn is_output_shared() -> bool {
 /// `>>` would damage it or make it endless.
 fn expect_not_output(name: &str, input: &File) -> Result<()> {
     let is_output = Handle::stdout().is_ok_and(|output| {
-        output.as_file().metadata().is_ok_and(|found| found.is_file())
+        metadata_if_regular(output.as_file()).is_some()
             && input.try_clone().and_then(Handle::from_file).is_ok_and(|input| input == output)
     });
     ensure!(!is_output, "{name} is also the output; write to another file");
     Ok(())
+}
+
+/// The metadata of a regular file, as opposed to a folder, a pipe or a device.
+fn metadata_if_regular(file: &File) -> Option<Metadata> {
+    // On Windows, `is_file` says only that it is neither a folder nor a link.
+    #[cfg(windows)]
+    if !winapi_util::file::typ(file).ok()?.is_disk() {
+        return None;
+    }
+    file.metadata().ok().filter(Metadata::is_file)
 }
 
 /// Writes whole lines to standard output, at once.

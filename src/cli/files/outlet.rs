@@ -5,7 +5,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf, Prefix};
 
 use same_file::Handle;
 
@@ -25,6 +25,9 @@ pub enum Outlet {
 impl Outlet {
     /// Finds out what stands at `path`, and touches nothing.
     pub fn at(path: &Path) -> io::Result<Outlet> {
+        if is_windows_device(path) {
+            return Ok(Outlet::Stream(path.to_owned()));
+        }
         let old = match fs::metadata(path) {
             Ok(found) if !found.is_file() => return Ok(Outlet::Stream(path.to_owned())),
             // As with /dev/stdout: replacing the file would lose what the shell put there.
@@ -50,6 +53,20 @@ impl Outlet {
             }
         }
     }
+}
+
+/// Whether the path is one such as `NUL` or `\\.\pipe\name`. Only the name can tell: a device has no
+/// metadata, and asking for that of a pipe would use up a connection to it.
+pub(super) fn is_windows_device(path: &Path) -> bool {
+    if !cfg!(windows) {
+        return false;
+    }
+    // This turns `NUL` into `\\.\NUL`, by the system's own list of such names.
+    let Ok(path) = path::absolute(path) else { return false };
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+    let Prefix::DeviceNS(device) = prefix.kind() else { return false };
+    // `\\.\C:\lock.lkt` is an ordinary file.
+    path.file_name().is_none() || device.eq_ignore_ascii_case("pipe")
 }
 
 fn is_stdout(path: &Path) -> bool {

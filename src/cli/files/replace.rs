@@ -8,6 +8,7 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
+use tempfile::NamedTempFile;
 
 use super::signals;
 
@@ -75,15 +76,48 @@ fn remove_draft(path: &Path, draft: &Handle) {
 fn through_named_file(path: &Path, fill: impl Fn(&File) -> io::Result<()>) -> io::Result<()> {
     signals::uninterrupted(|| {
         // Made by `File`, for the mode of any new file.
-        let mut new = tempfile::Builder::new()
-            .prefix(".locktable-")
-            .make_in(folder_of(path), |path| File::create_new(path))?;
+        let mut new = temporary_beside(path, |name| File::create_new(name))?;
         fill(new.as_file())?;
         // Not `persist`, which can't replace an open file on Windows.
-        fs::rename(&new, path)?;
+        if cfg!(windows) {
+            rename_over_open_file(new.path(), path)?;
+        } else {
+            fs::rename(&new, path)?;
+        }
         new.disable_cleanup(true);
         Ok(())
     })
+}
+
+/// On Windows, `fs::rename` replaces an open file only where the file system has POSIX renames.
+/// Elsewhere that file can still be moved aside, which leaves `path` missing for a moment.
+fn rename_over_open_file(new: &Path, path: &Path) -> io::Result<()> {
+    /// Between the two steps, another builder may put its own file there.
+    const ATTEMPTS: usize = 100;
+
+    let mut old = None;
+    let mut renamed = fs::rename(new, path);
+    for _ in 0..ATTEMPTS {
+        let is_denied = renamed.as_ref().is_err_and(|it| it.kind() == ErrorKind::PermissionDenied);
+        if !is_denied || path.is_dir() {
+            break;
+        }
+        old = temporary_beside(path, |aside| fs::rename(path, aside)).ok().or(old);
+        renamed = fs::rename(new, path);
+    }
+    if let (Err(_), Some(mut old)) = (&renamed, old) {
+        old.disable_cleanup(true);
+        let _ = fs::rename(&old, path);
+    }
+    renamed
+}
+
+/// A file that `make` puts under a fresh name, and that is deleted when it is dropped.
+fn temporary_beside<T>(
+    path: &Path,
+    make: impl FnMut(&Path) -> io::Result<T>,
+) -> io::Result<NamedTempFile<T>> {
+    tempfile::Builder::new().prefix(".locktable-").make_in(folder_of(path), make)
 }
 
 /// Takes over as much of the owner and the mode as the user and the file system allow.
