@@ -33,6 +33,16 @@ fn nothing_else_is_taken_for_a_wildcard() {
 }
 
 #[test]
+fn a_set_may_have_a_name_that_no_file_can() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sets.csv", "set,deadend\nwhy?,0001\na|b,0002\nNUL,0003\n");
+    sandbox.write("orders.csv", "set,target\nwhy?,0002\na|b,0002\nNUL,0002\n");
+    sandbox.out(&emulated("locktable build --sets sets.csv --dir doors"));
+    assert_eq!(sandbox.out("LC_ALL=C ls -A doors"), "%4EUL.lkt\na%7Cb.lkt\nwhy%3F.lkt\n");
+    assert_eq!(sandbox.out(&emulated("lockquery --dir doors --targets orders.csv")), "4\n-1\n2\n");
+}
+
+#[test]
 fn a_device_is_written_into() {
     let sandbox = Sandbox::with(&Plain::example());
     for line in [
