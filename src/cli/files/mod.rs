@@ -41,12 +41,12 @@ pub fn open_text(path: &Path) -> Result<Stream<'static>> {
     let name = input_name(path);
     let file = match is_standard(path) {
         true => match Handle::stdin().and_then(|stdin| stdin.as_file().try_clone()) {
-            Ok(file) if file.metadata().is_ok_and(|found| found.is_file()) => file,
+            Ok(file) if metadata_if_regular(&file).is_some() => file,
             _ => return Ok(Stream::new(&name, io::stdin())),
         },
         false => File::open(path).with_context(|| format!("can't read {name}"))?,
     };
-    let Some(found) = file.metadata().ok().filter(Metadata::is_file) else {
+    let Some(found) = metadata_if_regular(&file) else {
         return Ok(Stream::new(&name, file));
     };
     expect_not_output(&name, &file)?;
