@@ -29,6 +29,7 @@ fn what_is_clear_is_read_in_silence() {
         ("id, size, target", "1, \"big, 0202\n2, \"small\", 0009", "0202 0009"),
         ("id, size, target", "1, 12\", 0202\n2, 24\", 0009", "0202 0009"),
         ("id, note, target, size", "1, \", 0202, 12\"", "0202"),
+        ("note,size,target,year", "\"\"\"\",12\",0202,2024", "0202"),
         ("id,target,note", "7,0202,\"first line, with a comma\nsecond, 0001\"", "0202"),
         ("target,note", "0202,\"see also\n0001\"", "0202"),
         ("target,id,note", "0202,7,\"see also\n0001, and more\"", "0202"),

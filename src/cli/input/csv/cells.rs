@@ -119,6 +119,10 @@ impl CellReader {
         self.cells.get(column).map(|cell| cell.written.clone())
     }
 
+    pub fn all_written(&self) -> impl Iterator<Item = Range<usize>> {
+        self.cells.iter().map(|cell| cell.written.clone())
+    }
+
     /// The number of cells up to the last that holds anything. A spreadsheet's `=""` holds nothing.
     pub fn used(&self) -> usize {
         let is_filled =

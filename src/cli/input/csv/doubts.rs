@@ -63,15 +63,16 @@ fn is_row(line: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
 /// ```text
 /// 1, ", 0001", 0202,
 /// ```
-pub fn may_be_shifted(cells: &CellReader, columns: Columns, rules: &Rules<'_>) -> bool {
-    let Some(ditto) = cells.iter().take(columns.code).position(|cell| cell == DITTO) else {
+pub fn may_be_shifted(row: &CellReader, text: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
+    let cells = || row.all_written().map(|cell| text[cell].trim_ascii());
+    let Some(ditto) = cells().take(columns.code).position(|cell| cell == DITTO) else {
         return false;
     };
     let may_close = |cell: &[u8]| cell.ends_with(DITTO) && !is_one_quoted_cell(cell);
-    let Some(close) = cells.iter().skip(ditto + 1).position(may_close) else {
+    let Some(between) = cells().skip(ditto + 1).position(may_close) else {
         return false;
     };
-    cells.iter().skip(columns.code + close + 1).any(|cell| rules.holds_one_code(cell))
+    cells().skip(columns.code + between + 1).any(|cell| rules.holds_one_code(cell))
 }
 
 /// Watches for a quote that is text, as its line doesn't close it, but that a later row closes:
@@ -121,7 +122,7 @@ impl QuoteWatch {
         let row_end = cursor.range_of(row).end;
         // Of two ditto marks in a row, the second could only close the first.
         let mut closed_to = 0;
-        for cell in (0..cells.iter().len()).filter_map(|column| cells.written(column)) {
+        for cell in cells.all_written() {
             let rest = &cursor.bytes[cell.start..row_end];
             if cell.start >= closed_to
                 && let Some(inside) = after_spaced_quote(rest, cells.delimiter)

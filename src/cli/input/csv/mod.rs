@@ -193,7 +193,7 @@ impl RowParser {
         self.quotes.pass_row(row, &self.cells, cursor, sink);
         if doubts::may_be_several_rows(row, self.columns, sink.rules) {
             sink.note(Remark::DoubtfulQuotes(Quotes::JoinRows), cursor);
-        } else if doubts::may_be_shifted(&self.cells, self.columns, sink.rules) {
+        } else if doubts::may_be_shifted(&self.cells, cursor.bytes, self.columns, sink.rules) {
             sink.note(Remark::DoubtfulQuotes(Quotes::SplitCell), cursor);
         }
     }
