@@ -9,6 +9,7 @@ mod doubts;
 mod dress;
 mod plain_rows;
 mod quotes;
+mod real_quotes;
 mod segment;
 mod separators;
 

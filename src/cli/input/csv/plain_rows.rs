@@ -10,6 +10,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::dress::Dress;
+use super::real_quotes::RealQuotes;
 use super::segment::Segment;
 use super::separators::{self, CHUNK};
 use super::{Columns, doubts};
@@ -30,6 +31,8 @@ pub struct PlainRows {
     rows: Vec<Record>,
     firsts: Vec<u32>,
     dress: Option<Dress>,
+    /// The text has had quotes that had to be looked at one by one.
+    has_odd_quotes: bool,
 }
 
 impl PlainRows {
@@ -59,7 +62,17 @@ impl PlainRows {
         let mut len = FIRST_SEGMENT;
         loop {
             let end = text.len().saturating_sub(MARGIN).clamp(start, start + len);
-            let found = separators::find(&text[..end], start, columns.delimiter, &mut self.ends);
+            let real_quotes = self
+                .has_odd_quotes
+                .then(|| RealQuotes::new(start, columns.delimiter, doubts::are_wanted(sink)));
+            let found = separators::find(
+                &text[..end],
+                start,
+                columns.delimiter,
+                real_quotes,
+                &mut self.ends,
+            );
+            self.has_odd_quotes |= found.has_misplaced_quote;
             let segment = Segment { text, start, ends: &self.ends[..found.cells], columns };
             if self.rows.len() < found.lines {
                 self.rows.resize(found.lines, Record::new(0..0));
@@ -197,11 +210,10 @@ fn without_spaces(text: &[u8], Range { mut start, mut end }: Range<usize>) -> Ra
     start..end
 }
 
-/// A cell's quotes come in pairs. So if digits follow the first up to the last byte, that byte is
-/// the second.
 #[inline(always)]
 fn without_quotes(text: &[u8], cell: Range<usize>) -> Range<usize> {
-    if text[cell.start] == b'"' { cell.start + 1..cell.end - 1 } else { cell }
+    let is_quoted = text[cell.start] == b'"' && text[cell.end - 1] == b'"';
+    if is_quoted { cell.start + 1..cell.end - 1 } else { cell }
 }
 
 #[cfg(test)]
@@ -221,6 +233,7 @@ mod tests {
             "7, \"0202\", \"a\"\r",
             "7,=\"0202\",a\n",
             "7,0202\n",
+            "12\",0202, \"a, b\"\n",
             "\n7,0202,a,,\n",
         ] {
             let text = row.repeat(1000) + "#" + &" ".repeat(2 * CHUNK);
@@ -230,7 +243,10 @@ mod tests {
             let sink = &mut Sink { rules, batch: &mut batch, notes: &mut Notes::default() };
             let mut plain = PlainRows::default();
             plain.learn(b"=\"0009\"", 9);
-            let end = plain.read(&Cursor::unplaced(text.as_bytes()), columns, true, sink);
+            // The first try may only find that the quotes are odd.
+            let mut cursor = Cursor::unplaced(text.as_bytes());
+            cursor.at = plain.read(&cursor, columns, true, sink);
+            let end = plain.read(&cursor, columns, true, sink);
             assert_eq!((end, batch.indices), (1000 * row.len(), vec![202; 1000]), "{row:?}");
         }
     }

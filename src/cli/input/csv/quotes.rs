@@ -69,7 +69,13 @@ pub fn cells_of_line(line: &[u8], delimiter: u8) -> impl Iterator<Item = &[u8]> 
     cells.filter(move |cell| delimiter != b' ' || !cell.is_empty())
 }
 
-/// How many spaces and tabs `text` begins with, other than the delimiter.
+/// Whether it is a space or a tab, other than the delimiter.
+#[inline]
+pub fn is_space(byte: u8, delimiter: u8) -> bool {
+    matches!(byte, b' ' | b'\t') && byte != delimiter
+}
+
+/// How many of those `text` begins with.
 fn spaces(text: &[u8], delimiter: u8) -> usize {
-    text.iter().take_while(|&&byte| matches!(byte, b' ' | b'\t') && byte != delimiter).count()
+    text.iter().take_while(|&&byte| is_space(byte, delimiter)).count()
 }

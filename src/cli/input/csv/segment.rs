@@ -118,7 +118,10 @@ impl Segment<'_> {
 fn may_be_comment(row: &[u8]) -> bool {
     match row[0] {
         b'$'..0xef => false,
-        _ => matches!(row.iter().find(|&&byte| byte != b' '), Some(b'#' | 0xef)),
+        _ => {
+            let spaces = row.iter().take_while(|&&byte| byte == b' ').count();
+            matches!(row[spaces..], [b'#', ..] | [0xef, 0xbb, 0xbf, ..])
+        }
     }
 }
 

@@ -11,10 +11,13 @@
 //!
 //! The parities take every quote for one that opens or closes a cell. To the real parser, a quote in
 //! the middle of a cell is text. The two agree on where such a cell ends, unless the parities have
-//! hidden a separator in it. So the search stops at a cell that has both.
+//! hidden a separator in it. So the search stops at a cell that has both, unless `real_quotes` has
+//! taken out the quotes that are text.
 
 use multiversion::multiversion;
 use wide::u8x16;
+
+use super::real_quotes::{RealQuotes, SortedQuotes};
 
 pub const CHUNK: usize = u64::BITS as usize;
 /// Offsets are written this many at a time, wanted or not, which spares a branch for each.
@@ -28,11 +31,38 @@ pub struct Counts {
     pub lines: usize,
     /// A further line may end inside quotes.
     pub hides_lines: bool,
+    /// A quote out of place may have hidden a line end.
+    pub has_misplaced_quote: bool,
 }
 
 /// Puts into `offsets` where the cells end in the whole chunks from `row` on.
+pub fn find(
+    text: &[u8],
+    row: usize,
+    delimiter: u8,
+    real_quotes: Option<RealQuotes>,
+    offsets: &mut Vec<u32>,
+) -> Counts {
+    match real_quotes {
+        Some(mut real) => {
+            find_with(text, row, delimiter, offsets, |at, quotes| real.sort(text, at, quotes))
+        }
+        None => find_with(text, row, delimiter, offsets, |_, real| SortedQuotes {
+            real,
+            ..SortedQuotes::default()
+        }),
+    }
+}
+
+/// `sort` is given the offset of each chunk, and its quotes.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-pub fn find(text: &[u8], row: usize, delimiter: u8, offsets: &mut Vec<u32>) -> Counts {
+fn find_with<Sort: FnMut(usize, u64) -> SortedQuotes>(
+    text: &[u8],
+    row: usize,
+    delimiter: u8,
+    offsets: &mut Vec<u32>,
+    mut sort: Sort,
+) -> Counts {
     offsets.resize(offsets.len().max(text.len() - row + GROUP), 0);
     let offsets = offsets.as_mut_slice();
     let mut counts = Counts::default();
@@ -46,7 +76,9 @@ pub fn find(text: &[u8], row: usize, delimiter: u8, offsets: &mut Vec<u32>) -> C
         // The LF of a CRLF ends nothing more.
         let separators = delimiters | crs | lfs & !(crs << 1 | was_cr);
         was_cr = crs >> 63;
-        let CellEnds { all, doubtful } = quoting.cell_ends(separators, lfs, quotes);
+        let quotes = sort(chunk_start as usize, quotes);
+        let CellEnds { all, doubtful } = quoting.cell_ends(separators, lfs, &quotes);
+        let doubtful = doubtful | quotes.doubtful;
         let before_doubt = doubtful.wrapping_sub(1) & !doubtful;
         counts.hides_lines |= separators & !delimiters & !all != 0;
 
@@ -62,9 +94,10 @@ pub fn find(text: &[u8], row: usize, delimiter: u8, offsets: &mut Vec<u32>) -> C
             at += GROUP;
         }
         if doubtful != 0 {
-            break;
+            return Counts { has_misplaced_quote: true, ..counts };
         }
     }
+    counts.has_misplaced_quote = quoting.has_misplaced & quoting.has_hidden != 0;
     counts
 }
 
@@ -94,9 +127,10 @@ impl Quoting {
 
     /// Which of the `separators` of the next chunk end cells.
     #[inline(always)]
-    fn cell_ends(&mut self, separators: u64, lfs: u64, quotes: u64) -> CellEnds {
+    fn cell_ends(&mut self, separators: u64, lfs: u64, sorted: &SortedQuotes) -> CellEnds {
+        let quotes = sorted.real;
         let marks = separators | lfs | quotes;
-        let after_mark = marks << 1 | self.was_mark;
+        let after_mark = marks << 1 | self.was_mark | sorted.spaced;
         self.was_mark = marks >> 63;
         let carried = self.was_inside | self.was_closing | self.has_misplaced | self.has_hidden;
         if quotes | carried == 0 {
@@ -146,7 +180,7 @@ mod tests {
     fn ends_in(text: &str) -> Vec<u32> {
         let text = format!("{text}{}", " ".repeat(CHUNK));
         let mut offsets = Vec::new();
-        let count = find(text.as_bytes(), 0, b',', &mut offsets).cells;
+        let count = find(text.as_bytes(), 0, b',', None, &mut offsets).cells;
         offsets[..count].to_vec()
     }
 
