@@ -37,6 +37,17 @@ fn ulimit() -> Option<u64> {
     None
 }
 
+/// Lets each thread use the memory that another has freed. Left to itself, glibc keeps a heap for each,
+/// and every one of them could grow to the size of all that is in use.
+pub fn share_among_threads() {
+    // SAFETY: it only sets a parameter, under the allocator's own lock.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code)]
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
 /// The system's allocator, except that a lack of memory is a message and the exit status 1.
 pub struct Allocator;
 

@@ -125,17 +125,19 @@ impl Answerer<Batch> for OneLock<'_, '_> {
             output.expect_turn()?;
         }
         let targets = Targets { batch, text };
-        match batch.good_run(first) {
+        let chunk = match batch.good_run(first) {
+            Ok(run) => first..run.end.min(first + CHUNK),
             Err(bad) => {
-                output.report(first, targets.unanswered(bad), bad.error.cause()).map(|()| 1)
+                return output
+                    .report(first, targets.unanswered(bad), bad.error.cause())
+                    .map(|()| 1);
             }
-            Ok(run) if self.wants_routes => Ok(self.answer_with_routes(targets, run, output)?),
-            Ok(run) => {
-                let chunk = first..run.end.min(first + CHUNK);
-                self.answer_chunk(targets, chunk.clone(), output)?;
-                Ok(chunk.len())
-            }
+        };
+        if self.wants_routes {
+            return Ok(self.answer_with_routes(targets, chunk, output)?);
         }
+        self.answer_chunk(targets, chunk.clone(), output)?;
+        Ok(chunk.len())
     }
 }
 
@@ -144,20 +146,21 @@ impl OneLock<'_, '_> {
     fn answer_with_routes(
         &mut self,
         targets: Targets<'_>,
-        rows: Range<usize>,
+        mut rows: Range<usize>,
         output: &mut Output<'_>,
     ) -> Result<usize> {
         if self.small_code_count().is_some_and(|codes| self.routes_made >= codes) {
             let kept = self.kept_routes.get_or_init(|| self.keep_routes());
-            if let count @ 1.. = kept.copy(self.writer.style, targets, rows.clone(), output.page) {
-                return Ok(count);
+            match kept.copy(self.writer.style, targets, rows.clone(), output.page) {
+                0 => rows.end = rows.start + 1,
+                count => return Ok(count),
             }
         }
-        let target = targets.batch.indices[rows.start];
-        let answer = self.one_by_one.ask(self.choice, Code::from_index(target, self.wheels)?)?;
-        self.writer.one_target(targets.given(rows.start), target, answer, output.page);
-        self.routes_made += 1;
-        Ok(1)
+        let choice_of = |_| Some(self.choice);
+        let count =
+            self.one_by_one.answer_rows(targets, rows, choice_of, &self.writer, output.page)?;
+        self.routes_made += count;
+        Ok(count)
     }
 
     /// As many as there is room for. A forged route is left to the row that asks for it.

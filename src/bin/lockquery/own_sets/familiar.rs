@@ -7,43 +7,50 @@ use std::sync::{Arc, Mutex};
 use locktable::Table;
 use locktable::cli::input::{ByCell, Span};
 use locktable::cli::mutex::hold;
+use typed_arena::Arena;
 
 use crate::locks::Choice;
 
 /// A thread knows at most so many cells, as a set can have any number of spellings.
 const MOST_CELLS: usize = 1 << 18;
 
+/// A choice that is settled, with its table at hand.
+pub struct Settled<'a> {
+    pub table: Table<'a>,
+    pub choice: &'a Choice<'static>,
+}
+
+type SettledByCell<'a> = ByCell<Settled<'a>>;
+
 self_cell::self_cell!(
-    /// A choice that is settled, with its table at hand.
-    pub struct Settled {
-        owner: Arc<Choice<'static>>,
+    /// What one thread knows.
+    pub struct Familiar {
+        owner: Arena<Arc<Choice<'static>>>,
         #[covariant]
-        dependent: Table,
+        dependent: SettledByCell,
     }
 );
 
-/// What one thread knows.
-#[derive(Default)]
-pub struct Familiar {
-    by_cell: ByCell<Settled>,
-    count: usize,
-}
-
 impl Familiar {
-    /// The set that a `cell` of the text names.
-    #[inline(always)]
-    pub fn get(&self, cell: Span, text: &[u8]) -> Option<&Settled> {
-        self.by_cell.get(cell, text)
+    pub fn sets(&self) -> &ByCell<Settled<'_>> {
+        self.borrow_dependent()
     }
 
-    /// Adds the set, if it has a table.
+    /// Adds the set that a `cell` of the text names, if it has a table.
     pub fn add(&mut self, cell: Span, text: &[u8], choice: Arc<Choice<'static>>) {
-        if self.count < MOST_CELLS
-            && let Ok(settled) = Settled::try_new(choice, |choice| choice.table().ok_or(()))
-        {
-            self.by_cell.insert(cell, text, settled);
-            self.count += 1;
-        }
+        self.with_dependent_mut(|choices, sets| {
+            if !choice.is_searching() && sets.count() < MOST_CELLS {
+                let choice = &**choices.alloc(choice);
+                let table = choice.table().expect("it is not searching");
+                sets.insert(cell, text, Settled { table, choice });
+            }
+        });
+    }
+}
+
+impl Default for Familiar {
+    fn default() -> Familiar {
+        Familiar::new(Arena::new(), |_| ByCell::default())
     }
 }
 

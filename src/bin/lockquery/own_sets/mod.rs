@@ -2,14 +2,16 @@
 
 mod familiar;
 
+use std::hint::black_box;
+use std::mem::ManuallyDrop;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
-use locktable::Code;
 use locktable::cli::input::{Batch, CellSyntax, List, SetName};
 use locktable::cli::mutex::hold;
-use locktable::cli::{console, pipeline};
+use locktable::cli::{console, memory, pipeline};
+use locktable::{Code, Table};
 
 use self::familiar::{AllFamiliar, Familiar, Settled};
 use crate::args::Args;
@@ -18,7 +20,9 @@ use crate::output::{Answerer, Halt, Output, Run};
 use crate::write::{CHUNK, ManyMoves, Style, Targets, Unanswered, Writer, signed};
 
 pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
-    let locks = NamedLocks::new(args, changes, start)?;
+    memory::share_among_threads();
+    // The run ends with them, and freeing thousands of sets one by one takes a tenth of its time.
+    let locks = ManuallyDrop::new(NamedLocks::new(args, changes, start)?);
     let appended = args.appended();
     let rules = args.rules_of_targets(&appended, locks.found(), start);
     let mut list = List::new(args.open_targets()?, rules)?;
@@ -27,7 +31,7 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
 
     let style = Style::new(args, &appended, &list.records, start.wheels());
     let syntax = CellSyntax::of(&list.records);
-    let all_familiar = AllFamiliar::default();
+    let all_familiar = ManuallyDrop::new(AllFamiliar::default());
     let new_answerer = || OwnSets {
         locks: &locks,
         all_familiar: &all_familiar,
@@ -77,9 +81,10 @@ impl Answerer<Batch> for OwnSets<'_> {
                     .map(|()| 1);
             }
         };
+        let rows = first..run.end.min(first + CHUNK);
         let count = match self.wants_routes {
-            true => self.answer_familiar_with_route(targets, first, output)?,
-            false => self.answer_familiar(targets, first..run.end.min(first + CHUNK), output)?,
+            true => self.answer_familiar_with_routes(targets, rows, output)?,
+            false => self.answer_familiar(targets, rows, output)?,
         };
         match count {
             0 => self.answer_one(targets, first, output).map(|()| 1),
@@ -102,38 +107,35 @@ impl OwnSets<'_> {
     ) -> Result<usize> {
         let Batch { indices, sets, .. } = targets.batch;
         let familiar = hold(&self.familiar);
-        // Finding the sets first lets the loads from their tables overlap.
-        let mut found: Vec<&Settled> = Vec::with_capacity(rows.len());
-        found.extend(sets[rows.clone()].iter().map_while(|&cell| familiar.get(cell, targets.text)));
+        let known = familiar.sets();
+        // Each step is a loop of its own, so that its loads from memory overlap.
+        let mut found: Vec<&Settled<'_>> = Vec::with_capacity(rows.len());
+        found.extend(sets[rows.clone()].iter().map_while(|&cell| known.get(cell, targets.text)));
         let rows = rows.start..rows.start + found.len();
+        let indices = &indices[rows.clone()];
+        fetch_entries(&found, indices, self.wheels);
 
         self.moves.resize(found.len(), 0);
-        for ((set, &index), moves) in found.iter().zip(&indices[rows.clone()]).zip(&mut self.moves)
-        {
-            *moves = signed(set.borrow_dependent().moves(Code::from_index(index, self.wheels)?)?);
+        for ((set, &index), moves) in found.iter().zip(indices).zip(&mut self.moves) {
+            *moves = signed(set.table.moves(Code::from_index(index, self.wheels)?)?);
         }
-        let source_of = |row: usize| found[row - rows.start].borrow_owner().source;
+        let source_of = |row: usize| found[row - rows.start].choice.source;
         let moves = ManyMoves::listed(&self.moves);
         self.writer.many_targets(targets, rows.clone(), moves, source_of, output.page);
         Ok(rows.len())
     }
 
-    /// The same for one row and its route.
-    fn answer_familiar_with_route(
+    /// The same with routes, until the page is full.
+    fn answer_familiar_with_routes(
         &mut self,
         targets: Targets<'_>,
-        row: usize,
+        rows: Range<usize>,
         output: &mut Output<'_>,
     ) -> Result<usize> {
         let familiar = hold(&self.familiar);
-        let Some(set) = familiar.get(targets.batch.sets[row], targets.text) else {
-            return Ok(0);
-        };
-        let target = targets.batch.indices[row];
-        let answer =
-            self.one_by_one.ask(set.borrow_owner(), Code::from_index(target, self.wheels)?)?;
-        self.writer.one_target(targets.given(row), target, answer, output.page);
-        Ok(1)
+        let choice_of =
+            |row: usize| Some(familiar.sets().get(targets.batch.sets[row], targets.text)?.choice);
+        self.one_by_one.answer_rows(targets, rows, choice_of, &self.writer, output.page)
     }
 
     /// Answers one row, with whatever its set needs: to be opened, a search, a note, or an error.
@@ -198,4 +200,15 @@ impl OwnSets<'_> {
         }
         Ok(())
     }
+}
+
+/// Brings the entries for these codes into the cache, as many tables don't fit there together.
+#[inline(never)]
+fn fetch_entries(sets: &[&Settled<'_>], indices: &[u32], wheels: usize) {
+    let share_of_code = u64::from(u32::MAX) / 10_u64.pow(wheels as u32);
+    let near_entry = |(set, &index): (&&Settled<'_>, &u32)| {
+        let entries = &set.table.as_bytes()[Table::HEADER_LEN..];
+        entries[((u64::from(index) * share_of_code * entries.len() as u64) >> 32) as usize]
+    };
+    black_box(sets.iter().zip(indices).map(near_entry).fold(0, u8::wrapping_add));
 }

@@ -13,12 +13,12 @@ pub fn name(text: &mut Vec<u8>, name: &str, delimiter: u8) {
 }
 
 /// Adds what `write` writes, in quotes if it holds the delimiter: -1 does under `sep=-`, and a route
-/// does between spaces. It must hold no quote.
+/// does between spaces. It must hold no quote, and none of the usual delimiters.
 #[inline]
 pub fn answer(text: &mut Vec<u8>, delimiter: u8, write: impl FnOnce(&mut Vec<u8>)) {
     let start = text.len();
     write(text);
-    if text[start..].contains(&delimiter) {
+    if !matches!(delimiter, b',' | b';' | b'\t') && text[start..].contains(&delimiter) {
         text.insert(start, b'"');
         text.push(b'"');
     }

@@ -38,6 +38,10 @@ impl<V> ByCell<V> {
         }
     }
 
+    pub fn count(&self) -> usize {
+        self.short.len() + self.others.len()
+    }
+
     pub fn insert(&mut self, cell: Span, text: &[u8], value: V) {
         match short_key(cell, text) {
             Some(key) => self.short.insert(key, value),
@@ -50,6 +54,14 @@ impl<V> Default for ByCell<V> {
     fn default() -> ByCell<V> {
         ByCell { short: HashMap::default(), others: HashMap::default() }
     }
+}
+
+/// How many of the `cells` are known at a glance to be like the first, which counts too.
+#[inline(always)]
+pub(super) fn run_len(cells: &[Span], text: &[u8]) -> usize {
+    let first = short_key(cells[0], text);
+    let is_like_first = |&&cell: &&Span| first.is_some() && short_key(cell, text) == first;
+    1 + cells[1..].iter().take_while(is_like_first).count()
 }
 
 /// There is none for a long cell, nor for one at the very end of the text.

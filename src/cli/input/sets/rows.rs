@@ -5,7 +5,7 @@ use std::mem;
 use foldhash::{HashMap, HashSet};
 
 use super::NamedSet;
-use super::by_cell::ByCell;
+use super::by_cell::{ByCell, run_len};
 use super::name::SetName;
 use super::syntax::CellSyntax;
 use crate::Code;
@@ -60,18 +60,26 @@ struct Group {
 impl Groups<'_> {
     fn add(&mut self, batch: &mut Batch, text: &mut Text<'_>) -> Result<(), Error> {
         let mut bad_rows = mem::take(&mut batch.bad).into_iter().peekable();
-        for (row, (&name, &code)) in batch.sets.iter().zip(&batch.indices).enumerate() {
-            let position = match bad_rows.next_if(|bad| bad.at == row) {
-                Some(bad) => self.add_other_row(name, bad, text)?,
+        let mut row = 0;
+        while row < batch.sets.len() {
+            let name = batch.sets[row];
+            let (position, len) = match bad_rows.next_if(|bad| bad.at == row) {
+                Some(bad) => (self.add_other_row(name, bad, text)?, 1),
                 None => {
+                    // The rows of a set usually stand together, and then need one look-up.
+                    let good_end = bad_rows.peek().map_or(batch.sets.len(), |bad| bad.at);
+                    let len = run_len(&batch.sets[row..good_end], text.bytes());
                     let position = self.position(name, text)?;
-                    self.groups[position].deadends()?.push(code);
-                    position
+                    self.groups[position]
+                        .deadends()?
+                        .extend(batch.indices[row..][..len].iter().copied());
+                    (position, len)
                 }
             };
-            if let Some(&start) = batch.starts.get(row) {
+            for &start in batch.starts.get(row..row + len).unwrap_or_default() {
                 self.add_start(position, start, text)?;
             }
+            row += len;
         }
         Ok(())
     }
@@ -115,7 +123,7 @@ impl Groups<'_> {
     }
 
     /// Where the group of the set that a cell names is.
-    #[inline]
+    #[inline(always)]
     fn position(&mut self, cell: Span, text: &mut Text<'_>) -> Result<usize, Error> {
         match self.by_cell.get(cell, text.bytes()) {
             Some(&position) => Ok(position),
