@@ -156,7 +156,7 @@ impl OneLock<'_, '_> {
                 count => return Ok(count),
             }
         }
-        let choice_of = |_| Some(self.choice);
+        let choice_of = |_| self.choice;
         let count =
             self.one_by_one.answer_rows(targets, rows, choice_of, &self.writer, output.page)?;
         self.routes_made += count;

@@ -20,26 +20,26 @@ impl OneByOne {
         OneByOne { wants_routes, route: Vec::new() }
     }
 
-    /// Writes the lines of the `rows` until one has no choice or the page is full, and gives their number.
+    /// Writes the lines of the `rows` until the page is full, and gives their number.
     #[inline]
     pub fn answer_rows<'a, 'table: 'a>(
         &mut self,
         targets: Targets<'_>,
         rows: Range<usize>,
-        choice_of: impl Fn(usize) -> Option<&'a Choice<'table>>,
+        choice_of: impl Fn(usize) -> &'a Choice<'table>,
         writer: &Writer<'_>,
         page: &mut Page,
     ) -> Result<usize> {
         let mut count = 0;
         for row in rows {
-            let Some(choice) = choice_of(row) else { break };
             let target = targets.batch.indices[row];
-            let answer = match self.ask(choice, Code::from_index(target, writer.style.wheels)?) {
-                Ok(answer) => answer,
-                // The next call begins with this row, and so fails without having written anything.
-                Err(_) if count > 0 => break,
-                Err(error) => return Err(error),
-            };
+            let answer =
+                match self.ask(choice_of(row), Code::from_index(target, writer.style.wheels)?) {
+                    Ok(answer) => answer,
+                    // The next call begins with this row, and so fails without having written anything.
+                    Err(_) if count > 0 => break,
+                    Err(error) => return Err(error),
+                };
             writer.one_target(targets.given(row), target, answer, page);
             count += 1;
             if page.text().len() >= Page::FULL {

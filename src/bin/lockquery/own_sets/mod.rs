@@ -17,7 +17,10 @@ use self::familiar::{AllFamiliar, Familiar, Settled};
 use crate::args::Args;
 use crate::locks::{Changes, NamedLocks, OneByOne, SMALL_LOCK_WHEELS};
 use crate::output::{Answerer, Halt, Output, Run};
-use crate::write::{CHUNK, ManyMoves, Style, Targets, Unanswered, Writer, signed};
+use crate::write::{ManyMoves, Style, Targets, Unanswered, Writer, signed};
+
+/// Rows are looked up this many at a time, so that their sets stay in the nearest cache.
+const CHUNK: usize = 128;
 
 pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
     memory::share_among_threads();
@@ -82,11 +85,7 @@ impl Answerer<Batch> for OwnSets<'_> {
             }
         };
         let rows = first..run.end.min(first + CHUNK);
-        let count = match self.wants_routes {
-            true => self.answer_familiar_with_routes(targets, rows, output)?,
-            false => self.answer_familiar(targets, rows, output)?,
-        };
-        match count {
+        match self.answer_familiar(targets, rows, output)? {
             0 => self.answer_one(targets, first, output).map(|()| 1),
             count => Ok(count),
         }
@@ -98,7 +97,7 @@ impl Answerer<Batch> for OwnSets<'_> {
 }
 
 impl OwnSets<'_> {
-    /// Answers the `rows` until one names a set that is not familiar, and gives their number.
+    /// Answers the `rows` until one names a set that is not familiar or the page is full, and gives their number.
     fn answer_familiar(
         &mut self,
         targets: Targets<'_>,
@@ -114,28 +113,25 @@ impl OwnSets<'_> {
         let rows = rows.start..rows.start + found.len();
         let indices = &indices[rows.clone()];
         fetch_entries(&found, indices, self.wheels);
+        let choice_of = |row: usize| found[row - rows.start].choice;
+        if self.wants_routes {
+            return self.one_by_one.answer_rows(
+                targets,
+                rows.clone(),
+                choice_of,
+                &self.writer,
+                output.page,
+            );
+        }
 
         self.moves.resize(found.len(), 0);
         for ((set, &index), moves) in found.iter().zip(indices).zip(&mut self.moves) {
             *moves = signed(set.table.moves(Code::from_index(index, self.wheels)?)?);
         }
-        let source_of = |row: usize| found[row - rows.start].choice.source;
+        let source_of = |row: usize| choice_of(row).source;
         let moves = ManyMoves::listed(&self.moves);
         self.writer.many_targets(targets, rows.clone(), moves, source_of, output.page);
         Ok(rows.len())
-    }
-
-    /// The same with routes, until the page is full.
-    fn answer_familiar_with_routes(
-        &mut self,
-        targets: Targets<'_>,
-        rows: Range<usize>,
-        output: &mut Output<'_>,
-    ) -> Result<usize> {
-        let familiar = hold(&self.familiar);
-        let choice_of =
-            |row: usize| Some(familiar.sets().get(targets.batch.sets[row], targets.text)?.choice);
-        self.one_by_one.answer_rows(targets, rows, choice_of, &self.writer, output.page)
     }
 
     /// Answers one row, with whatever its set needs: to be opened, a search, a note, or an error.
