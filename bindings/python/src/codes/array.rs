@@ -6,8 +6,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
 
-use super::objects::Parsed;
-use super::{Codes, Request, Source};
+use super::{Codes, Request, Source, objects};
 use crate::import_numpy;
 use crate::indices::{Indices, Integers, Layout};
 
@@ -52,8 +51,7 @@ pub fn open<'py>(array: &Bound<'py, PyUntypedArray>, request: &Request) -> PyRes
         }
         _ => {}
     }
-    let parsed = parse_each(&array, &shape, first_masked, request)?;
-    Ok(Codes::new(shape, parsed, request))
+    objects::open_flat(&array.getattr("flat")?, shape, first_masked, request)
 }
 
 /// A plain array of the same data, and the first position that a mask hides.
@@ -67,25 +65,6 @@ fn without_mask<'py>(
     let numpy = import_numpy(array.py())?;
     let mask = numpy.getattr("ma")?.call_method1("getmask", (array,))?;
     Ok((numpy.call_method1("asarray", (array,))?.cast_into()?, first_true(&mask)?))
-}
-
-/// Reads the items as Python objects, up to the first that is no code.
-fn parse_each(
-    array: &Bound<'_, PyUntypedArray>,
-    shape: &[usize],
-    first_masked: Option<usize>,
-    request: &Request,
-) -> PyResult<Parsed> {
-    let py = array.py();
-    let mut parsed = Parsed::default();
-    for (position, item) in array.getattr("flat")?.try_iter()?.enumerate() {
-        py.check_signals()?;
-        if first_masked == Some(position) {
-            return Err(request.gap(py, shape, position));
-        }
-        parsed.push(request.parse(&item?, shape, position)?)?;
-    }
-    Ok(parsed)
 }
 
 /// The first position where an array of booleans is true.

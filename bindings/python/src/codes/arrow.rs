@@ -11,10 +11,10 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use super::capsule::Export;
+use super::export::{Export, unreadable};
+use super::frame::Frame;
 use super::{Codes, Request, Source};
 use crate::indices::{Indices, Integers, Layout, NO_CODE};
-use crate::work::reserve;
 
 /// How a schema spells a struct, which is also the type of a table's rows.
 const STRUCT: &str = "+s";
@@ -23,36 +23,23 @@ struct Column {
     chunks: Vec<ArrayData>,
 }
 
-/// Columns of one length, read row by row.
-struct Columns {
-    columns: Vec<Column>,
-    rows: usize,
-    /// A struct can be null as a whole, whatever its fields hold.
-    first_null_row: Option<usize>,
-}
-
-/// The codes of `object`, if it offers Arrow data of a type that is read here. Any other type is
-/// left to the object's own library, which knows what it means.
-pub fn open<'py>(object: &Bound<'py, PyAny>, request: &Request) -> PyResult<Option<Codes<'py>>> {
-    let Some(export) = Export::of(object)? else {
-        return Ok(None);
-    };
+/// The codes of Arrow data, if its type is read here. Any other type is left to the data's own
+/// library, unless that would pass it off as integers.
+pub fn open<'py>(
+    py: Python<'py>,
+    export: Export,
+    request: &Request,
+) -> PyResult<Option<Codes<'py>>> {
     if export.schema().format() == STRUCT {
-        if !is_pyarrow_table_of_one_column(object)? {
-            request.allow_table()?;
-        }
-        return open_table(object.py(), export, request);
+        request.allow_table()?;
+        return open_table(py, export, request);
     }
+    refuse_extensions(export.schema())?;
     if !is_readable(export.schema()) {
         return Ok(None);
     }
-    let column = Column { chunks: export.into_chunks(object.py())? };
+    let column = Column { chunks: export.into_chunks(py)? };
     Ok(Some(Codes::new(vec![column.len()], column, request)))
-}
-
-/// Such a table has nothing else that could pass for deadends, and programs rely on its being read.
-fn is_pyarrow_table_of_one_column(object: &Bound<'_, PyAny>) -> PyResult<bool> {
-    object.getattr_opt("num_columns")?.map_or(Ok(false), |count| count.eq(1))
 }
 
 fn open_table<'py>(
@@ -61,6 +48,7 @@ fn open_table<'py>(
     request: &Request,
 ) -> PyResult<Option<Codes<'py>>> {
     for field in export.schema().children() {
+        refuse_extensions(field)?;
         // `__array__` would blend these with the other columns, into integers.
         if let Ok(found) = DataType::try_from(field)
             && (found == DataType::Boolean || found.is_temporal())
@@ -75,20 +63,35 @@ fn open_table<'py>(
     }
     let width = export.schema().children().count();
     let whole = Column { chunks: export.into_chunks(py)? };
-    let columns = (0..width).map(|field| whole.field(field)).collect();
-    let rows = whole.len();
-    let table = Columns { columns, rows, first_null_row: whole.first_gap() };
-    Ok(Some(Codes::new(vec![rows, width], table, request)))
+    let columns = (0..width).map(|field| Box::new(whole.field(field)) as _).collect();
+    let frame = Frame { columns, rows: whole.len(), first_null_row: whole.first_gap() };
+    Ok(Some(frame.into_codes(request)))
+}
+
+/// An extension type gives its integers another meaning, such as months or booleans, which its
+/// `__array__` may drop. Text speaks for itself.
+fn refuse_extensions(schema: &FFI_ArrowSchema) -> PyResult<()> {
+    let name = match schema.metadata() {
+        Ok(mut keys) => keys.remove("ARROW:extension:name"),
+        // An extension may describe itself in bytes that are no text.
+        Err(_) => Some("unknown".into()),
+    };
+    let values = schema.dictionary().unwrap_or(schema);
+    if let Some(name) = name
+        && !DataType::try_from(values).is_ok_and(|it| it.is_string())
+    {
+        let message =
+            format!("a column has the extension type {name:?}: a code is a str or an int");
+        return Err(PyTypeError::new_err(message));
+    }
+    schema.children().chain(schema.dictionary()).try_for_each(refuse_extensions)
 }
 
 fn is_readable(schema: &FFI_ArrowSchema) -> bool {
-    // An extension type gives its integers another meaning, such as months or booleans.
-    let is_plain = schema.metadata().is_ok_and(|keys| !keys.contains_key("ARROW:extension:name"));
-    let has_codes = match schema.dictionary() {
+    match schema.dictionary() {
         Some(values) => is_readable(values),
         None => DataType::try_from(schema).is_ok_and(|it| it.is_integer() || it.is_string()),
-    };
-    is_plain && has_codes
+    }
 }
 
 impl Column {
@@ -133,36 +136,6 @@ impl<'py> Source<'py> for Column {
             position -= chunk.len();
         }
         unreachable!("a position is within its column")
-    }
-}
-
-impl<'py> Source<'py> for Columns {
-    fn indices(&self, wheels: usize) -> PyResult<Indices<'_>> {
-        let width = self.columns.len();
-        let len = self.rows * width;
-        let mut all = Vec::new();
-        reserve(&mut all, len)?;
-        all.resize(len, NO_CODE);
-        for (field, column) in self.columns.iter().enumerate() {
-            for (row, index) in column.indices(wheels)?.iter().enumerate() {
-                all[row * width + field] = index;
-            }
-        }
-        Ok(Indices::new(len, Layout::Parsed(Cow::Owned(all))))
-    }
-
-    fn first_gap(&self) -> Option<usize> {
-        let width = self.columns.len();
-        let gaps = self.columns.iter().enumerate().filter_map(|(field, column)| {
-            let row = column.first_gap().into_iter().chain(self.first_null_row).min()?;
-            Some(row * width + field)
-        });
-        gaps.min()
-    }
-
-    fn item(&self, py: Python<'py>, position: usize) -> PyResult<Bound<'py, PyAny>> {
-        let width = self.columns.len();
-        self.columns[position % width].item(py, position / width)
     }
 }
 
@@ -223,17 +196,28 @@ fn item<'py>(py: Python<'py>, chunk: &ArrayData, position: usize) -> PyResult<Bo
     if position >= chunk.len() || chunk.is_null(position) {
         return Ok(py.None().into_bound(py));
     }
-    let array = || make_array(chunk.clone());
-    // A producer may not have checked that its text is UTF-8.
-    let text = |text: &str| String::from_utf8_lossy(text.as_bytes()).into_bound_py_any(py);
     match chunk.data_type() {
-        DataType::Utf8 => text(array().as_string::<i32>().value(position)),
-        DataType::LargeUtf8 => text(array().as_string::<i64>().value(position)),
-        DataType::Utf8View => text(array().as_string_view().value(position)),
+        text_type if text_type.is_string() => {
+            String::from_utf8_lossy(&text_bytes(chunk, position)?).into_bound_py_any(py)
+        }
         DataType::Dictionary(key_type, _) => {
             let key = integers(chunk, key_type).get(position);
             item(py, &chunk.child_data()[0], key.try_into().unwrap_or(usize::MAX))
         }
         integer_type => integers(chunk, integer_type).get(position).into_bound_py_any(py),
     }
+}
+
+/// One text of a chunk. A producer's text need not be UTF-8, so it is read as Arrow's binary type
+/// of the same layout.
+fn text_bytes(chunk: &ArrayData, position: usize) -> PyResult<Vec<u8>> {
+    let one_as = |binary_type| {
+        let one = chunk.slice(position, 1).into_builder().data_type(binary_type);
+        one.build().map(make_array).map_err(unreadable)
+    };
+    Ok(match chunk.data_type() {
+        DataType::Utf8 => one_as(DataType::Binary)?.as_binary::<i32>().value(0).into(),
+        DataType::LargeUtf8 => one_as(DataType::LargeBinary)?.as_binary::<i64>().value(0).into(),
+        _ => one_as(DataType::BinaryView)?.as_binary_view().value(0).into(),
+    })
 }

@@ -8,13 +8,19 @@
 //! | `__array__` | `array`, from its buffer if it holds text or integers |
 //! | iteration | `objects`, which applies this same rule to each item |
 //!
-//! A column of pandas offers Arrow data whatever it holds, so `pandas` looks at what that is.
+//! What pandas, polars and pyarrow offer varies with their release, and is not always true to the
+//! data. So each has a module that chooses the way by the column's type, and `frame` puts their
+//! tables together from columns.
 
 mod array;
 mod arrow;
-mod capsule;
+mod export;
+mod frame;
+mod library;
 mod objects;
 mod pandas;
+mod polars;
+mod pyarrow;
 mod request;
 
 use numpy::PyUntypedArray;
@@ -23,6 +29,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyInt, PyList, PyString, PyTuple, PyType};
 
+use self::export::Export;
 pub use self::request::{Request, Role};
 use crate::code;
 use crate::indices::Indices;
@@ -60,9 +67,16 @@ impl<'py> Codes<'py> {
         if let Ok(array) = object.cast::<PyUntypedArray>() {
             return array::open(array, request).map(Some);
         }
-        let column = match pandas::module_of(object)? {
-            Some(pandas) => pandas::open(&pandas, object, request)?,
-            None => arrow::open(object, request)?,
+        let column = if polars::owns(object)? {
+            polars::open(object, request)?
+        } else if pandas::owns(object)? {
+            pandas::open(object, request)?
+        } else if pyarrow::owns(object)? {
+            pyarrow::open(object, request)?
+        } else if let Some(export) = Export::of(object)? {
+            arrow::open(object.py(), export, request)?
+        } else {
+            None
         };
         if column.is_some() {
             return Ok(column);
@@ -103,8 +117,12 @@ impl<'py> Codes<'py> {
             return Err(self.request.gap(py, &self.shape, position));
         }
         // Another thread has replaced the bad code by a good one.
-        Err(PyValueError::new_err("the codes changed as they were read"))
+        Err(changed())
     }
+}
+
+fn changed() -> PyErr {
+    PyValueError::new_err("the codes changed as they were read")
 }
 
 /// Whether `object` is text, bytes or a number, although it may offer iteration or `__array__`.

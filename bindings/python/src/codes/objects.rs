@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyMapping;
+use pyo3::types::{PyList, PyMapping, PyTuple};
 
-use super::{Codes, Request, Source, is_list_or_tuple, is_one_value};
+use super::{Codes, Request, Source, changed, is_list_or_tuple, is_one_value};
 use crate::code;
 use crate::indices::{Indices, Layout};
 use crate::work::reserve;
@@ -15,43 +15,131 @@ use crate::work::reserve;
 /// As many as NumPy allows. It also stops a list that holds itself.
 const MAX_DIMENSIONS: usize = 64;
 
+/// Where the next item is at hand, a look for Ctrl-C at each would take much of the time.
+const ITEMS_BETWEEN_SIGNAL_CHECKS: usize = 1024;
+
 /// The indices of codes that have been checked.
 #[derive(Default)]
-pub struct Parsed(Vec<u32>);
+struct Parsed(Vec<u32>);
+
+/// Reads lists in lists into one run of indices, and allocates nothing for a row.
+struct Reader {
+    request: Request,
+    parsed: Parsed,
+    /// Reading a collection appends its shape.
+    shape: Vec<usize>,
+}
 
 /// Reads an iterable of codes, or of rows that all have one shape. Anything else gives `None`.
 pub fn open<'py>(object: &Bound<'py, PyAny>, request: &Request) -> PyResult<Option<Codes<'py>>> {
     if !is_iterable(object)? {
         return Ok(None);
     }
-    let py = object.py();
+    let mut reader =
+        Reader { request: request.clone(), parsed: Parsed::default(), shape: Vec::new() };
+    reader.read_collection(object)?;
+    Ok(Some(Codes::new(reader.shape, reader.parsed, request)))
+}
+
+/// Reads the `items` of an array or a column of this shape. Each must be one code.
+pub fn open_flat<'py>(
+    items: &Bound<'py, PyAny>,
+    shape: Vec<usize>,
+    first_masked: Option<usize>,
+    request: &Request,
+) -> PyResult<Codes<'py>> {
+    let py = items.py();
     let mut parsed = Parsed::default();
-    let mut len = 0;
-    let mut first_shape = Vec::new();
-    for (position, item) in object.try_iter()?.enumerate() {
-        py.check_signals()?;
-        let item = item?;
-        len += 1;
-        let shape = match open_row(&item, request, position)? {
-            Some(row) => {
-                parsed.push_row(py, &row)?;
-                row.shape
-            }
-            None => {
-                parsed.push(request.parse(&item, &[len], position)?)?;
-                Vec::new()
-            }
-        };
-        if position == 0 {
-            first_shape = shape;
-        } else if shape.iter().ne(&first_shape) {
-            let found = code::show(&item);
-            let place = request.place(&[len], position);
-            let message = format!("{found}{place} has another shape than the items before it");
-            return Err(PyTypeError::new_err(message));
+    for (position, item) in items.try_iter()?.take(first_masked.unwrap_or(usize::MAX)).enumerate() {
+        check_signals_at(py, position)?;
+        parsed.push(request.parse(&item?, &shape, position)?)?;
+    }
+    if let Some(position) = first_masked {
+        return Err(request.gap(py, &shape, position));
+    }
+    if parsed.0.len() != shape.iter().product::<usize>() {
+        return Err(changed());
+    }
+    Ok(Codes::new(shape, parsed, request))
+}
+
+impl Reader {
+    fn read_collection(&mut self, object: &Bound<'_, PyAny>) -> PyResult<()> {
+        let py = object.py();
+        if let Ok(list) = object.cast_exact::<PyList>() {
+            self.read_items(py, list.iter().map(Ok))
+        } else if let Ok(tuple) = object.cast_exact::<PyTuple>() {
+            self.read_items(py, tuple.iter().map(Ok))
+        } else {
+            // Each item may be long in coming.
+            self.read_items(py, object.try_iter()?.map(|item| py.check_signals().and(item)))
         }
     }
-    Ok(Some(Codes::new([vec![len], first_shape].concat(), parsed, request)))
+
+    fn read_items<'py>(
+        &mut self,
+        py: Python<'py>,
+        items: impl Iterator<Item = PyResult<Bound<'py, PyAny>>>,
+    ) -> PyResult<()> {
+        let axis = self.shape.len();
+        self.shape.push(0);
+        for (position, item) in items.enumerate() {
+            check_signals_at(py, position)?;
+            let item = item?;
+            let len = position + 1;
+            self.shape[axis] = len;
+            let known = self.shape.len();
+            if is_one_value(&item)? || !self.read_row(&item, position)? {
+                self.parsed.push(self.request.parse(&item, &[len], position)?)?;
+            }
+            // The first item's shape stays. That of each later one is compared, and dropped.
+            if position > 0 {
+                if self.shape[known..].iter().ne(&self.shape[axis + 1..known]) {
+                    return Err(self.ragged(&item, position));
+                }
+                self.shape.truncate(known);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the item at `position` if it is a sequence or an array, and says whether it is.
+    fn read_row(&mut self, item: &Bound<'_, PyAny>, position: usize) -> PyResult<bool> {
+        self.request.check_row(item)?;
+        if !has_shape(item)? {
+            return Ok(false);
+        }
+        if self.request.depth() + 1 >= MAX_DIMENSIONS {
+            let message = format!("codes are nested in more than {MAX_DIMENSIONS} lists");
+            return Err(PyTypeError::new_err(message));
+        }
+        self.request.enter(position);
+        let is_row = if is_list_or_tuple(item) {
+            self.read_collection(item)?;
+            true
+        } else if let Some(row) = Codes::open(item, &self.request)? {
+            item.py().check_signals()?;
+            self.parsed.push_row(item.py(), &row)?;
+            self.shape.extend(row.shape);
+            true
+        } else {
+            false
+        };
+        self.request.leave();
+        Ok(is_row)
+    }
+
+    #[cold]
+    fn ragged(&self, item: &Bound<'_, PyAny>, position: usize) -> PyErr {
+        let found = code::show(item);
+        let place = self.request.place(&[position + 1], position);
+        PyTypeError::new_err(format!("{found}{place} has another shape than the items before it"))
+    }
+}
+
+#[inline]
+fn check_signals_at(py: Python<'_>, position: usize) -> PyResult<()> {
+    if position.is_multiple_of(ITEMS_BETWEEN_SIGNAL_CHECKS) { py.check_signals() } else { Ok(()) }
 }
 
 /// Without calling `iter`, whose exception may be the caller's own.
@@ -66,30 +154,9 @@ fn has_shape(object: &Bound<'_, PyAny>) -> PyResult<bool> {
         || (object.hasattr("__getitem__")? && !object.is_instance_of::<PyMapping>()))
 }
 
-/// The codes of the item at `position`, if it is a sequence or an array.
-#[inline]
-fn open_row<'py>(
-    item: &Bound<'py, PyAny>,
-    request: &Request,
-    position: usize,
-) -> PyResult<Option<Codes<'py>>> {
-    if is_one_value(item)? {
-        return Ok(None);
-    }
-    request.check_row(item)?;
-    if !has_shape(item)? {
-        return Ok(None);
-    }
-    if request.depth() + 1 >= MAX_DIMENSIONS {
-        let message = format!("codes are nested in more than {MAX_DIMENSIONS} lists");
-        return Err(PyTypeError::new_err(message));
-    }
-    Codes::open(item, &request.nested(position))
-}
-
 impl Parsed {
     #[inline]
-    pub fn push(&mut self, index: u32) -> PyResult<()> {
+    fn push(&mut self, index: u32) -> PyResult<()> {
         reserve(&mut self.0, 1)?;
         self.0.push(index);
         Ok(())

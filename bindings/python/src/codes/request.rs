@@ -21,16 +21,47 @@ pub struct Request {
     role: Role,
     /// Where the collection stands in the lists around it.
     outer: Vec<usize>,
+    /// What the collection is a part of, from the outside in.
+    wholes: Vec<Whole>,
+}
+
+/// Something that is read through a column, but whose own places a message should name.
+#[derive(Clone, Copy)]
+enum Whole {
+    /// Row 5 of column 1 is at `[5, 1]`.
+    Table { column: usize },
+    /// Item 5 of rows of width 2, laid end to end, is at `[2, 1]`.
+    Rows { width: usize },
 }
 
 impl Request {
     pub fn new(wheels: usize, role: Role) -> Request {
-        Request { wheels, role, outer: Vec::new() }
+        Request { wheels, role, outer: Vec::new(), wholes: Vec::new() }
     }
 
-    /// The request for the collection at `position` in this one.
-    pub(super) fn nested(&self, position: usize) -> Request {
-        Request { outer: [&self.outer[..], &[position]].concat(), ..*self }
+    /// Turns to the collection at `position` in this one, until `leave` is called.
+    pub(super) fn enter(&mut self, position: usize) {
+        self.outer.push(position);
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.outer.pop();
+    }
+
+    /// The request for a column of this table.
+    pub(super) fn for_column(&self, column: usize) -> Request {
+        self.for_part_of(Whole::Table { column })
+    }
+
+    /// The request for the items of these rows, laid end to end.
+    pub(super) fn for_rows_of(&self, width: usize) -> Request {
+        self.for_part_of(Whole::Rows { width })
+    }
+
+    fn for_part_of(&self, whole: Whole) -> Request {
+        let mut request = self.clone();
+        request.wholes.push(whole);
+        request
     }
 
     /// How many lists are around the collection.
@@ -96,6 +127,15 @@ impl Request {
         for (place, &len) in inner.iter_mut().zip(shape).rev() {
             *place = position % len;
             position /= len;
+        }
+        for &whole in self.wholes.iter().rev() {
+            match whole {
+                Whole::Table { column } => inner.insert(1, column),
+                Whole::Rows { width } => {
+                    inner.insert(1, inner[0] % width);
+                    inner[0] /= width;
+                }
+            }
         }
         match &[&self.outer[..], &inner].concat()[..] {
             [] => String::new(),

@@ -1,17 +1,24 @@
-//! Taking Arrow data from a Python object, by the Arrow PyCapsule interface.
+//! Taking Arrow data from a Python object, by Arrow's C interfaces.
 //!
-//! All of the package's `unsafe` code is here. It trusts a capsule to hold what its name says.
+//! All of the package's `unsafe` code is here. It trusts a capsule to hold what its name says, and
+//! pyarrow to fill the structs whose addresses it is given.
 
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, c_int};
+use std::time::{Duration, Instant};
 
 use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi};
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_data::ArrayData;
-use pyo3::exceptions::{PyImportError, PyValueError};
+use pyo3::exceptions::{PyImportError, PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
+
+use super::library;
+
+/// Looking for Ctrl-C needs the interpreter's lock, which a busy thread gives up only every 5 ms.
+const TIME_BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
 /// Arrow data whose type is known, and whose chunks have not been read yet.
 pub struct Export {
@@ -20,7 +27,7 @@ pub struct Export {
 }
 
 enum Content {
-    Array(FFI_ArrowArray),
+    Arrays(Vec<FFI_ArrowArray>),
     Stream(FFI_ArrowArrayStream),
 }
 
@@ -46,6 +53,26 @@ impl Export {
         }
     }
 
+    /// The data of a `pyarrow.Array` or `ChunkedArray`, of any release.
+    pub fn of_pyarrow_column(column: &Bound<'_, PyAny>) -> PyResult<Export> {
+        if let Some(export) = Export::of(column)? {
+            return Ok(export);
+        }
+        let mut schema = FFI_ArrowSchema::empty();
+        export_to(&column.getattr("type")?, &mut schema)?;
+        let chunks = if library::is_any(column, "pyarrow", &["ChunkedArray"])? {
+            column.getattr("chunks")?.extract()?
+        } else {
+            vec![column.clone()]
+        };
+        let export_chunk = |chunk| {
+            let mut array = FFI_ArrowArray::empty();
+            export_to(chunk, &mut array).map(|()| array)
+        };
+        let arrays = chunks.iter().map(export_chunk).collect::<PyResult<_>>()?;
+        Ok(Export { schema, content: Content::Arrays(arrays) })
+    }
+
     fn from_array(capsules: &Bound<'_, PyAny>) -> PyResult<Export> {
         let (schema, array): (Bound<'_, PyAny>, Bound<'_, PyAny>) = capsules.extract()?;
         // SAFETY: each capsule is alive and has the name of this struct. `from_raw` moves the
@@ -56,10 +83,10 @@ impl Export {
         if schema.release().is_none() || array.is_released() {
             return Err(used_up());
         }
-        Ok(Export { schema, content: Content::Array(array) })
+        Ok(Export { schema, content: Content::Arrays(vec![array]) })
     }
 
-    fn from_stream(capsule: &Bound<'_, PyAny>) -> PyResult<Export> {
+    pub fn from_stream(capsule: &Bound<'_, PyAny>) -> PyResult<Export> {
         let pointer = pointer(capsule, c"arrow_array_stream")?;
         // SAFETY: as in `from_array`.
         let mut stream = unsafe { FFI_ArrowArrayStream::from_raw(pointer) };
@@ -78,34 +105,60 @@ impl Export {
     /// The chunks, which share the producer's buffers.
     pub fn into_chunks(self, py: Python<'_>) -> PyResult<Vec<ArrayData>> {
         let arrays = match self.content {
-            Content::Array(array) => vec![array],
-            // The producer may wait for threads of its own that need the interpreter.
-            Content::Stream(mut stream) => py.detach(|| read_to_end(&mut stream))?,
+            Content::Arrays(arrays) => arrays,
+            Content::Stream(mut stream) => read_to_end(py, &mut stream)?,
         };
-        // SAFETY: the producer gave this schema for these arrays.
-        let import = |array| unsafe { from_ffi(array, &self.schema) }.map_err(unreadable);
+        let import = |array| {
+            py.check_signals()?;
+            // SAFETY: the producer gave this schema for these arrays.
+            unsafe { from_ffi(array, &self.schema) }.map_err(unreadable)
+        };
         arrays.into_iter().map(import).collect()
     }
+}
+
+/// Has a type or an array of pyarrow fill its empty C struct, as was the way before capsules.
+fn export_to<T>(object: &Bound<'_, PyAny>, empty: &mut T) -> PyResult<()> {
+    let address = std::ptr::from_mut(empty).expose_provenance();
+    object.call_method1("_export_to_c", (address,)).map(drop)
 }
 
 fn pointer<T>(capsule: &Bound<'_, PyAny>, name: &CStr) -> PyResult<*mut T> {
     Ok(capsule.cast::<PyCapsule>()?.pointer_checked(Some(name))?.cast().as_ptr())
 }
 
-fn read_to_end(stream: &mut FFI_ArrowArrayStream) -> PyResult<Vec<FFI_ArrowArray>> {
-    let get_next = stream.get_next().ok_or_else(used_up)?;
+fn read_to_end(py: Python<'_>, stream: &mut FFI_ArrowArrayStream) -> PyResult<Vec<FFI_ArrowArray>> {
     let mut arrays = Vec::new();
     loop {
+        // The producer may wait for threads of its own that need the interpreter.
+        let has_ended = py.detach(|| read_for_a_while(stream, &mut arrays));
+        // This comes first, since a signal may be why the producer failed.
+        py.check_signals()?;
+        if has_ended? {
+            return Ok(arrays);
+        }
+    }
+}
+
+/// Appends the next chunks to `arrays`, and says whether the stream has ended.
+fn read_for_a_while(
+    stream: &mut FFI_ArrowArrayStream,
+    arrays: &mut Vec<FFI_ArrowArray>,
+) -> PyResult<bool> {
+    let get_next = stream.get_next().ok_or_else(used_up)?;
+    let began = Instant::now();
+    while began.elapsed() < TIME_BETWEEN_SIGNAL_CHECKS {
         let mut array = FFI_ArrowArray::empty();
         // SAFETY: the stream is not released, and has neither failed nor ended.
         let status = unsafe { get_next(stream, &raw mut array) };
         check(stream, status)?;
         // That is how a stream marks its end.
         if array.is_released() {
-            return Ok(arrays);
+            return Ok(true);
         }
         arrays.push(array);
     }
+    Ok(false)
 }
 
 /// Turns the `status` of the stream's last call into the producer's message.
@@ -115,17 +168,29 @@ fn check(stream: &mut FFI_ArrowArrayStream, status: c_int) -> PyResult<()> {
     }
     // SAFETY: the last call failed, which is when this may be called.
     let message = stream.get_last_error().map(|get_last_error| unsafe { get_last_error(stream) });
-    match message.filter(|message| !message.is_null()) {
-        // SAFETY: it is a C string that lasts until the stream's next call.
-        Some(message) => Err(unreadable(unsafe { CStr::from_ptr(message) }.to_string_lossy())),
-        None => Err(unreadable(format_args!("error {status}"))),
-    }
+    let Some(message) = message.filter(|message| !message.is_null()) else {
+        return Err(unreadable(format_args!("error {status}")));
+    };
+    // SAFETY: it is a C string that lasts until the stream's next call.
+    let message = unsafe { CStr::from_ptr(message) }.to_string_lossy();
+    Err(if tells_of_ctrl_c(&message) {
+        PyKeyboardInterrupt::new_err(())
+    } else {
+        unreadable(message)
+    })
+}
+
+/// A producer that runs Python code gets the `KeyboardInterrupt` itself, and a stream can pass on
+/// only text. The exception's name then begins a line, as in a traceback, or follows pyarrow's label.
+fn tells_of_ctrl_c(message: &str) -> bool {
+    let mut parts = message.lines().flat_map(|line| line.split("Python exception: "));
+    parts.any(|part| part.split(':').next() == Some("KeyboardInterrupt"))
 }
 
 fn used_up() -> PyErr {
     unreadable("it has been read before")
 }
 
-fn unreadable(reason: impl std::fmt::Display) -> PyErr {
+pub fn unreadable(reason: impl std::fmt::Display) -> PyErr {
     PyValueError::new_err(format!("can't read the Arrow data: {reason}"))
 }
