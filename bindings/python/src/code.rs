@@ -33,6 +33,19 @@ pub fn extract(object: &Bound<'_, PyAny>, wheels: usize, role: &str) -> PyResult
     parse(object, wheels).map_err(|fault| fault.raise(object, role, ""))
 }
 
+/// The index of a plain `str` or `int` that is a code. Everything else is left to `parse`.
+#[inline(always)]
+pub fn quick_index(object: &Bound<'_, PyAny>, wheels: usize) -> Option<u32> {
+    if let Ok(text) = object.cast_exact::<PyString>() {
+        let text = text.to_str().ok().filter(|text| text.len() == wheels)?;
+        return text.bytes().try_fold(0, |index, byte| {
+            byte.is_ascii_digit().then(|| index * 10 + u32::from(byte - b'0'))
+        });
+    }
+    let index: u32 = object.cast_exact::<PyInt>().ok()?.extract().ok()?;
+    ((index as usize) < count(wheels)).then_some(index)
+}
+
 #[inline(always)]
 pub fn parse(object: &Bound<'_, PyAny>, wheels: usize) -> Result<Code, Fault> {
     match object.cast::<PyString>() {

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use numpy::PyUntypedArray;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyMapping, PyTuple};
 
-use super::{Codes, Request, Source, changed, is_list_or_tuple, is_one_value};
+use super::{Codes, Request, Source, array, changed, is_list_or_tuple, is_one_value};
 use crate::code;
 use crate::indices::{Indices, Layout};
 use crate::work::reserve;
@@ -117,6 +118,9 @@ impl Reader {
         let is_row = if is_list_or_tuple(item) {
             self.read_collection(item)?;
             true
+        } else if let Some(list) = array::as_short_list(item)? {
+            self.read_collection(&list)?;
+            true
         } else if let Some(row) = Codes::open(item, &self.request)? {
             item.py().check_signals()?;
             self.parsed.push_row(item.py(), &row)?;
@@ -150,6 +154,7 @@ fn is_iterable(object: &Bound<'_, PyAny>) -> PyResult<bool> {
 /// Whether the items of `object` have places, unlike those of a set, a dict or a generator.
 fn has_shape(object: &Bound<'_, PyAny>) -> PyResult<bool> {
     Ok(is_list_or_tuple(object)
+        || object.is_instance_of::<PyUntypedArray>()
         || object.hasattr("__array__")?
         || (object.hasattr("__getitem__")? && !object.is_instance_of::<PyMapping>()))
 }

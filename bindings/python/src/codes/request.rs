@@ -77,6 +77,9 @@ impl Request {
         shape: &[usize],
         position: usize,
     ) -> PyResult<u32> {
+        if let Some(index) = code::quick_index(item, self.wheels) {
+            return Ok(index);
+        }
         match code::parse(item, self.wheels) {
             Ok(code) => Ok(code.index()),
             Err(fault) => Err(self.refuse(item, fault, &self.place(shape, position))),
