@@ -80,7 +80,7 @@ impl<'a> Indices<'a> {
     }
 
     /// Fills `out` with what `convert` makes of the indices from `first` on, until it refuses one.
-    pub fn convert<T>(
+    pub fn convert<T: Copy>(
         &self,
         mut first: usize,
         mut out: &mut [T],
@@ -129,7 +129,7 @@ impl<'a> Indices<'a> {
 }
 
 impl Layout<'_> {
-    fn convert<T>(
+    fn convert<T: Copy>(
         &self,
         first: usize,
         out: &mut [T],
@@ -140,6 +140,12 @@ impl Layout<'_> {
                 fill(out, &indices[first..], move |&index| convert(index))
             }
             Layout::Integers(integers) => integers.convert(first, out, convert),
+            // Where each entry is used many times, converting it once saves a look-up for each row.
+            Layout::Dictionary { keys, ref entries } if entries.len() <= out.len() / 8 => {
+                let converted: Vec<_> = entries.iter().map(|&entry| convert(entry)).collect();
+                let (converted, gap) = (converted.as_slice(), convert(NO_CODE));
+                keys.convert(first, out, move |key| *converted.get(key as usize).unwrap_or(&gap))
+            }
             Layout::Dictionary { keys, ref entries } => {
                 let entries: &[u32] = entries;
                 let entry = move |key: u32| entries.get(key as usize).copied().unwrap_or(NO_CODE);
@@ -179,7 +185,7 @@ impl Integers<'_> {
     }
 
     /// A negative integer keeps its sign bit, which puts it out of range.
-    fn convert<T>(
+    fn convert<T: Copy>(
         &self,
         first: usize,
         out: &mut [T],
@@ -275,17 +281,20 @@ fn parse_view(view: &[u8; 16], wheels: usize) -> u32 {
 
 /// The index that the first `wheels` of eight bytes spell, or `NO_CODE`.
 ///
-/// It works on all the bytes at once, and joins neighbours three times. For "1234", and whatever
+/// It works on all the bytes at once, and joins neighbours three times. For "12345", and whatever
 /// follows it:
 ///
 /// ```text
-/// digits    0 | 0 | 0 | 0 | 1 | 2 | 3 | 4     the shift drops what follows
-/// pairs       0   |   0   |  12   |  34
-/// fours           0       |     1234
+/// digits    0 | 0 | 0 | 1 | 2 | 3 | 4 | 5     the shift drops what follows
+/// pairs       0   |   1   |  23   |  45
+/// fours           1       |     2345
 /// ```
 #[inline(always)]
 fn parse_digits(eight: [u8; 8], wheels: usize) -> u32 {
     const EACH: u64 = u64::MAX / 255;
+    if wheels <= 4 {
+        return parse_few_digits(std::array::from_fn(|at| eight[at]), wheels);
+    }
     let digits = (u64::from_le_bytes(eight) ^ (EACH * u64::from(b'0'))) << (8 * (8 - wheels));
     // A byte above 9 has its top bit set, either before or after adding 118.
     if (digits | digits.wrapping_add(EACH * 118)) & (EACH * 128) != 0 {
@@ -294,4 +303,17 @@ fn parse_digits(eight: [u8; 8], wheels: usize) -> u32 {
     let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
     fours as u32 * 10_000 + (fours >> 32) as u32
+}
+
+/// `parse_digits` for up to four wheels, which need one join less.
+#[inline(always)]
+fn parse_few_digits(four: [u8; 4], wheels: usize) -> u32 {
+    const EACH: u32 = u32::MAX / 255;
+    let digits = (u32::from_le_bytes(four) ^ (EACH * u32::from(b'0'))) << (8 * (4 - wheels));
+    if (digits | digits.wrapping_add(EACH * 118)) & (EACH * 128) != 0 {
+        return NO_CODE;
+    }
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff;
+    // The product's upper half is 100 times the first pair, plus the second.
+    pairs.wrapping_mul(100 << 16 | 1) >> 16
 }
