@@ -15,7 +15,10 @@ use pyo3::exceptions::{PyImportError, PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
-use super::library;
+use super::{library, views};
+
+/// pyarrow's method that writes a C struct to an address.
+const EXPORT_TO_C: &str = "_export_to_c";
 
 /// Looking for Ctrl-C needs the interpreter's lock, which a busy thread gives up only every 5 ms.
 const TIME_BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(50);
@@ -27,8 +30,10 @@ pub struct Export {
 }
 
 enum Content {
-    Arrays(Vec<FFI_ArrowArray>),
+    Array(FFI_ArrowArray),
     Stream(FFI_ArrowArrayStream),
+    /// Arrays of pyarrow, which are exported only if their type turns out to be of use.
+    Pyarrow(Vec<Py<PyAny>>),
 }
 
 impl Export {
@@ -53,24 +58,21 @@ impl Export {
         }
     }
 
-    /// The data of a `pyarrow.Array` or `ChunkedArray`, of any release.
-    pub fn of_pyarrow_column(column: &Bound<'_, PyAny>) -> PyResult<Export> {
-        if let Some(export) = Export::of(column)? {
-            return Ok(export);
+    /// The data of a `pyarrow.Array` or `ChunkedArray`, by the way that older releases have too.
+    pub fn of_pyarrow_column(column: &Bound<'_, PyAny>) -> PyResult<Option<Export>> {
+        let data_type = column.getattr("type")?;
+        let is_on_cpu = column.getattr_opt("is_cpu")?.map_or(Ok(true), |it| it.is_truthy())?;
+        if !is_on_cpu || !data_type.hasattr(EXPORT_TO_C)? {
+            return Export::of(column);
         }
         let mut schema = FFI_ArrowSchema::empty();
-        export_to(&column.getattr("type")?, &mut schema)?;
+        export_to(&data_type, &mut schema)?;
         let chunks = if library::is_any(column, "pyarrow", &["ChunkedArray"])? {
             column.getattr("chunks")?.extract()?
         } else {
-            vec![column.clone()]
+            vec![column.clone().unbind()]
         };
-        let export_chunk = |chunk| {
-            let mut array = FFI_ArrowArray::empty();
-            export_to(chunk, &mut array).map(|()| array)
-        };
-        let arrays = chunks.iter().map(export_chunk).collect::<PyResult<_>>()?;
-        Ok(Export { schema, content: Content::Arrays(arrays) })
+        Ok(Some(Export { schema, content: Content::Pyarrow(chunks) }))
     }
 
     fn from_array(capsules: &Bound<'_, PyAny>) -> PyResult<Export> {
@@ -83,7 +85,7 @@ impl Export {
         if schema.release().is_none() || array.is_released() {
             return Err(used_up());
         }
-        Ok(Export { schema, content: Content::Arrays(vec![array]) })
+        Ok(Export { schema, content: Content::Array(array) })
     }
 
     pub fn from_stream(capsule: &Bound<'_, PyAny>) -> PyResult<Export> {
@@ -105,8 +107,9 @@ impl Export {
     /// The chunks, which share the producer's buffers.
     pub fn into_chunks(self, py: Python<'_>) -> PyResult<Vec<ArrayData>> {
         let arrays = match self.content {
-            Content::Arrays(arrays) => arrays,
+            Content::Array(array) => vec![array],
             Content::Stream(mut stream) => read_to_end(py, &mut stream)?,
+            Content::Pyarrow(chunks) => export_chunks(py, &chunks, &self.schema)?,
         };
         let import = |array| {
             py.check_signals()?;
@@ -117,10 +120,26 @@ impl Export {
     }
 }
 
-/// Has a type or an array of pyarrow fill its empty C struct, as was the way before capsules.
+fn export_chunks(
+    py: Python<'_>,
+    chunks: &[Py<PyAny>],
+    schema: &FFI_ArrowSchema,
+) -> PyResult<Vec<FFI_ArrowArray>> {
+    let has_views = views::occur_in(schema);
+    let export = |chunk: &Py<PyAny>| {
+        py.check_signals()?;
+        let chunk = chunk.bind(py);
+        let chunk = if has_views { &views::mend(chunk)? } else { chunk };
+        let mut array = FFI_ArrowArray::empty();
+        export_to(chunk, &mut array).map(|()| array)
+    };
+    chunks.iter().map(export).collect()
+}
+
+/// Has a type or an array of pyarrow fill its empty C struct.
 fn export_to<T>(object: &Bound<'_, PyAny>, empty: &mut T) -> PyResult<()> {
     let address = std::ptr::from_mut(empty).expose_provenance();
-    object.call_method1("_export_to_c", (address,)).map(drop)
+    object.call_method1(EXPORT_TO_C, (address,)).map(drop)
 }
 
 fn pointer<T>(capsule: &Bound<'_, PyAny>, name: &CStr) -> PyResult<*mut T> {
@@ -181,7 +200,7 @@ fn check(stream: &mut FFI_ArrowArrayStream, status: c_int) -> PyResult<()> {
 }
 
 /// A producer that runs Python code gets the `KeyboardInterrupt` itself, and a stream can pass on
-/// only text. The exception's name then begins a line, as in a traceback, or follows pyarrow's label.
+/// only text. There the exception's name begins a line of a traceback, or follows pyarrow's label.
 fn tells_of_ctrl_c(message: &str) -> bool {
     let mut parts = message.lines().flat_map(|line| line.split("Python exception: "));
     parts.any(|part| part.split(':').next() == Some("KeyboardInterrupt"))

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyType};
 
-/// The class `name` of `module`. If the program has not imported the module, it has no such objects.
+/// The class `name` of `module`. A module that was never imported has no objects to recognise.
 fn class<'py>(py: Python<'py>, module: &str, name: &str) -> PyResult<Option<Bound<'py, PyType>>> {
     static MODULES: PyOnceLock<Py<PyDict>> = PyOnceLock::new();
     let Some(module) = MODULES.import(py, "sys", "modules")?.get_item(module)? else {

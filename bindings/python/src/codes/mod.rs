@@ -22,6 +22,7 @@ mod pandas;
 mod polars;
 mod pyarrow;
 mod request;
+mod views;
 
 use numpy::PyUntypedArray;
 use pyo3::exceptions::PyValueError;

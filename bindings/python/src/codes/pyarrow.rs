@@ -18,7 +18,8 @@ pub fn owns(object: &Bound<'_, PyAny>) -> PyResult<bool> {
 
 pub fn open<'py>(object: &Bound<'py, PyAny>, request: &Request) -> PyResult<Option<Codes<'py>>> {
     if library::is_any(object, "pyarrow", &["Array", "ChunkedArray"])? {
-        return arrow::open(object.py(), Export::of_pyarrow_column(object)?, request);
+        let export = Export::of_pyarrow_column(object)?;
+        return export.map_or(Ok(None), |export| arrow::open(object.py(), export, request));
     }
     if library::is_any(object, "pyarrow", &["RecordBatchReader"])? {
         request.allow_table()?;
