@@ -1,10 +1,16 @@
 """Races `Table.moves` against indexing an array of the same answers.
 
 Run it with the package and its test extra installed: python benchmark.py
+
+`Table.moves` uses every core and the peers mostly one. So the time on the clock
+holds only while the other cores are idle, and the CPU time tells what is left
+of our lead when they are busy.
 """
 
 import time
 from collections.abc import Callable
+from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -20,23 +26,37 @@ TURNS = 15
 Job = Callable[[], ArrayLike]
 
 
-def least_times(*jobs: Job) -> list[float]:
-    """Times the jobs in turn, so that a busy moment harms them alike."""
-    least = [float("inf")] * len(jobs)
+class Milliseconds(NamedTuple):
+    clock: float
+    cpu: float
+
+
+def usual_times(*jobs: Job) -> list[Milliseconds]:
+    """The median for each job. They take turns, so a busy moment harms them alike."""
+    clock: list[list[float]] = [[] for _ in jobs]
+    cpu: list[list[float]] = [[] for _ in jobs]
+    # A program keeps its answers. Dropping them would hand each turn the memory
+    # of the one before, and hide the cost of new pages.
+    answers = []
     for _ in range(TURNS):
         for at, job in enumerate(jobs):
-            began = time.perf_counter()
-            job()
-            least[at] = min(least[at], time.perf_counter() - began)
-    return least
+            cpu_began, clock_began = time.process_time(), time.perf_counter()
+            answers.append(job())
+            clock[at].append(time.perf_counter() - clock_began)
+            cpu[at].append(time.process_time() - cpu_began)
+    return [
+        Milliseconds(median(on_clock) * 1e3, median(on_cpu) * 1e3)
+        for on_clock, on_cpu in zip(clock, cpu)
+    ]
 
 
 def race(name: str, ours: Job, theirs: Job) -> None:
     assert np.array_equal(ours(), theirs())
-    our_time, their_time = least_times(ours, theirs)
+    our, their = usual_times(ours, theirs)
     print(
-        f"{name}: Table.moves {our_time * 1e3:.1f} ms, "
-        f"the peer {their_time * 1e3:.1f} ms, {their_time / our_time:.2f} times its speed"
+        f"{name}: Table.moves {our.clock:.1f} ms, the peer {their.clock:.1f} ms, "
+        f"{their.clock / our.clock:.2f} times its speed, "
+        f"and {their.cpu / our.cpu:.2f} times by CPU time"
     )
 
 
@@ -83,7 +103,7 @@ def race_columns() -> None:
 
 
 if __name__ == "__main__":
-    print(f"{TARGETS:,} random targets, the least of {TURNS} turns")
+    print(f"{TARGETS:,} random targets, the median of {TURNS} turns")
     for wheels in (4, 6, 8):
         race_integers(wheels)
     race_columns()
