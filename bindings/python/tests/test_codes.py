@@ -59,7 +59,7 @@ def test_an_integer_of_any_type_is_one_code(table):
         pd.Series(NUMBERS, dtype="Sparse[int]"),
         *(pd.Series(["0202", 9, 201], dtype=dtype) for dtype in ["O", "category"]),
         pl.Series(["0202", 9, 201], dtype=pl.Object),
-        *(pl.Series(TEXTS, dtype=dtype) for dtype in [pl.String, pl.Categorical]),
+        *(pl.Series(TEXTS, dtype=dtype) for dtype in [pl.Utf8, pl.Categorical]),
         pl.Series(NUMBERS, dtype=pl.UInt16),
     ],
 )
@@ -196,8 +196,10 @@ def test_an_error_of_any_method_passes_through(table, method):
 def test_a_row_is_read_like_a_whole_collection(table):
     kinds = [list, tuple, deque, np.array, pd.Series, pl.Series, pa.array]
     rows = [kind(NUMBERS) for kind in kinds] + [array.array("i", NUMBERS)]
+    rows += [np.array(TEXTS), np.array(TEXTS, object)]
     assert table.moves(rows).tolist() == [MOVES] * len(rows)
-    for bad in (np.ma.array([202, 9], mask=[0, 1]), pa.array([202, None]), [202, -1]):
+    masked = np.ma.array([202, 9], mask=[0, 1])
+    for bad in (masked, pa.array([202, None]), [202, -1], np.array([202, -1])):
         with pytest.raises(ValueError, match=r"at position \[0, 1, 1\]"):
             table.moves([[[202, 9], bad]])
 
@@ -208,6 +210,7 @@ def test_rows_are_sequences_of_one_shape(table):
     unordered = [[{202, 9}], [{202: 9}], [iter(NUMBERS)]]
     ragged = [[[202], 9], [9, [202]], [[], [202]], [[[9]], [9]]]
     binary = [[bytearray(b"0202")], [memoryview(b"0202")], [np.array([True])]]
+    ragged += [[[[9]], [[9, 9]]], [np.array([9]), np.array([9, 9])]]
     for codes in (itself, *unordered, *ragged, *binary):
         for call in (table.moves, locktable.build):
             with pytest.raises(TypeError):
@@ -219,10 +222,14 @@ def tables():
         pass
 
     data = {"id": [1001, 1002], "code": ["0201", "0101"]}
-    yield from (pa.table(data), pa.record_batch(data), pa.table(data).to_reader())
-    yield from (pl.DataFrame(data), pl.DataFrame(data).to_struct())
+    yield from (
+        pa.table(data),
+        pa.RecordBatch.from_pydict(data),
+        pa.table(data).to_reader(),
+    )
+    yield from (pl.DataFrame(data), pl.DataFrame(data).to_struct("row"))
     yield from (Frame(data), [Frame(data)], Frame(data).to_records())
-    yield pd.Series(pa.table(data).to_struct_array(), dtype="O").map(tuple)
+    yield pd.Series(zip(*data.values()))
     yield from (enumerate(EXAMPLE), dict.fromkeys(EXAMPLE, 1).items())
     yield from (pd.Series(EXAMPLE).items(), Frame(data).itertuples())
     yield from (pd.MultiIndex.from_frame(Frame(data)), Frame(data).to_dict("records"))

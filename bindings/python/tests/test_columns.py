@@ -12,8 +12,13 @@ from reference import EXAMPLE, search
 
 import locktable
 
-TEXT_TYPES = [pa.string(), pa.large_string(), pa.string_view()]
+PYARROW = int(pa.__version__.split(".")[0])
+TEXT_TYPES = [pa.string(), pa.large_string()]
+if PYARROW >= 16:
+    TEXT_TYPES.append(pa.string_view())
 INTEGER_TYPES = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
+
+needs_capsules = pytest.mark.skipif(PYARROW < 16, reason="this pyarrow lacks capsules")
 
 
 class OnlyArrow:
@@ -23,6 +28,12 @@ class OnlyArrow:
         for name in ("__arrow_c_stream__", "__arrow_c_array__"):
             if hasattr(column, name):
                 setattr(self, name, getattr(column, name))
+
+
+def only_arrow(column):
+    """The column behind its capsule, or as it is if its release has none."""
+    hidden = OnlyArrow(column)
+    return hidden if vars(hidden) else column
 
 
 def in_chunks(array):
@@ -38,22 +49,22 @@ def arrow_columns(values, types):
         with_null_value = pa.array(padded).dictionary_encode(null_encoding="encode")
         dictionaries = [
             pa.DictionaryArray.from_arrays(
-                each.indices, each.dictionary.cast(arrow_type)
+                each.indices, pa.array(each.dictionary.to_pylist(), arrow_type)
             )
             for each in (with_null_keys, with_null_value)
         ]
         for array in (plain, *dictionaries):
-            yield OnlyArrow(array[3:-1])
-            yield OnlyArrow(in_chunks(array[3:-1]))
+            yield only_arrow(array[3:-1])
+            yield only_arrow(in_chunks(array[3:-1]))
 
 
 def text_columns(texts):
     yield from arrow_columns(texts, TEXT_TYPES)
     padded = ["unused", *texts, None]
-    for dtype in (pl.String, pl.Categorical):
+    for dtype in (pl.Utf8, pl.Categorical):
         series = pl.Series(padded, dtype=dtype)[1:-1]
-        yield OnlyArrow(series)
-        yield OnlyArrow(pl.concat([series[:9], series[9:]], rechunk=False))
+        yield series
+        yield pl.concat([series[:9], series[9:]], rechunk=False)
     for dtype in ("string[pyarrow]", "string[python]", "object", "category"):
         yield pd.Series(padded, dtype=dtype)[1:-1]
 
@@ -82,7 +93,7 @@ def test_text_for_every_number_of_wheels(wheels):
             assert locktable.build(column, wheels).deadends() == sorted(set(texts))
 
 
-@pytest.mark.parametrize("wheels", [1, 4, 8])
+@pytest.mark.parametrize("wheels", [1, 4, 5, 8])
 def test_only_digits_pass_at_each_wheel(wheels):
     table = locktable.build([], wheels)
     for byte in set(range(256)) - set(b"0123456789"):
@@ -138,6 +149,24 @@ def test_a_null_hides_the_code_under_it(table):
                 table.moves(column)
 
 
+@pytest.mark.skipif(PYARROW < 18, reason="this pyarrow can't cast to views")
+def test_text_that_was_cast_to_views(table):
+    views = pa.array([None, "0202", "0009"]).cast(pa.string_view())
+    keyed = pa.DictionaryArray.from_arrays([0, 1, 2], views)
+    for column in (views, keyed, pa.chunked_array([views, views[:0]])):
+        assert table.moves(column[1:]).tolist() == [6, 1]
+        with pytest.raises(ValueError, match="position 0: the code is missing"):
+            table.moves(column)
+
+    is_null = pa.array([False, False, True])
+    structs = pa.StructArray.from_arrays([views], ["code"], mask=is_null)
+    assert table.moves(structs[1:2]).tolist() == [[6]]
+    with pytest.raises(ValueError, match=r"\[1, 0\]: the code is missing"):
+        table.moves(structs[1:])
+    with pytest.raises(TypeError):
+        table.moves(pa.array([b"0202"]).cast(pa.binary_view()))
+
+
 def test_an_unused_category_may_be_anything(table):
     categories = pd.Index([2.5, "0202", ("a", "b"), 9, "x"], dtype=object)
     for repeats in (1, 10):
@@ -148,7 +177,7 @@ def test_an_unused_category_may_be_anything(table):
 def test_an_empty_column_has_no_answers(table):
     for arrow_type in (*TEXT_TYPES, pa.int8(), pa.dictionary(pa.int8(), pa.string())):
         for column in (pa.array([], arrow_type), pa.chunked_array([], arrow_type)):
-            assert table.moves(OnlyArrow(column)).shape == (0,)
+            assert table.moves(only_arrow(column)).shape == (0,)
 
 
 @pytest.mark.parametrize(
@@ -160,10 +189,10 @@ def test_an_empty_column_has_no_answers(table):
             for name in ("bool", "duration[ns]", "timestamp[ns]")
         ),
         pa.array([b"0202"]),
-        pa.array([1], pa.int8()).cast(pa.bool8()),
+        *([pa.array([1], pa.int8()).cast(pa.bool8())] if PYARROW >= 18 else []),
         pl.Series([202]).cast(pl.Date),
-        pd.Series(pd.PeriodIndex.from_ordinals([202], freq="D")),
-        OnlyArrow(pa.array([202.0])),
+        pd.Series([pd.Period(ordinal=202, freq="D")]),
+        only_arrow(pa.array([202.0])),
         pl.DataFrame({"code": [202], "is_open": [True]}),
     ],
 )
@@ -174,10 +203,11 @@ def test_columns_of_other_types_are_refused(table, column):
 
 def test_a_table_of_targets_keeps_its_shape(table):
     data = {"text": [None, "0202", "0201"], "number": [0, 9, 0]}
-    structs = pa.table(data).to_struct_array()
+    structs = pa.StructArray.from_arrays(list(data.values()), list(data))
     frames = (pa.table(data), pl.DataFrame(data), pd.DataFrame(data), structs)
     for frame in frames:
         assert table.moves(frame[1:]).tolist() == [[6, 1], [-1, 0]]
+    assert table.moves(only_arrow(pa.table(data)[1:])).tolist() == [[6, 1], [-1, 0]]
 
     texts = in_chunks(pa.array(["0202"] * 7 + [None]).dictionary_encode())
     with pytest.raises(ValueError, match=r"\[7, 1\]: the code is missing"):
@@ -187,16 +217,40 @@ def test_a_table_of_targets_keeps_its_shape(table):
         table.moves(null_row)
 
 
-def test_a_failing_stream_gives_its_reason(table):
+def failing_stream(error):
     def batches():
-        yield pa.record_batch({"code": ["0202"]})
-        raise OSError("the disk is gone")
+        yield pa.RecordBatch.from_pydict({"code": ["0202"]})
+        raise error
 
-    reader = pa.RecordBatchReader.from_batches(pa.schema({"code": "string"}), batches())
-    with pytest.raises(ValueError, match="the disk is gone"):
-        table.moves(reader)
+    return pa.RecordBatchReader.from_batches(pa.schema({"code": "string"}), batches())
 
 
+@pytest.mark.parametrize("wrap", [lambda reader: reader, only_arrow])
+def test_a_failing_stream_gives_its_reason(table, wrap):
+    for reason in ("the disk is gone", "KeyboardInterrupt"):
+        with pytest.raises(ValueError, match=reason):
+            table.moves(wrap(failing_stream(OSError(reason))))
+    with pytest.raises(KeyboardInterrupt):
+        table.moves(wrap(failing_stream(KeyboardInterrupt())))
+
+
+def test_a_reader_may_exit(table):
+    with pytest.raises(SystemExit):
+        table.moves(failing_stream(SystemExit()))
+
+
+@pytest.mark.parametrize("text_type", TEXT_TYPES)
+@pytest.mark.parametrize("text", [b"02\xff2", b"020\xe2", b"02\xff2" * 9])
+def test_text_that_is_not_utf8_is_a_bad_code(table, text_type, text):
+    binary_type = getattr(pa, str(text_type).replace("string", "binary"))()
+    buffers = pa.array([b"x", b"0202", text], binary_type).buffers()
+    column = pa.Array.from_buffers(text_type, 3, buffers)[1:]
+    for codes in (column, pa.DictionaryArray.from_arrays([0, 1], column)):
+        with pytest.raises(ValueError, match="\N{REPLACEMENT CHARACTER}.* position 1"):
+            table.moves(codes)
+
+
+@needs_capsules
 @pytest.mark.parametrize("method", ["__arrow_c_array__", "__arrow_c_stream__"])
 def test_a_capsule_is_read_only_once(table, method):
     array = pa.array([202])

@@ -18,6 +18,16 @@ except KeyboardInterrupt:
     print("interrupted")
 """
 
+# No Python code runs between its batches, so only the package can notice a signal.
+ENDLESS_STREAM = """
+import itertools, types, pyarrow as pa
+batch = pa.RecordBatch.from_pydict({"code": ["0202"]})
+reader = pa.RecordBatchReader.from_batches(batch.schema, itertools.repeat(batch))
+capsule = reader
+if hasattr(reader, "__arrow_c_stream__"):
+    capsule = types.SimpleNamespace(__arrow_c_stream__=reader.__arrow_c_stream__)
+"""
+
 WITHOUT_MEMORY = """
 import itertools, pickle, resource, numpy as np, locktable
 table = locktable.build([], wheels=8)
@@ -50,11 +60,18 @@ def output_of(script):
     [
         "locktable.build(itertools.repeat('0202'))",
         "table.moves(itertools.repeat([]))",
+        "table.moves([[[[]] * 1000] * 1000] * 10**6)",
         "table.moves(np.broadcast_to(np.array(202, object), 10**12))",
     ],
 )
 def test_ctrl_c_ends_an_endless_loop(call):
     assert output_of(INTERRUPTED.format(call=call)) == "interrupted"
+
+
+@pytest.mark.parametrize("stream", ["reader", "capsule"])
+def test_ctrl_c_ends_an_endless_stream(stream):
+    script = ENDLESS_STREAM + INTERRUPTED.format(call=f"table.moves({stream})")
+    assert output_of(script) == "interrupted"
 
 
 @pytest.mark.parametrize(
