@@ -53,6 +53,8 @@ fn what_may_be_meant_otherwise_gets_one_note_on_its_first_line() {
         ("id, target, note", "1, 0202, \"\n2, 0009, y\n3, 0001, x\"", "0202 0009 0001", "list:2: read this line as a whole row"),
         ("id, room, target", "2, \", 0202\n3, \", 0001", "0202 0001", "list:2: read this line as a whole row"),
         ("target, note", "0202, \"see also\n0001\"", "0202 0001", "list:2: read this line as a whole row"),
+        ("target, note", "0202, \"see\n0001,\n, \"", "0202 0001", "list:2: read this line as a whole row"),
+        ("target, size, note", "0202, \", \"\"\", \"\n0001, x\"", "0202 0001", "list:2: read a lone quote"),
         ("id, note, target, comment", "1, \", 0001\", 0202, ", "0001", "list:2: read a lone quote"),
     ] {
         let found = read(header, rows);

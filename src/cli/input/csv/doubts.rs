@@ -101,28 +101,43 @@ impl QuoteWatch {
         next_quote.map_or(*cursor, |len| cursor.limited_to(len))
     }
 
-    /// Takes a good `row`, which stands at the cursor and has these `cells`.
-    pub fn pass_row(
+    /// Gives the note if the `row` closes the open quote.
+    pub fn look_for_close(
         &mut self,
         row: &[u8],
-        cells: &CellReader,
-        cursor: &mut Cursor<'_>,
+        delimiter: u8,
+        cursor: &Cursor<'_>,
         sink: &mut Sink<'_>,
     ) {
         if let QuoteWatch::Since(line) = *self
             && let Some(close) = closing_quote(row)
         {
             *self = QuoteWatch::Idle;
-            if ends_a_cell(&row[close + 1..], cells.delimiter) {
+            if ends_a_cell(&row[close + 1..], delimiter) {
                 let remark = Remark::DoubtfulQuotes(Quotes::SplitRow);
-                return sink.notes.add(remark, || cursor.place_on(line));
+                sink.notes.add(remark, || cursor.place_on(line));
             }
         }
+    }
 
+    /// Takes a good `row`, which stands at the cursor and has these `cells`.
+    pub fn look_for_open(
+        &mut self,
+        row: &[u8],
+        cells: &CellReader,
+        cursor: &mut Cursor<'_>,
+        sink: &mut Sink<'_>,
+    ) {
         let row_end = cursor.range_of(row).end;
         // Of two ditto marks in a row, the second could only close the first.
         let mut closed_to = 0;
         for cell in cells.all_written() {
+            // In `1, ",", 0202, "x"`, a ditto mark could be closed within what is read as one cell.
+            if cell.start < closed_to
+                && cursor.bytes.get(closed_to..cell.end).is_some_and(|rest| rest.contains(&b'"'))
+            {
+                return sink.note(Remark::DoubtfulQuotes(Quotes::SplitCell), cursor);
+            }
             let rest = &cursor.bytes[cell.start..row_end];
             if cell.start >= closed_to
                 && let Some(inside) = after_spaced_quote(rest, cells.delimiter)

@@ -122,10 +122,15 @@ impl RowParser {
                 Content::DoubtfulComment => sink.note(Remark::SkippedRow, cursor),
                 Content::Nothing | Content::LongComment => self.skipped.skip(cursor, sink),
             }
-            // Any other row has a message of its own.
-            match is_good && doubts::are_wanted(sink) {
-                true => self.check_quotes(&cursor.bytes[first_cell.at..row.end], cursor, sink),
-                false => self.quotes = QuoteWatch::Idle,
+            let text = &cursor.bytes[first_cell.at..row.end];
+            if is_good && doubts::are_wanted(sink) {
+                self.check_quotes(text, cursor, sink);
+            } else {
+                // Any other row has a message of its own, but for an empty one at the very end.
+                if row.content == Content::Nothing {
+                    self.quotes.look_for_close(text, self.columns.delimiter, cursor, sink);
+                }
+                self.quotes = QuoteWatch::Idle;
             }
             cursor.at = row.end;
             match row.content {
@@ -191,7 +196,8 @@ impl RowParser {
         if !row.contains(&b'"') {
             return;
         }
-        self.quotes.pass_row(row, &self.cells, cursor, sink);
+        self.quotes.look_for_close(row, self.columns.delimiter, cursor, sink);
+        self.quotes.look_for_open(row, &self.cells, cursor, sink);
         if doubts::may_be_several_rows(row, self.columns, sink.rules) {
             sink.note(Remark::DoubtfulQuotes(Quotes::JoinRows), cursor);
         } else if doubts::may_be_shifted(&self.cells, cursor.bytes, self.columns, sink.rules) {
