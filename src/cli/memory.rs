@@ -37,14 +37,24 @@ fn ulimit() -> Option<u64> {
     None
 }
 
-/// Lets each thread use the memory that another has freed. Left to itself, glibc keeps a heap for each,
-/// and every one of them could grow to the size of all that is in use.
-pub fn share_among_threads() {
-    // SAFETY: it only sets a parameter, under the allocator's own lock.
+/// glibc keeps a heap for each thread, and `ulimit` counts each at the most that it ever held. So under
+/// one, the threads get a single heap, although they must then wait for each other.
+pub fn share_under_ulimit() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code)]
+    if ulimit().is_some() {
+        // SAFETY: it only sets a parameter, under the allocator's own lock.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
+}
+
+/// Returns freed memory to the system. glibc would keep it for the thread that had it before.
+pub fn give_back() {
+    // SAFETY: it only touches free memory, under the allocator's own locks.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[allow(unsafe_code)]
     unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1);
+        libc::malloc_trim(0);
     }
 }
 

@@ -2,16 +2,17 @@
 
 mod familiar;
 
-use std::hint::black_box;
 use std::mem::ManuallyDrop;
 use std::ops::Range;
+use std::slice;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
-use locktable::cli::input::{Batch, CellSyntax, List, SetName};
+use locktable::cli::input::{Batch, ByCell, CellSyntax, List, SetName, Span};
 use locktable::cli::mutex::hold;
 use locktable::cli::{console, memory, pipeline};
 use locktable::{Code, Table};
+use prefetch_index::prefetch_index;
 
 use self::familiar::{AllFamiliar, Familiar, Settled};
 use crate::args::Args;
@@ -23,7 +24,7 @@ use crate::write::{ManyMoves, Style, Targets, Unanswered, Writer, signed};
 const CHUNK: usize = 128;
 
 pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
-    memory::share_among_threads();
+    memory::share_under_ulimit();
     // The run ends with them, and freeing thousands of sets one by one takes a tenth of its time.
     let locks = ManuallyDrop::new(NamedLocks::new(args, changes, start)?);
     let appended = args.appended();
@@ -106,13 +107,9 @@ impl OwnSets<'_> {
     ) -> Result<usize> {
         let Batch { indices, sets, .. } = targets.batch;
         let familiar = hold(&self.familiar);
-        let known = familiar.sets();
-        // Each step is a loop of its own, so that its loads from memory overlap.
-        let mut found: Vec<&Settled<'_>> = Vec::with_capacity(rows.len());
-        found.extend(sets[rows.clone()].iter().map_while(|&cell| known.get(cell, targets.text)));
+        let (cells, indices) = (&sets[rows.clone()], &indices[rows.clone()]);
+        let found = find_sets(familiar.sets(), cells, targets.text, indices, self.wheels);
         let rows = rows.start..rows.start + found.len();
-        let indices = &indices[rows.clone()];
-        fetch_entries(&found, indices, self.wheels);
         let choice_of = |row: usize| found[row - rows.start].choice;
         if self.wants_routes {
             return self.one_by_one.answer_rows(
@@ -193,18 +190,32 @@ impl OwnSets<'_> {
             }
             self.locks.kept().make_room(name);
             self.all_familiar.forget();
+            memory::give_back();
         }
         Ok(())
     }
 }
 
-/// Brings the entries for these codes into the cache, as many tables don't fit there together.
+/// The sets that the `cells` name, up to the first that is not `known`. Many tables don't fit in the
+/// cache together, so it also sends for the entry that each row will need.
 #[inline(never)]
-fn fetch_entries(sets: &[&Settled<'_>], indices: &[u32], wheels: usize) {
+fn find_sets<'a>(
+    known: &'a ByCell<Settled<'a>>,
+    cells: &[Span],
+    text: &[u8],
+    indices: &[u32],
+    wheels: usize,
+) -> Vec<&'a Settled<'a>> {
     let share_of_code = u64::from(u32::MAX) / 10_u64.pow(wheels as u32);
-    let near_entry = |(set, &index): (&&Settled<'_>, &u32)| {
+    let mut found = Vec::with_capacity(cells.len());
+    found.extend(cells.iter().zip(indices).map_while(|(&cell, &index)| {
+        let set = known.get(cell, text)?;
         let entries = &set.table.as_bytes()[Table::HEADER_LEN..];
-        entries[((u64::from(index) * share_of_code * entries.len() as u64) >> 32) as usize]
-    };
-    black_box(sets.iter().zip(indices).map(near_entry).fold(0, u8::wrapping_add));
+        let near = (u64::from(index) * share_of_code * entries.len() as u64) >> 32;
+        prefetch_index(entries, near as usize);
+        // What is known of a set lies across two cache lines.
+        prefetch_index(slice::from_ref(&set.choice), 0);
+        Some(set)
+    }));
+    found
 }
