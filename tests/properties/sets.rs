@@ -1,6 +1,6 @@
 //! The rules for files of sets, case by case.
 
-use locktable::cli::input::{Error, Note, Origin, Rules, Sets, Stream};
+use locktable::cli::input::{Note, Origin, Rules, Sets, Stream};
 
 use crate::invariants::Cut;
 use crate::lists::{DEADENDS, with_columns};
@@ -24,7 +24,7 @@ fn read(text: &str, rules: Rules<'_>) -> (String, String) {
         [Stream::new("sets", text.as_bytes()), Stream::new("sets", Cut::new(text.as_bytes(), 1))]
             .map(|stream| {
                 read_from(stream)
-                    .unwrap_or_else(|error: Error| (format!("<{error}>"), String::new()))
+                    .unwrap_or_else(|error: anyhow::Error| (format!("<{error}>"), String::new()))
             });
     assert_eq!(whole, cut, "{text:?}");
     whole

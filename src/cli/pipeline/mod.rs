@@ -27,6 +27,9 @@ const LONG_PIPE: u64 = 16 << 20;
 pub trait Worker<Batch> {
     type Draft: Default + Send;
 
+    /// What a terminal calls the work.
+    const ACTIVITY: &'static str = "answering";
+
     /// Begins the draft afresh, and works on the batch for as long as that leaves no trace. The
     /// batch may be a wrong guess, and the ones before it may not have been delivered.
     fn draft(&mut self, batch: &Batch, text: Text<'_>, draft: &mut Self::Draft);
@@ -61,8 +64,8 @@ pub fn run<P: Parser, W: Worker<P::Batch>>(
         0 | 1 => 1,
         useful => useful.min(most_threads().get() as u64),
     };
-    let mut turn =
-        Turn { activity: Activity::new(reader.file_len()), reader, batch: Default::default() };
+    let activity = Activity::new(W::ACTIVITY, reader.file_len());
+    let mut turn = Turn { activity, reader, batch: Default::default() };
 
     let prepare = |worker: &mut W, number, job: &mut Job<P, W::Draft>| {
         scout.iter().for_each(|scout| scout.read(number, &mut job.block));
@@ -129,6 +132,7 @@ impl<P: Parser> Turn<'_, P> {
 
 /// What a terminal shows of the work: a bar for a file, and a spinner for anything else.
 struct Activity {
+    name: &'static str,
     bar: Progress,
     spinner: Option<Progress>,
     /// How many bytes of the text have been dealt with.
@@ -136,13 +140,13 @@ struct Activity {
 }
 
 impl Activity {
-    fn new(file_len: Option<u64>) -> Activity {
-        let bar = file_len.map_or_else(Progress::default, |_| Progress::new("answering", file_len));
-        Activity { bar, spinner: None, reached: 0 }
+    fn new(name: &'static str, file_len: Option<u64>) -> Activity {
+        let bar = file_len.map_or_else(Progress::default, |_| Progress::new(name, file_len));
+        Activity { name, bar, spinner: None, reached: 0 }
     }
 
     fn begin_batch(&mut self) {
-        self.spinner.get_or_insert_with(|| Progress::new("answering", None));
+        self.spinner.get_or_insert_with(|| Progress::new(self.name, None));
     }
 
     fn reach(&mut self, offset: u64) {

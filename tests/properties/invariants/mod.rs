@@ -202,7 +202,8 @@ pub fn read_cases(text: impl Read + Send, rules: Rules<'_>) -> Cases {
 fn assert_one_reading_of_sets(text: &[u8], rules: Rules<'_>) {
     let read = |stream| -> Result<Vec<NamedSet>, String> {
         let sets = Sets::new(stream, rules.code(0), rules);
-        sets.and_then(Iterator::collect).map_err(|error| error.to_string())
+        let sets = sets.map_err(|error| error.to_string())?;
+        sets.map(|named| named.map_err(|error| error.to_string())).collect()
     };
     let whole = read(Stream::new("sets", text));
     assert_eq!(read(Stream::new("sets", Cut::new(text, 10))), whole, "{rules:?}");

@@ -58,6 +58,11 @@ impl Notes {
         }
     }
 
+    /// Adds those that another has handed out.
+    pub fn extend(&mut self, notes: Vec<Note>) {
+        self.all.extend(notes);
+    }
+
     /// Whether there is a remark of this kind.
     pub fn has(&self, remark: &Remark) -> bool {
         self.all.iter().any(|note| mem::discriminant(&note.remark) == mem::discriminant(remark))

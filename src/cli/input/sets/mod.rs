@@ -11,6 +11,7 @@ use std::vec;
 pub use self::by_cell::ByCell;
 use self::lines::SetLines;
 pub use self::name::{SetName, UnfitName};
+use self::rows::Gathered;
 pub use self::syntax::CellSyntax;
 use super::detect::{self, SetsForm};
 use super::list::List;
@@ -43,16 +44,16 @@ pub struct Sets<'a> {
 
 impl<'a> Sets<'a> {
     /// `start` is for the sets that have none of their own.
-    pub fn new(mut stream: Stream<'a>, start: Code, rules: Rules<'a>) -> Result<Sets<'a>, Error> {
+    pub fn new(mut stream: Stream<'a>, start: Code, rules: Rules<'a>) -> anyhow::Result<Sets<'a>> {
         let rules = Rules { reads_sets: true, ..rules };
         let file = stream.whole();
         let mut has_starts = false;
         let sets = match stream.parse(Unit::HeldCase, |cursor| detect::sets(cursor, &rules))? {
             SetsForm::Rows(form) => {
-                let mut list = List::after(*form, stream, rules);
-                let ready = rows::gather(&mut list, start)?;
-                has_starts = list.found.start_column;
-                Sets { ready: ready.into_iter(), lines: None, notes: list.reader.notes }
+                let Gathered { sets, found, notes } =
+                    rows::gather(List::after(*form, stream, rules), start)?;
+                has_starts = found.start_column;
+                Sets { ready: sets.into_iter(), lines: None, notes }
             }
             SetsForm::Lines { as_header } => {
                 let mut lines = SetLines::new(stream, start, rules, as_header);
@@ -68,7 +69,7 @@ impl<'a> Sets<'a> {
             }
         };
         match rules.start_column {
-            Some(name) if !has_starts => Err(file.error(Kind::NoSuchStartColumn, name)),
+            Some(name) if !has_starts => Err(file.error(Kind::NoSuchStartColumn, name).into()),
             _ => Ok(sets),
         }
     }

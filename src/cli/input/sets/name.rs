@@ -118,6 +118,10 @@ pub(super) fn trim(text: &[u8]) -> &[u8] {
 
 /// `text` without its letter case and its width.
 fn fold(text: &str) -> String {
+    // It comes to the same, and spares a file of many sets a tenth of its time.
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     UniCase::new(text.nfkc().collect::<String>()).to_folded_case().nfkc().collect()
 }
 

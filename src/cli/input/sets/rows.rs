@@ -1,7 +1,8 @@
 //! Sets from rows of `set,deadend`, in CSV or JSON, which may come in any order.
 
-use std::mem;
+use std::sync::Mutex;
 
+use anyhow::{Result, anyhow, bail};
 use foldhash::{HashMap, HashSet};
 
 use super::NamedSet;
@@ -12,27 +13,54 @@ use crate::Code;
 use crate::cli::input::batch::{Bad, Batch, Span, Text};
 use crate::cli::input::list::List;
 use crate::cli::input::problem::Set;
-use crate::cli::input::report::{Error, Kind, Notes, Remark};
+use crate::cli::input::report::{Error, Kind, Note, Notes, Remark};
 use crate::cli::input::rules::{NamesFound, Rules};
 use crate::cli::input::whole;
+use crate::cli::mutex::hold;
+use crate::cli::pipeline::{self, Worker};
 
-/// Reads all the rows, and gives their sets in the order in which they first come.
-pub fn gather(list: &mut List<'_>, start: Code) -> Result<Vec<NamedSet>, Error> {
-    let mut groups = Groups {
+/// What all the rows of a file have given.
+pub struct Gathered {
+    /// In the order in which they first come.
+    pub sets: Vec<NamedSet>,
+    pub found: NamesFound,
+    pub notes: Notes,
+}
+
+/// Reads all the rows. Any thread parses them, and they are put in their groups in order.
+pub fn gather(list: List<'_>, start: Code) -> Result<Gathered> {
+    let groups = Mutex::new(Groups {
         rules: list.reader.rules,
         syntax: CellSyntax::of(&list.records),
         start,
         found: list.found,
+        notes: Notes::default(),
         groups: Vec::new(),
         by_name: HashMap::default(),
         by_cell: ByCell::default(),
-    };
-    let mut batch = Batch::default();
-    while list.reader.read(&mut batch)? {
-        groups.add(&mut batch, &mut list.reader.text())?;
+    });
+    pipeline::run(list.reader, pipeline::thread_count, || &groups)?;
+    Ok(groups.into_inner().expect("a panic has ended the run").finish())
+}
+
+impl Worker<Batch> for &Mutex<Groups<'_>> {
+    type Draft = ();
+
+    const ACTIVITY: &'static str = "reading sets";
+
+    fn draft(&mut self, _: &Batch, _: Text<'_>, (): &mut ()) {}
+
+    fn deliver(
+        &mut self,
+        batch: &Batch,
+        mut text: Text<'_>,
+        notes: Vec<Note>,
+        (): &mut (),
+    ) -> Result<()> {
+        let mut groups = hold(self);
+        groups.notes.extend(notes);
+        groups.add(batch, &mut text)
     }
-    list.found = groups.found;
-    Ok(groups.finish(&mut list.reader.notes))
 }
 
 struct Groups<'a> {
@@ -41,6 +69,7 @@ struct Groups<'a> {
     /// For the sets whose rows give none.
     start: Code,
     found: NamesFound,
+    notes: Notes,
     groups: Vec<Group>,
     /// Where in `groups` each name is.
     by_name: HashMap<SetName, usize>,
@@ -54,12 +83,12 @@ struct Group {
     has_start: bool,
     /// The error of its only row, if that has no deadend. Such a row stands for the empty set. Beside
     /// other rows it is more likely a cell that has lost its code.
-    empty_row: Option<Box<Error>>,
+    empty_row: Option<anyhow::Error>,
 }
 
 impl Groups<'_> {
-    fn add(&mut self, batch: &mut Batch, text: &mut Text<'_>) -> Result<(), Error> {
-        let mut bad_rows = mem::take(&mut batch.bad).into_iter().peekable();
+    fn add(&mut self, batch: &Batch, text: &mut Text<'_>) -> Result<()> {
+        let mut bad_rows = batch.bad.iter().peekable();
         let mut row = 0;
         while row < batch.sets.len() {
             let name = batch.sets[row];
@@ -85,21 +114,21 @@ impl Groups<'_> {
     }
 
     /// Takes a row that has not one code: it may have none, or a list. It gives the group's position.
-    fn add_other_row(&mut self, name: Span, bad: Bad, text: &mut Text<'_>) -> Result<usize, Error> {
+    fn add_other_row(&mut self, name: Span, bad: &Bad, text: &mut Text<'_>) -> Result<usize> {
         let Some(cell) = bad.cell else {
-            return Err(bad.error);
+            bail!("{}", bad.error);
         };
         let content = self.syntax.content(cell.of(text.bytes()));
         let position = self.position(name, text)?;
         let group = &mut self.groups[position];
         if !content.is_empty() {
             let codes = whole::list_in_cell(&content, &self.rules);
-            let codes = codes.map_err(|error| Error { place: bad.error.place, ..error })?;
+            let codes = codes.map_err(|error| Error { place: bad.error.place.clone(), ..error })?;
             group.deadends()?.extend(codes);
         } else if group.empty_row.is_none() && group.named.set.deadends.is_empty() {
-            group.empty_row = Some(Box::new(bad.error));
+            group.empty_row = Some(anyhow!("{}", bad.error));
         } else {
-            return Err(bad.error);
+            bail!("{}", bad.error);
         }
         Ok(position)
     }
@@ -149,9 +178,10 @@ impl Groups<'_> {
     }
 
     /// Tells of an empty set, and of one that a slip of the pen may have split.
-    fn finish(self, notes: &mut Notes) -> Vec<NamedSet> {
+    fn finish(self) -> Gathered {
+        let Groups { found, mut notes, groups, .. } = self;
         let mut seen = HashSet::default();
-        for Group { named, empty_row, .. } in &self.groups {
+        for Group { named, empty_row, .. } in &groups {
             if !seen.insert(named.name.as_ref().map(SetName::likeness)) {
                 notes.add(Remark::AlikeNames, || named.place.clone());
             }
@@ -159,16 +189,16 @@ impl Groups<'_> {
                 notes.add(Remark::EmptySet, || named.place.clone());
             }
         }
-        self.groups.into_iter().map(|group| group.named).collect()
+        Gathered { sets: groups.into_iter().map(|group| group.named).collect(), found, notes }
     }
 }
 
 impl Group {
     /// The deadends, to add those of another row.
     #[inline]
-    fn deadends(&mut self) -> Result<&mut Vec<u32>, Error> {
+    fn deadends(&mut self) -> Result<&mut Vec<u32>> {
         match self.empty_row.take() {
-            Some(error) => Err(*error),
+            Some(error) => Err(error),
             None => Ok(&mut self.named.set.deadends),
         }
     }

@@ -178,6 +178,8 @@ impl<'a> Stream<'a> {
             let len = match fence {
                 Some(fence) if fence <= self.read_len() => return Ok(None),
                 Some(fence) => (fence - self.read_len()) as usize,
+                // The other threads wait for the opening of a long file, so that is kept short.
+                None if self.read_len() == 0 && self.is_long_file() => self.block_len.div_ceil(16),
                 None => self.block_len,
             };
             self.fill(len)
@@ -192,6 +194,10 @@ impl<'a> Stream<'a> {
         self.place.line = self.place.line.map(|line| line + parsed.lines);
         self.is_after_cr = parsed.consumed.ends_with(b"\r");
         self.buffer.replace(parsed.rest);
+    }
+
+    fn is_long_file(&self) -> bool {
+        self.shared_file().is_some_and(|file| file.len > 8 * self.block_len as u64)
     }
 
     /// Lends the parser a cursor, and consumes what it moves over.
