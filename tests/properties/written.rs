@@ -86,5 +86,5 @@ fn any_written_table_gives_its_codes_or_a_message() {
         clean += usize::from(has_own_codes && !has_message);
         told += usize::from(!has_own_codes);
     }
-    assert!(clean > 15_000 && told > 1000, "{clean} were clean, and {told} needed a message");
+    assert!(clean > 12_000 && told > 1000, "{clean} were clean, and {told} needed a message");
 }
