@@ -138,3 +138,23 @@ fn a_file_that_is_cut_short_while_it_is_read_is_an_error() {
         assert_eq!(sandbox.says(&line, 1, "cut short"), "4\n");
     }
 }
+
+#[test]
+fn a_long_file_of_sets_gives_each_set_all_of_its_rows() {
+    let sandbox = Sandbox::new();
+    // Each set has a wall at either side of its start, and those are the file's first and last rows.
+    let walls = |code: &str| String::from_iter((0..300).map(|set| format!("s{set},{code},\n")));
+    let far = String::from_iter((0..200_000).map(|row| format!("s{},5555,\n", row % 300)));
+    let sets = format!("set,deadend,start\n{}{far}s7,\"0010, 0090\",0000\n{far}", walls("0001"));
+    sandbox.write("in", "set,target\ns0,0002\ns299,0008\ns7,0020\ns8,0020\n");
+    let query = "lockquery --sets sets --start-column start --targets in";
+
+    sandbox.write("sets", format!("{sets}{}", walls("0009")));
+    assert_eq!(agreed(&sandbox, query), "4\n4\n4\n2\n0\n");
+    for (row, message) in
+        [("s7,5555,0003", "error: sets:400303: "), ("S7,5555,", "note: sets:400303: ")]
+    {
+        sandbox.write("sets", format!("{sets}{row}\n{far}"));
+        assert!(agreed(&sandbox, query).contains(message), "{row}");
+    }
+}

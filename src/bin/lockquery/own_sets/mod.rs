@@ -4,11 +4,10 @@ mod familiar;
 
 use std::mem::ManuallyDrop;
 use std::ops::Range;
-use std::slice;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
-use locktable::cli::input::{Batch, ByCell, CellSyntax, List, SetName, Span};
+use locktable::cli::input::{Batch, CellSyntax, List, SetName};
 use locktable::cli::mutex::hold;
 use locktable::cli::{console, memory, pipeline};
 use locktable::{Code, Table};
@@ -22,6 +21,8 @@ use crate::write::{ManyMoves, Style, Targets, Unanswered, Writer, signed};
 
 /// Rows are looked up this many at a time, so that their sets stay in the nearest cache.
 const CHUNK: usize = 128;
+/// A row's entry is sent for this many rows ahead, as many tables don't fit in the cache together.
+const AHEAD: usize = 24;
 
 pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
     memory::share_under_ulimit();
@@ -107,11 +108,12 @@ impl OwnSets<'_> {
     ) -> Result<usize> {
         let Batch { indices, sets, .. } = targets.batch;
         let familiar = hold(&self.familiar);
-        let (cells, indices) = (&sets[rows.clone()], &indices[rows.clone()]);
-        let found = find_sets(familiar.sets(), cells, targets.text, indices, self.wheels);
+        let found = familiar.sets().get_many(&sets[rows.clone()], targets.text);
         let rows = rows.start..rows.start + found.len();
+        let indices = &indices[rows.clone()];
         let choice_of = |row: usize| found[row - rows.start].choice;
         if self.wants_routes {
+            (0..found.len()).for_each(entry_fetcher(&found, indices, self.wheels));
             return self.one_by_one.answer_rows(
                 targets,
                 rows.clone(),
@@ -122,9 +124,7 @@ impl OwnSets<'_> {
         }
 
         self.moves.resize(found.len(), 0);
-        for ((set, &index), moves) in found.iter().zip(indices).zip(&mut self.moves) {
-            *moves = signed(set.table.moves(Code::from_index(index, self.wheels)?)?);
-        }
+        look_up(&found, indices, self.wheels, &mut self.moves)?;
         let source_of = |row: usize| choice_of(row).source;
         let moves = ManyMoves::listed(&self.moves);
         self.writer.many_targets(targets, rows.clone(), moves, source_of, output.page);
@@ -196,26 +196,31 @@ impl OwnSets<'_> {
     }
 }
 
-/// The sets that the `cells` name, up to the first that is not `known`. Many tables don't fit in the
-/// cache together, so it also sends for the entry that each row will need.
+/// Writes the moves for each of the `indices` in its own set.
 #[inline(never)]
-fn find_sets<'a>(
-    known: &'a ByCell<Settled<'a>>,
-    cells: &[Span],
-    text: &[u8],
-    indices: &[u32],
-    wheels: usize,
-) -> Vec<&'a Settled<'a>> {
+fn look_up(sets: &[&Settled<'_>], indices: &[u32], wheels: usize, moves: &mut [i32]) -> Result<()> {
+    let fetch = entry_fetcher(sets, indices, wheels);
+    (0..AHEAD).for_each(&fetch);
+    for (row, ((set, &index), moves)) in sets.iter().zip(indices).zip(moves).enumerate() {
+        fetch(row + AHEAD);
+        *moves = signed(set.table.moves(Code::from_index(index, wheels)?)?);
+    }
+    Ok(())
+}
+
+/// A function that has the entry of a row brought into the cache, if there is such a row.
+#[inline(always)]
+fn entry_fetcher(sets: &[&Settled<'_>], indices: &[u32], wheels: usize) -> impl Fn(usize) {
     let share_of_code = u64::from(u32::MAX) / 10_u64.pow(wheels as u32);
-    let mut found = Vec::with_capacity(cells.len());
-    found.extend(cells.iter().zip(indices).map_while(|(&cell, &index)| {
-        let set = known.get(cell, text)?;
-        let entries = &set.table.as_bytes()[Table::HEADER_LEN..];
-        let near = (u64::from(index) * share_of_code * entries.len() as u64) >> 32;
-        prefetch_index(entries, near as usize);
-        // What is known of a set lies across two cache lines.
-        prefetch_index(slice::from_ref(&set.choice), 0);
-        Some(set)
-    }));
-    found
+    move |row| {
+        if let Some((set, &index)) = sets.get(row).zip(indices.get(row)) {
+            let bytes = set.table.as_bytes();
+            let body_len = (bytes.len() - Table::HEADER_LEN) as u64;
+            let near =
+                Table::HEADER_LEN + ((u64::from(index) * share_of_code * body_len) >> 32) as usize;
+            // The entry is read as a word, which may lie across two cache lines.
+            prefetch_index(bytes, near - 4);
+            prefetch_index(bytes, near + 4);
+        }
+    }
 }

@@ -1,6 +1,11 @@
 //! Knowing a cell by its bytes, which is far quicker than making a name of it.
 
+use std::hash::BuildHasher;
+use std::slice;
+
 use foldhash::HashMap;
+use hashbrown::HashTable;
+use prefetch_index::prefetch_index;
 
 use crate::cli::input::batch::Span;
 
@@ -25,34 +30,79 @@ static MASKS: [[u128; 2]; SHORT] = {
 
 /// A map from cells, as they were written.
 pub struct ByCell<V> {
-    short: HashMap<ShortKey, V>,
+    short: HashTable<Entry<V>>,
     others: HashMap<Box<[u8]>, V>,
 }
 
+/// Aligned so that it lies on as few cache lines as its size allows.
+#[repr(C, align(32))]
+struct Entry<V> {
+    key: ShortKey,
+    value: V,
+}
+
 impl<V> ByCell<V> {
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, cell: Span, text: &[u8]) -> Option<&V> {
         match short_key(cell, text) {
-            Some(key) => self.short.get(&key),
+            Some(key) => Some(&self.short.find(self.hash(key), |entry| entry.key == key)?.value),
             None => self.others.get(cell.of(text)),
         }
+    }
+
+    /// The values of the `cells`, up to the first that has none.
+    ///
+    /// Thousands of entries don't stay in the cache. So it first sends for the entry that each cell's
+    /// hash most likely leads to, and only then reads them.
+    #[inline(never)]
+    pub fn get_many(&self, cells: &[Span], text: &[u8]) -> Vec<&V> {
+        let mut guesses = Vec::with_capacity(cells.len());
+        guesses.extend(cells.iter().map_while(|&cell| match short_key(cell, text) {
+            Some(key) => self.short.find(self.hash(key), |_| true).map(Entry::prefetch).map(Some),
+            None => Some(None),
+        }));
+        let mut values = Vec::with_capacity(guesses.len());
+        values.extend(guesses.iter().zip(cells).map_while(|(guess, &cell)| match guess {
+            Some(entry) if Some(entry.key) == short_key(cell, text) => Some(&entry.value),
+            _ => self.get(cell, text),
+        }));
+        values
     }
 
     pub fn count(&self) -> usize {
         self.short.len() + self.others.len()
     }
 
+    /// Adds a cell that it hasn't got.
     pub fn insert(&mut self, cell: Span, text: &[u8], value: V) {
-        match short_key(cell, text) {
-            Some(key) => self.short.insert(key, value),
-            None => self.others.insert(cell.of(text).into(), value),
+        let Some(key) = short_key(cell, text) else {
+            self.others.insert(cell.of(text).into(), value);
+            return;
         };
+        let hash_of = |entry: &Entry<V>| self.others.hasher().hash_one(entry.key);
+        let entry = Entry { key, value };
+        self.short.insert_unique(hash_of(&entry), entry, hash_of);
+    }
+
+    #[inline(always)]
+    fn hash(&self, key: ShortKey) -> u64 {
+        self.others.hasher().hash_one(key)
     }
 }
 
 impl<V> Default for ByCell<V> {
     fn default() -> ByCell<V> {
-        ByCell { short: HashMap::default(), others: HashMap::default() }
+        ByCell { short: HashTable::new(), others: HashMap::default() }
+    }
+}
+
+impl<V> Entry<V> {
+    /// Sends for its first two cache lines, which are two keys long each.
+    #[inline(always)]
+    fn prefetch(&self) -> &Entry<V> {
+        prefetch_index(slice::from_ref(&self.key), 0);
+        prefetch_index(slice::from_ref(&self.key), 2);
+        self
     }
 }
 
@@ -90,5 +140,21 @@ mod tests {
             }
         }
         assert_eq!(key(&[0; 2 * SHORT], SHORT), None);
+    }
+
+    /// Among so many, some hashes lead to another's entry first.
+    #[test]
+    fn many_cells_of_any_length_each_get_their_own_value() {
+        let mut text = String::new();
+        let cells = Vec::from_iter((0..5000).map(|number| {
+            let start = text.len();
+            text += &format!("{number:0width$}", width = 4 + number % SHORT);
+            Span::new(start..text.len())
+        }));
+        let mut map = ByCell::default();
+        for (number, &cell) in cells.iter().enumerate().filter(|&(number, _)| number != 4990) {
+            map.insert(cell, text.as_bytes(), number);
+        }
+        assert!(map.get_many(&cells, text.as_bytes()).into_iter().copied().eq(0..4990));
     }
 }
