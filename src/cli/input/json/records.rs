@@ -176,7 +176,7 @@ impl RecordParser {
         sink: &mut Sink<'_>,
     ) {
         let batch = &mut *sink.batch;
-        if self.keys.as_ref().map_or(sink.rules.reads_sets, |keys| keys.set.is_some()) {
+        if sink.rules.reads_sets {
             batch.sets.push(Span::new(values.set));
         }
         if sink.rules.start_column.is_some() {
