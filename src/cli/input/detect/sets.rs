@@ -60,13 +60,16 @@ pub fn is_array_of_sets(bracket: Cursor<'_>, rules: &Rules<'_>) -> Step<bool> {
     if inside.skip_blanks()? != Some(b'{') {
         return Ok(false);
     }
-    let best_list_in = |text| embedded::best_list(text, false, rules).ok().flatten();
+    let best_list_in = |text| match embedded::best_list(text, false, rules) {
+        Err(Stop::Failed(_)) => Ok(None),
+        found => found,
+    };
     let is_deadends = |best: Candidate<'_>| best.list.closer.is_some() && best.name.is_asked_for();
     let mut ahead = inside;
     match Frames::default().next(&mut ahead) {
-        Ok(Some(first)) => Ok(best_list_in(inside.within(first)).is_some_and(is_deadends)),
+        Ok(Some(first)) => Ok(best_list_in(inside.within(first))?.is_some_and(is_deadends)),
         Err(Stop::More) => Err(Stop::More),
         // It is too long for a record, or broken. Its deadends may be yet to come.
-        _ => Ok(best_list_in(inside).is_none_or(is_deadends)),
+        _ => Ok(best_list_in(inside)?.is_none_or(is_deadends)),
     }
 }
