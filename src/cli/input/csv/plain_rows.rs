@@ -177,9 +177,10 @@ fn read_codes<Cells: Iterator<Item = Range<usize>>>(
     let mut count = 0;
     for (cell, index) in cells.zip(indices) {
         let len = cell.end - cell.start;
-        // The two usual ways to write a code are tried first, as they take far less work.
+        // The usual ways to write a code are tried first, as they take far less work.
         let usual = match len.wrapping_sub(wheels) {
             0 => number_at(cell.start, wheels),
+            1 if text[cell.start] == b' ' => number_at(cell.start + 1, wheels),
             2 if text[cell.start] == b'"' => number_at(cell.start + 1, wheels),
             _ => None,
         };

@@ -65,7 +65,10 @@ impl RecordParser {
                 cursor.count_to(record.start);
             }
             let spans_lines = memchr::memchr2(b'\n', b'\r', text).is_some();
-            self.add(values, record, spans_lines, cursor.bytes, sink);
+            add_spans(values.set, values.start, record, spans_lines, cursor.bytes, sink);
+            if let Some(bad) = sink.batch.push(values.code) {
+                bad.cell = values.bad_value.map(Span::new);
+            }
         }
     }
 
@@ -109,9 +112,8 @@ impl RecordParser {
             Some(_) => set.filter(|set| &text[set.clone()] != b"null")?,
             None => 0..0,
         };
-        let values =
-            Values { code: Ok(index), bad_value: None, set, start: start_of_set.unwrap_or(0..0) };
-        self.add(values, start..end, spans_lines, text, sink);
+        add_spans(set, start_of_set.unwrap_or(0..0), start..end, spans_lines, text, sink);
+        sink.batch.indices.push(index);
         Some(end)
     }
 
@@ -165,32 +167,29 @@ impl RecordParser {
             _ => error,
         })
     }
+}
 
-    #[inline(always)]
-    fn add(
-        &self,
-        values: Values,
-        record: Range<usize>,
-        spans_lines: bool,
-        text: &[u8],
-        sink: &mut Sink<'_>,
-    ) {
-        let batch = &mut *sink.batch;
-        if sink.rules.reads_sets {
-            batch.sets.push(Span::new(values.set));
-        }
-        if sink.rules.start_column.is_some() {
-            batch.starts.push(Span::new(values.start));
-        }
-        if sink.rules.keeps_records() {
-            // The new key takes the place of the closing brace, and of any spaces before that.
-            let ends_loosely = matches!(text[record.clone()], [.., b' ' | b'\t', _]);
-            batch.has_odd_records |= spans_lines || ends_loosely;
-            batch.records.push(Record::new(record));
-        }
-        if let Some(bad) = batch.push(values.code) {
-            bad.cell = values.bad_value.map(Span::new);
-        }
+/// Adds where a record lies, and its set and start, as far as the rules ask for them.
+#[inline(always)]
+fn add_spans(
+    set: Range<usize>,
+    start: Range<usize>,
+    record: Range<usize>,
+    spans_lines: bool,
+    text: &[u8],
+    Sink { rules, batch, .. }: &mut Sink<'_>,
+) {
+    if rules.reads_sets {
+        batch.sets.push(Span::new(set));
+    }
+    if rules.start_column.is_some() {
+        batch.starts.push(Span::new(start));
+    }
+    if rules.keeps_records() {
+        // The new key takes the place of the closing brace, and of any spaces before that.
+        let ends_loosely = matches!(text[record.clone()], [.., b' ' | b'\t', _]);
+        batch.has_odd_records |= spans_lines || ends_loosely;
+        batch.records.push(Record::new(record));
     }
 }
 

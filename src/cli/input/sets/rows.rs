@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use anyhow::{Result, anyhow, bail};
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet, HashSetExt};
 
 use super::NamedSet;
 use super::by_cell::{ByCell, run_len};
@@ -180,7 +180,7 @@ impl Groups<'_> {
     /// Tells of an empty set, and of one that a slip of the pen may have split.
     fn finish(self) -> Gathered {
         let Groups { found, mut notes, groups, .. } = self;
-        let mut seen = HashSet::default();
+        let mut seen = HashSet::with_capacity(groups.len());
         for Group { named, empty_row, .. } in &groups {
             if !seen.insert(named.name.as_ref().map(SetName::likeness)) {
                 notes.add(Remark::AlikeNames, || named.place.clone());
