@@ -80,6 +80,12 @@ mod solver;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(all(feature = "__shared", not(feature = "cli")))]
+#[doc(hidden)]
+pub mod cli {
+    pub mod shared;
+}
+
 #[cfg(all(doctest, feature = "build"))]
 #[doc = include_str!("../README.md")]
 struct Readme;

@@ -1,6 +1,8 @@
 //! What both commands need. None of it is part of the library's promises.
 
 // Each module uses only those above it.
+pub mod shared;
+
 pub mod mutex;
 
 pub mod console;

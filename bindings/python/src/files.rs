@@ -1,27 +1,13 @@
 //! Reading a table's file, and writing one by the same code as the commands.
 
-#[path = "../../../src/cli/files/outlet.rs"]
-mod outlet;
-#[allow(dead_code)]
-#[path = "../../../src/cli/files/replace.rs"]
-mod replace;
-
-/// The commands hold signals back while they rename a file. Here they belong to the interpreter.
-mod signals {
-    pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
-        work()
-    }
-}
-
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use locktable::Table;
+use locktable::cli::shared::Outlet;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
-
-use self::outlet::Outlet;
 
 /// Reads no more than the header calls for, and one byte to show that there is too much.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use locktable::cli::command::Reported;
 use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, TableFile};
+use locktable::cli::shared::is_listed_as_table;
 use locktable::{Table, TableError};
 
 /// The path, if `paths` name one table rather than several or a folder.
@@ -77,7 +78,7 @@ fn list(path: &Path) -> Result<Vec<PathBuf>> {
     let mut tables: Vec<PathBuf> = fs::read_dir(path)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .with_context(|| format!("can't read {}", path.display()))?;
-    tables.retain(|table| files::is_listed_as_table(table));
+    tables.retain(|table| is_listed_as_table(table));
     ensure!(!tables.is_empty(), "{} has no .lkt files", path.display());
     tables.sort();
     Ok(tables)

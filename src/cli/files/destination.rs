@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use same_file::Handle;
 
 use super::is_standard;
-use super::outlet::{Outlet, is_windows_device};
+use crate::cli::shared::{Outlet, is_windows_device};
 
 /// Where a table, an export or a map goes.
 pub struct Destination<'a> {

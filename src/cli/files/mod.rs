@@ -4,9 +4,6 @@ mod destination;
 #[cfg(unix)]
 mod lost_page;
 mod mapping;
-mod named;
-mod outlet;
-mod replace;
 mod signals;
 mod store;
 mod table_file;
@@ -19,9 +16,8 @@ use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
 pub use self::destination::Destination;
-pub use self::named::{NamedFolder, is_listed_as_table, tables_in};
-pub(super) use self::signals::survive_size_limit;
-pub use self::store::{Put, Store, put_table};
+pub(super) use self::signals::{survive_size_limit, uninterrupted};
+pub use self::store::{Store, build_into};
 pub use self::table_file::{TableFile, read_table};
 use super::console;
 use super::input::Stream;

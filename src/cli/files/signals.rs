@@ -31,7 +31,7 @@ mod unix {
     }
 
     /// Makes SIGINT, SIGTERM and SIGHUP wait for `work`, so that it can finish with its files.
-    pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    pub fn uninterrupted(work: &mut dyn FnMut()) {
         static HANDLED: Once = Once::new();
         HANDLED.call_once(|| {
             for number in [SIGINT, SIGTERM, SIGHUP] {
@@ -48,7 +48,7 @@ mod unix {
         let outcome = (WAITING.load(SeqCst) == 0).then(work);
         BUSY.fetch_sub(1, SeqCst);
         match (outcome, WAITING.load(SeqCst)) {
-            (Some(outcome), 0) => return outcome,
+            (Some(()), 0) => return,
             (_, number) => end_when_idle(number),
         }
         // The last busy thread ends the process.
@@ -81,7 +81,7 @@ mod elsewhere {
 
     pub fn survive_size_limit() {}
 
-    pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    pub fn uninterrupted(work: &mut dyn FnMut()) {
         work()
     }
 }

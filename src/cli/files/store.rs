@@ -8,9 +8,9 @@ use anyhow::{Context, Result, bail};
 use sha2::{Digest, Sha256};
 
 use super::TableFile;
-use super::replace::replace_unsynced;
 use crate::Lock;
 use crate::cli::print;
+use crate::cli::shared::{Put, put_table};
 
 /// How many hexadecimal digits of the digest make a name.
 const NAME_LEN: usize = 32;
@@ -45,7 +45,7 @@ impl<'a> Store<'a> {
     /// Builds the lock's table, and gives its path.
     pub fn put(&self, lock: &Lock) -> Result<PathBuf> {
         let path = self.path(lock);
-        put_table(&path, lock)?;
+        build_into(&path, lock)?;
         Ok(path)
     }
 
@@ -64,20 +64,7 @@ impl<'a> Store<'a> {
     }
 }
 
-/// What [`put_table`] had to do.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Put {
-    Written,
-    UpToDate,
-}
-
 /// Builds the lock's table, and writes it to `path` unless exactly that is there.
-pub fn put_table(path: &Path, lock: &Lock) -> Result<Put> {
-    let table = lock.build_table();
-    let has_len = fs::metadata(path).is_ok_and(|old| old.len() == table.len() as u64);
-    if has_len && fs::read(path).is_ok_and(|old| old == table) {
-        return Ok(Put::UpToDate);
-    }
-    replace_unsynced(path, &table).with_context(|| format!("can't write {}", path.display()))?;
-    Ok(Put::Written)
+pub fn build_into(path: &Path, lock: &Lock) -> Result<Put> {
+    put_table(path, &lock.build_table()).with_context(|| format!("can't write {}", path.display()))
 }

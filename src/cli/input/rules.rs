@@ -2,9 +2,10 @@
 
 use bstr::ByteSlice;
 
-use super::report::{Error, Kind, Place, shorten};
+use super::report::{Error, Kind, Place};
 use super::text::{Cursor, Syntax, Token, Word, digits, is_quote};
 use crate::Code;
+use crate::cli::shared::shorten;
 
 /// What the codes of a list are for.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,9 +4,10 @@ use std::fs;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::{Context, Result, ensure};
-use locktable::cli::files::{NamedFolder, TableFile};
-use locktable::cli::input::{NamesFound, SetName};
+use locktable::cli::files::TableFile;
+use locktable::cli::input::NamesFound;
 use locktable::cli::mutex::hold;
+use locktable::cli::shared::{NamedFolder, SetName};
 use locktable::{Code, Lock, Table};
 
 use super::changes::Changes;

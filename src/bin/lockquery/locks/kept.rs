@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 use foldhash::HashMap;
-use locktable::cli::input::SetName;
 use locktable::cli::memory;
+use locktable::cli::shared::SetName;
 
 use super::choice::Choice;
 

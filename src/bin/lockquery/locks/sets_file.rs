@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use foldhash::HashMap;
-use locktable::cli::input::{NamedSet, NamesFound, SetName, Sets};
+use locktable::cli::input::{NamedSet, NamesFound, Sets};
+use locktable::cli::shared::SetName;
 use locktable::cli::{console, files};
 use locktable::{Code, Lock};
 

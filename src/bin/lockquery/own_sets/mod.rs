@@ -7,8 +7,9 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
-use locktable::cli::input::{Batch, CellSyntax, List, SetName};
+use locktable::cli::input::{Batch, CellSyntax, List};
 use locktable::cli::mutex::hold;
+use locktable::cli::shared::SetName;
 use locktable::cli::{console, memory, pipeline};
 use locktable::{Code, Table};
 use prefetch_index::prefetch_index;

@@ -10,8 +10,9 @@ use clap::ArgGroup;
 use locktable::cli::command::{self, Refusal};
 use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, Destination, Store};
-use locktable::cli::input::{NamedSet, Place, SetName, Sets};
+use locktable::cli::input::{NamedSet, Place, Sets};
 use locktable::cli::lock_args::{Deadends, LockArgs};
+use locktable::cli::shared::SetName;
 use locktable::{Code, Lock};
 
 use self::named::NamedTables;
@@ -107,7 +108,7 @@ pub fn run(args: &Args) -> Result<()> {
         let mut paths = tables.claim(name, &lock, &place)?;
         let job = move || {
             for path in &paths {
-                tally.add(path, files::put_table(path, &lock)?);
+                tally.add(path, files::build_into(path, &lock)?);
             }
             Ok(paths.swap_remove(0))
         };

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use locktable::Lock;
-use locktable::cli::files::NamedFolder;
-use locktable::cli::input::{Place, SetName};
+use locktable::cli::input::Place;
+use locktable::cli::shared::{NamedFolder, SetName};
 
 pub struct NamedTables<'a> {
     folder: NamedFolder<'a>,

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use locktable::cli::console;
-use locktable::cli::files::{self, Put};
 use locktable::cli::mutex::hold;
+use locktable::cli::shared::{Put, tables_in};
 
 /// The note names this many of the tables that the input no longer has.
 const NAMES_SHOWN: usize = 3;
@@ -33,7 +33,7 @@ pub struct EarlierTables<'a> {
 
 impl EarlierTables<'_> {
     pub fn in_folder(folder: &Path) -> EarlierTables<'_> {
-        EarlierTables { folder, paths: files::tables_in(folder).collect() }
+        EarlierTables { folder, paths: tables_in(folder).collect() }
     }
 
     /// Gives the note, if there were any.

@@ -12,9 +12,10 @@ use super::header::{Delimiters, Header};
 use super::line::Line;
 use crate::cli::input::limits::MAX_OPENING;
 use crate::cli::input::pasted::Labels;
-use crate::cli::input::report::{Kind, Remark, shorten};
+use crate::cli::input::report::{Kind, Remark};
 use crate::cli::input::rules::{Origin, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop};
+use crate::cli::shared::shorten;
 
 pub struct Above<'a> {
     top: Cursor<'a>,

@@ -7,9 +7,10 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::frames::nests_too_deeply;
-use crate::cli::input::report::{Error, Kind, shorten};
+use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::rules::{Pick, Rules, plain_name};
 use crate::cli::input::text::Cursor;
+use crate::cli::shared::shorten;
 
 /// An object's keys, decoded, and the text of their values.
 pub struct Object<'a> {

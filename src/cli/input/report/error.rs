@@ -2,9 +2,7 @@
 
 use std::{fmt, io};
 
-use bstr::ByteSlice;
-
-const QUOTED_CHARACTERS: usize = 40;
+use crate::cli::shared::shorten;
 
 /// Something wrong in a user's text.
 #[derive(Debug, thiserror::Error)]
@@ -201,13 +199,6 @@ impl Place {
         let text = shorten(text.as_ref());
         Error { kind, place: self, text }
     }
-}
-
-/// A user's text as a message quotes it.
-pub fn shorten(text: &[u8]) -> String {
-    let mut characters = text.chars();
-    let shown: String = characters.by_ref().take(QUOTED_CHARACTERS).collect();
-    shown + characters.next().map_or("", |_| "...")
 }
 
 impl Error {

@@ -3,5 +3,5 @@
 mod error;
 mod note;
 
-pub use self::error::{Error, Kind, Place, shorten};
+pub use self::error::{Error, Kind, Place};
 pub use self::note::{Note, Notes, Quotes, Remark};

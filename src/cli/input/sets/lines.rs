@@ -1,7 +1,6 @@
 //! Sets that come one at a time: a list or a JSON object on each line, or objects in a JSON array.
 
 use super::NamedSet;
-use super::name::SetName;
 use super::syntax::CellSyntax;
 use crate::Code;
 use crate::cli::input::json::{Frames, Object};
@@ -10,6 +9,7 @@ use crate::cli::input::report::{Error, Notes};
 use crate::cli::input::rules::{NamesFound, Rules};
 use crate::cli::input::text::{Cursor, Step, Stream, Unit};
 use crate::cli::input::{detect, whole};
+use crate::cli::shared::SetName;
 
 pub struct SetLines<'a> {
     stream: Stream<'a>,

@@ -2,7 +2,6 @@
 
 mod by_cell;
 mod lines;
-mod name;
 mod rows;
 mod syntax;
 
@@ -10,7 +9,6 @@ use std::vec;
 
 pub use self::by_cell::ByCell;
 use self::lines::SetLines;
-pub use self::name::{SetName, UnfitName};
 use self::rows::Gathered;
 pub use self::syntax::CellSyntax;
 use super::detect::{self, SetsForm};
@@ -20,6 +18,7 @@ use super::report::{Error, Kind, Note, Notes, Place};
 use super::rules::{NamesFound, Rules};
 use super::text::{Stream, Unit};
 use crate::Code;
+use crate::cli::shared::SetName;
 
 /// A set from a file of them.
 #[derive(Debug, PartialEq)]

@@ -7,7 +7,6 @@ use foldhash::{HashMap, HashSet, HashSetExt};
 
 use super::NamedSet;
 use super::by_cell::{ByCell, run_len};
-use super::name::SetName;
 use super::syntax::CellSyntax;
 use crate::Code;
 use crate::cli::input::batch::{Bad, Batch, Span, Text};
@@ -18,6 +17,7 @@ use crate::cli::input::rules::{NamesFound, Rules};
 use crate::cli::input::whole;
 use crate::cli::mutex::hold;
 use crate::cli::pipeline::{self, Worker};
+use crate::cli::shared::SetName;
 
 /// What all the rows of a file have given.
 pub struct Gathered {

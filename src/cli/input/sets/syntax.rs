@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use super::name::{SetName, trim};
 use crate::cli::input::batch::RecordKind;
+use crate::cli::shared::{SetName, trim};
 
 /// How the cells of a file are written.
 #[derive(Clone, Copy, PartialEq)]

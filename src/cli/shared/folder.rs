@@ -4,14 +4,15 @@
 //! taken apart, or with spaces at its ends, as earlier releases kept them.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use foldhash::HashMap;
 
-use crate::cli::input::{SetName, UnfitName};
+use super::name::{SetName, UnfitName};
+use super::replace::replace_unsynced;
 use crate::{Table, TableError};
 
 pub struct NamedFolder<'a> {
@@ -64,6 +65,22 @@ impl<'a> NamedFolder<'a> {
         });
         listed.get(usual).map_or(&[], Vec::as_slice)
     }
+}
+
+/// What [`put_table`] had to do.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Put {
+    Written,
+    UpToDate,
+}
+
+/// Writes a table to `path`, unless exactly that is there.
+pub fn put_table(path: &Path, table: &[u8]) -> io::Result<Put> {
+    let has_len = fs::metadata(path).is_ok_and(|old| old.len() == table.len() as u64);
+    if has_len && fs::read(path).is_ok_and(|old| old == table) {
+        return Ok(Put::UpToDate);
+    }
+    replace_unsynced(path, table).map(|()| Put::Written)
 }
 
 /// The tables in a folder. One that can't be listed counts as empty, as it can still be used.

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use unicase::UniCase;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::cli::input::report::shorten;
+use super::excerpt::shorten;
 
 /// In bytes. With `.lkt` it stays below the 255 that file systems allow.
 const MAX_FILE_STEM: usize = 200;
@@ -109,7 +109,7 @@ impl fmt::Debug for SetName {
 }
 
 /// `text` without what can't be seen at its ends.
-pub(super) fn trim(text: &[u8]) -> &[u8] {
+pub fn trim(text: &[u8]) -> &[u8] {
     text.trim_with(|character| {
         character.is_whitespace()
             || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')

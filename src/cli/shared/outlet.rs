@@ -1,7 +1,4 @@
 //! What stands at a path that is to be written, and the safe way to write there.
-//!
-//! The Python package compiles this file and `replace.rs` too, so that `Table.save` and `-o` give
-//! the same guarantees. Of the other modules they may use only `signals::uninterrupted`.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -57,7 +54,7 @@ impl Outlet {
 
 /// Whether the path is one such as `NUL` or `\\.\pipe\name`. Only the name can tell: a device has no
 /// metadata, and asking for that of a pipe would use up a connection to it.
-pub(super) fn is_windows_device(path: &Path) -> bool {
+pub fn is_windows_device(path: &Path) -> bool {
     if !cfg!(windows) {
         return false;
     }

@@ -1,16 +1,32 @@
 //! Replacing a file in one step, so that it is either as it was or complete.
-//!
-//! The Python package compiles this file too: see `outlet.rs`.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use super::signals;
+/// Runs a step during which a temporary file exists, and keeps the process from ending meanwhile.
+type WriteGuard = fn(&mut dyn FnMut());
+
+static WRITE_GUARD: OnceLock<WriteGuard> = OnceLock::new();
+
+/// The commands set one. In Python, signals and the exit belong to the interpreter.
+pub fn set_write_guard(guard: WriteGuard) {
+    WRITE_GUARD.get_or_init(|| guard);
+}
+
+fn guarded<T>(step: impl FnOnce() -> T) -> T {
+    let Some(guard) = WRITE_GUARD.get() else {
+        return step();
+    };
+    let (mut step, mut outcome) = (Some(step), None);
+    guard(&mut || outcome = step.take().map(|step| step()));
+    outcome.expect("a guard runs its step once")
+}
 
 /// Replaces `path` by what `write` writes, and waits until that is on the disk. The new file takes
 /// the mode and owner of the `old` one. `write` may be called a second time, to start afresh.
@@ -32,7 +48,7 @@ pub(super) fn replace(
 
 /// Replaces `path` itself, even if it is a link, and does not wait for the disk, which would take
 /// far longer than building a table. A table that a crash damages fails its checksum.
-pub fn replace_unsynced(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(super) fn replace_unsynced(path: &Path, bytes: &[u8]) -> io::Result<()> {
     through_named_file(path, |mut file| file.write_all(bytes))
 }
 
@@ -55,7 +71,7 @@ fn through_unnamed_file(path: &Path, fill: impl Fn(&File) -> io::Result<()>) -> 
     let new = options.open(path)?;
     fill(&new)?;
     let identity = Handle::from_file(new.try_clone()?)?;
-    signals::uninterrupted(|| new.commit().inspect_err(|_| remove_draft(path, &identity)))
+    guarded(|| new.commit().inspect_err(|_| remove_draft(path, &identity)))
 }
 
 /// A failed commit leaves its file beside `path`, under a name that it doesn't tell.
@@ -74,7 +90,7 @@ fn remove_draft(path: &Path, draft: &Handle) {
 }
 
 fn through_named_file(path: &Path, fill: impl Fn(&File) -> io::Result<()>) -> io::Result<()> {
-    signals::uninterrupted(|| {
+    guarded(|| {
         // Made by `File`, for the mode of any new file.
         let mut new = temporary_beside(path, |name| File::create_new(name))?;
         fill(new.as_file())?;

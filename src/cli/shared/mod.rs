@@ -1,0 +1,21 @@
+//! The rules that the Python package shares with the commands: what a set's name is, which file holds
+//! its table, and how a file is written safely.
+//!
+//! The feature `__shared` compiles this module without the rest of `cli`, so it uses none of that.
+
+// Each module uses only those above it.
+mod excerpt;
+
+mod name;
+
+mod replace;
+
+mod outlet;
+
+mod folder;
+
+pub use self::excerpt::shorten;
+pub use self::folder::{NamedFolder, Put, is_listed_as_table, put_table, tables_in};
+pub use self::name::{SetName, UnfitName, trim};
+pub use self::outlet::{Outlet, is_windows_device};
+pub use self::replace::set_write_guard;
