@@ -33,6 +33,8 @@ mod batch;
 mod problem;
 mod skipped;
 
+mod columns;
+
 mod rules;
 
 mod text;

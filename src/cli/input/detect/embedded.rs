@@ -2,9 +2,10 @@
 
 use super::form::{Form, ListParser};
 use crate::cli::input::batch::RecordKind;
+use crate::cli::input::columns::Name;
 use crate::cli::input::pasted::{EmbeddedParser, Found, Labels, ListStart};
 use crate::cli::input::report::{Kind, Remark};
-use crate::cli::input::rules::{Name, Origin, Role, Rules};
+use crate::cli::input::rules::{Origin, Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
 /// A list that may be the one.

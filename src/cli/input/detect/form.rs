@@ -1,11 +1,12 @@
 //! What detection says about a list.
 
 use crate::cli::input::batch::{RecordKind, Sink};
+use crate::cli::input::columns::{Name, Pick};
 use crate::cli::input::csv::RowParser;
 use crate::cli::input::json::RecordParser;
 use crate::cli::input::pasted::EmbeddedParser;
 use crate::cli::input::report::{Notes, Remark};
-use crate::cli::input::rules::{Name, NamesFound, Pick, Role, Rules};
+use crate::cli::input::rules::{NamesFound, Role, Rules};
 use crate::cli::input::text::{Cursor, Step};
 use crate::cli::input::words::WordParser;
 

@@ -2,10 +2,11 @@
 
 use super::form::{Form, ListParser};
 use crate::cli::input::batch::RecordKind;
+use crate::cli::input::columns::{Name, Pick};
 use crate::cli::input::csv::{CellReader, Columns};
 use crate::cli::input::limits::{MAX_RECORD, MIB};
 use crate::cli::input::report::{Kind, Remark};
-use crate::cli::input::rules::{Name, Pick, Rules, is_year};
+use crate::cli::input::rules::{Rules, is_year};
 use crate::cli::input::text::{Cursor, Step, Stop};
 
 /// A header row, and the column that it picks.

@@ -1,8 +1,9 @@
 //! One line of a list's opening, and how much of it looks like codes.
 
+use crate::cli::input::columns::Name;
 use crate::cli::input::pasted::{Found, Labels, ListStart, Value};
 use crate::cli::input::report::{Error, Kind};
-use crate::cli::input::rules::{Name, Origin, Rules, is_year};
+use crate::cli::input::rules::{Origin, Rules, is_year};
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 
 #[derive(Clone, Copy)]

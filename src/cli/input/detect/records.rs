@@ -5,9 +5,10 @@
 use super::form::{Form, ListParser};
 use super::{broken, embedded};
 use crate::cli::input::batch::RecordKind;
+use crate::cli::input::columns::Name;
 use crate::cli::input::json::{Frames, Keys, Object, RecordParser, is_nested};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
-use crate::cli::input::rules::{Name, NamesFound, Origin, Role, Rules};
+use crate::cli::input::rules::{NamesFound, Origin, Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
 /// The form of the records at the cursor, if that is what they are. The first must begin where `top`

@@ -1,8 +1,9 @@
 //! Which keys of the records hold the code and the name of its set.
 
 use super::Object;
+use crate::cli::input::columns::{Name, Pick};
 use crate::cli::input::report::{Error, Kind, Remark};
-use crate::cli::input::rules::{Name, NamesFound, Pick, Role, Rules};
+use crate::cli::input::rules::{NamesFound, Role, Rules};
 
 /// The keys that one record has picked for all.
 #[derive(Clone, PartialEq)]

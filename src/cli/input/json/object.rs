@@ -7,8 +7,9 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::frames::nests_too_deeply;
+use crate::cli::input::columns::{Pick, plain_name};
 use crate::cli::input::report::{Error, Kind};
-use crate::cli::input::rules::{Pick, Rules, plain_name};
+use crate::cli::input::rules::Rules;
 use crate::cli::input::text::Cursor;
 use crate::cli::shared::shorten;
 

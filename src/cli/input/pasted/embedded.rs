@@ -3,8 +3,8 @@
 
 use super::labels::{Found, Labels, ListStart, Value};
 use crate::cli::input::batch::Sink;
+use crate::cli::input::columns::Name;
 use crate::cli::input::report::{Kind, Remark};
-use crate::cli::input::rules::Name;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 use crate::cli::input::words::WordParser;
 

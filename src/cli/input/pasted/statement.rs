@@ -4,10 +4,11 @@
 use super::labels::{Found, Labels, ListStart, Value};
 use super::pairs::{Gap, OpenList, Pairs, no_case};
 use crate::Code;
+use crate::cli::input::columns::Name;
 use crate::cli::input::limits::MAX_COMMENTED_CASES;
 use crate::cli::input::problem::Outcome;
 use crate::cli::input::report::{Kind, Notes, Remark};
-use crate::cli::input::rules::{Name, Rules};
+use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 
 /// The rules of a case ask for deadends, so a target is in the other role.

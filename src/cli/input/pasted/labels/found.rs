@@ -1,6 +1,6 @@
 //! What a token turns out to be, once its label is known.
 
-use crate::cli::input::rules::Name;
+use crate::cli::input::columns::Name;
 use crate::cli::input::text::{Token, Word};
 
 pub enum Found<'a> {

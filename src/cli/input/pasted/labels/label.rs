@@ -1,6 +1,6 @@
 //! One label, and how far its values have come.
 
-use crate::cli::input::rules::Name;
+use crate::cli::input::columns::Name;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Label {

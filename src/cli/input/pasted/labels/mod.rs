@@ -30,7 +30,8 @@ use self::ahead::Inside;
 use self::found::Nesting;
 pub use self::found::{Found, ListStart, Value};
 use self::label::{Label, Values};
-use crate::cli::input::rules::{Name, Rules, plain_name};
+use crate::cli::input::columns::{Name, plain_name};
+use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token, Word};
 use crate::cli::input::words::{Layout, WordParser};
 
