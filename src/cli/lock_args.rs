@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::console::{self, Progress};
 use super::files;
-use super::input::{self, Batch, List, NamesFound, Origin, Role, Rules, Stream};
+use super::input::{self, Batch, List, NamedSet, NamesFound, Origin, Role, Rules, Sets, Stream};
 use crate::{Code, Lock};
 
 #[derive(Args)]
@@ -36,18 +36,21 @@ pub struct LockArgs {
 #[derive(Clone, Copy)]
 pub enum Deadends<'a> {
     /// The text of a flag.
-    Argument {
-        flag: &'static str,
-        text: &'a str,
-    },
-    File(&'a Path),
+    Argument { flag: &'static str, text: &'a str },
+    /// A file, and the name of `--start-column`.
+    File(&'a Path, Option<&'a str>),
 }
 
 impl<'a> Deadends<'a> {
     /// Those of `--deadends`, or else of a file.
-    pub fn given(text: Option<&'a str>, file: Option<&'a Path>) -> Option<Deadends<'a>> {
+    pub fn given(
+        text: Option<&'a str>,
+        file: Option<&'a Path>,
+        start_column: Option<&'a str>,
+    ) -> Option<Deadends<'a>> {
         let flag = "--deadends";
-        text.map(|text| Deadends::Argument { flag, text }).or(file.map(Deadends::File))
+        text.map(|text| Deadends::Argument { flag, text })
+            .or(file.map(|path| Deadends::File(path, start_column)))
     }
 }
 
@@ -74,7 +77,8 @@ impl LockArgs {
         start_column: Option<&'a str>,
         wheels: usize,
     ) -> Rules<'a> {
-        Rules { columns: &self.column, set_columns, start_column, ..Rules::bare(wheels, self.pad) }
+        let rules = self.rules(Role::Deadends, Origin::File, wheels);
+        Rules { reads_sets: true, set_columns, start_column, ..rules }
     }
 
     /// Whether nothing but the default has set the number of wheels.
@@ -82,36 +86,40 @@ impl LockArgs {
         self.wheels.is_none() && self.start.is_none()
     }
 
-    /// The lock with these deadends, in a run that reads no other file.
+    /// The lock with these deadends, in a run that reads no other file. It has this `start`, unless
+    /// a column gives another.
     pub fn read_lock(&self, deadends: Deadends<'_>, start: Code) -> Result<Lock> {
-        let list = self.open(deadends, start)?;
-        list.expect_names()?;
-        self.read_list(list, deadends, start)
+        self.read_lock_beside(deadends, start, NamesFound::NONE).map(|(lock, _)| lock)
     }
 
-    /// The same for a run in which `--column` may be meant for the targets instead. It also tells
-    /// whether that name was found here.
-    pub fn read_lock_before_targets(
+    /// [`LockArgs::read_lock`] for a run in which another file may have the names `found_elsewhere`.
+    /// It also tells which were found here.
+    pub fn read_lock_beside(
         &self,
         deadends: Deadends<'_>,
         start: Code,
+        found_elsewhere: NamesFound,
     ) -> Result<(Lock, NamesFound)> {
-        let list = self.open(deadends, start)?;
+        let (stream, origin, start_column) = match deadends {
+            Deadends::Argument { flag, text } => {
+                (Stream::argument(flag, text), Origin::Argument, None)
+            }
+            Deadends::File(path, column) => (files::open_text(path)?, Origin::File, column),
+        };
+        let rules = self.rules(Role::Deadends, origin, start.wheels());
+        let rules = Rules { start_column, found_elsewhere, ..rules };
+        if start_column.is_some() {
+            return read_rows_of_one_set(stream, start, rules);
+        }
+        let list = List::new(stream, rules)?;
+        list.expect_names()?;
         let found = list.found;
         Ok((self.read_list(list, deadends, start)?, found))
     }
 
-    fn open(&self, deadends: Deadends<'_>, start: Code) -> Result<List<'_>> {
-        let (stream, origin) = match deadends {
-            Deadends::Argument { flag, text } => (Stream::argument(flag, text), Origin::Argument),
-            Deadends::File(path) => (files::open_text(path)?, Origin::File),
-        };
-        Ok(List::new(stream, self.rules(Role::Deadends, origin, start.wheels()))?)
-    }
-
     fn read_list(&self, mut list: List<'_>, deadends: Deadends<'_>, start: Code) -> Result<Lock> {
         let file = match deadends {
-            Deadends::File(path) => Some(path),
+            Deadends::File(path, _) => Some(path),
             Deadends::Argument { .. } => None,
         };
         // No spinner over what the user is typing.
@@ -142,9 +150,30 @@ impl LockArgs {
         }
         list.reader.take_notes().iter().for_each(console::note);
         if let Some(path) = file.filter(|_| lock.deadend_count() == 0 && !list.has_brackets()) {
-            let name = files::input_name(path);
-            console::note(format_args!("{name} holds no codes, so there are no deadends"));
+            note_no_codes(&files::input_name(path));
         }
         Ok(lock)
     }
+}
+
+fn read_rows_of_one_set(
+    stream: Stream<'_>,
+    start: Code,
+    rules: Rules<'_>,
+) -> Result<(Lock, NamesFound)> {
+    let mut sets = Sets::new(stream, start, rules)?;
+    let only = sets.next().expect("rules that read no sets give one set, or an error");
+    let notes = sets.take_notes();
+    notes.iter().for_each(console::note);
+    let NamedSet { set, place, found, .. } = only?;
+    if set.deadends.is_empty() && notes.is_empty() {
+        note_no_codes(&place.name);
+    }
+    rules.expect_found(found, place)?;
+    Ok((set.lock(), found))
+}
+
+/// A failed export looks the same as a lock with no deadends.
+fn note_no_codes(file: &str) {
+    console::note(format_args!("{file} holds no codes, so there are no deadends"));
 }

@@ -1,11 +1,12 @@
 //! The rules for files of sets, case by case.
 
-use locktable::cli::input::{Note, Origin, Rules, Sets, Stream};
+use locktable::Code;
+use locktable::cli::input::{NamedSet, Note, Rules, Sets, Stream};
 
 use crate::invariants::Cut;
 use crate::lists::{DEADENDS, with_columns};
 
-const PLAIN: Rules<'_> = Rules { origin: Origin::Argument, ..DEADENDS };
+const PLAIN: Rules<'_> = Rules { reads_sets: true, ..DEADENDS };
 
 /// Each set as `name[deadends]` or `name@start[deadends]`, or the error in angle brackets; and the notes.
 fn read(text: &str, rules: Rules<'_>) -> (String, String) {
@@ -46,6 +47,7 @@ fn forms_that_give_two_named_sets() {
         (PLAIN, r#"[{"set":"front","deadend":"0001","name":"x"},{"set":"7","deadend":"0002"},{"set":"front","deadend":["0009"]}]"#),
         (other, "{\n \"Site\": \"front\",\n \"pin\": \"0001 0009\"\n}\n{\"Site\": 7, \"pin\": \"0002\"}"),
         (other, "set,deadend\nfront,0001\n7,0002\nfront,0009\n"),
+        (PLAIN, r#"[{"Name": "front", "Deadends": "0001,0009"}, {"NAME": 7, "Deadends": "x", "deadends": "0002"}]"#),
         (PLAIN, r#"[{"name": "front", "deadends": ["0001", "0009"]}, {"name": 7, "deadends": ["0002"]}]"#),
         (PLAIN, "[\n {\n  \"name\": \"front\",\n  \"deadends\": [\n   \"0001\",\n   \"0009\"\n  ]\n },\n {\"name\": \"7\", \"deadends\": [\"0002\"]}\n]\n"),
         (PLAIN, "[{\"Set\": \"front\", \"deadends\": [\"0001\", \"0009\"]}]\n{\"set\": \"x\", \"name\": \"7\", \"deadends\": [\"0002\"]}"),
@@ -67,7 +69,7 @@ fn a_column_or_a_key_gives_each_set_its_start() {
         assert_eq!(read(text, rules), ("a@0005[1, 9, 8]b[2]".to_owned(), String::new()), "{text:?}");
     }
     for (text, error) in [
-        ("set,deadend,first code\na,1,5\nb,1,6\na,2,6\n", "<sets:4: \"6\" is another start than 0005"),
+        ("set,deadend,first code\na,1,5\nb,1,6\na,2,6\n", "<sets:4: \"0006\" is another start than 0005"),
         ("set,deadend,first code\na,1,May\n", "<sets:2: \"May\" is not a code"),
         ("set,deadend,first code,FirstCode\na,1,5,6\n", "names two columns"),
         ("set,deadend\na,1\n", "--start-column"),
@@ -88,8 +90,136 @@ fn a_line_with_a_name_or_a_start_of_its_own_is_still_a_whole_set() {
 }
 
 #[test]
+fn the_keys_of_a_lone_object_of_arrays_name_the_sets() {
+    let text = "{\n \"front\": [\"0001\", \"0009\"],\n \"7\": [],\n \"free\": [null]\n}\n";
+    let (sets, notes) = read(text, PLAIN);
+    assert_eq!(sets, "front[1, 9]7[]free[]");
+    assert!(notes.starts_with("sets:4: read this set"), "{notes}");
+    for text in [
+        r#"{"front": ["0001"], "back": "0002"}"#,
+        r#"{"front": ["0001"], "Start": ["0002"]}"#,
+        r#"{"name": ["0001"], "pin": ["0002"]}"#,
+        r#"{"front": ["0001"]} {"back": ["0002"]}"#,
+        r#"{"deadends": []} {"back": ["0002"]}"#,
+    ] {
+        assert!(read(text, PLAIN).0.contains("has no \"deadends\""), "{text}");
+    }
+}
+
+#[test]
+fn what_a_database_writes_for_no_value_is_an_empty_cell_but_a_name() {
+    let rules = Rules { start_column: Some("start"), ..PLAIN };
+    for blank in ["NULL", "null", "NA", "\\N", "{NULL}", "[NULL]", "\"NULL\""] {
+        let text = format!("set,deadend,start\nNULL,0001,{blank}\nNA,{blank},0005\n");
+        assert_eq!(read(&text, rules).0, "NULL[1]NA@0005[]", "{blank}");
+        let text = format!("set,deadend\na,0001\na,{blank}\n");
+        assert!(read(&text, PLAIN).0.starts_with("<sets:3: the row has no code"), "{blank}");
+    }
+}
+
+#[test]
+fn without_sets_every_row_belongs_to_one() {
+    let rules = Rules { reads_sets: false, start_column: Some("rest"), ..PLAIN };
+    for text in [
+        "deadend;Rest\n0001;\n0009;0005\n",
+        r#"[{"code": "0001"}, {"code": "0009", "Rest": "0005"}]"#,
+        "{\n\"deadends\": [\"0001\", \"0009\"],\n\"rest\": \"0005\"\n}",
+    ] {
+        assert_eq!(read(text, rules), ("@0005[1, 9]".to_owned(), String::new()), "{text}");
+    }
+    for text in ["0001\n0009\n", "deadend\n0001\n", "id,deadend\n1,0001\n", r#"[{"code":"0001"}]"#]
+    {
+        assert!(read(text, rules).0.contains("--start-column"), "{text}");
+    }
+    for text in ["", "[]", "deadend,rest\n"] {
+        assert_eq!(read(text, rules).0, "[]", "{text}");
+    }
+}
+
+/// The sets by name, each with its start and its sorted deadends, unless the text is refused.
+fn sorted_sets(text: &str, rules: Rules<'_>) -> Option<Vec<(String, Code, Vec<u32>)>> {
+    let sets = Sets::new(Stream::new("sets", text.as_bytes()), rules.code(0), rules).ok()?;
+    let mut sorted = Vec::new();
+    for named in sets {
+        let NamedSet { mut set, name, .. } = named.ok()?;
+        set.deadends.sort();
+        sorted.push((format!("{:?}", name?), set.start, set.deadends));
+    }
+    sorted.sort();
+    Some(sorted)
+}
+
+fn random_object(random: &mut fastrand::Rng) -> String {
+    let mut pick = |choices: &[&'static str]| *random.choice(choices).unwrap();
+    let mut members = vec![
+        (
+            pick(&["set", "set", "set", "SET", "name", "Name", "x"]),
+            pick(&["\"a\"", "\"b\"", "7", "\"c\""]),
+        ),
+        (
+            pick(&["deadend", "deadend", "deadends", "Deadends", "code"]),
+            pick(&[
+                "1",
+                "2",
+                "\"0003\"",
+                "\"0004,0005\"",
+                "[\"0006\",\"0007\"]",
+                "[8]",
+                "[]",
+                "null",
+            ]),
+        ),
+        (pick(&["start", "Start", "y", "y", "z"]), pick(&["\"0050\"", "50", "null", "60"])),
+    ];
+    members.truncate(random.usize(2..=3));
+    random.shuffle(&mut members);
+    let members = Vec::from_iter(members.iter().map(|(key, value)| format!("\"{key}\": {value}")));
+    format!("{{{}}}", members.join(", "))
+}
+
+#[test]
+fn objects_give_the_same_sets_or_an_error_in_any_order_and_any_framing() {
+    let random = &mut fastrand::Rng::with_seed(30);
+    let mut always_read = 0;
+    for _ in 0..1500 {
+        let start_column = random.bool().then_some("start");
+        let rules = Rules { pad: true, start_column, ..PLAIN };
+        let mut objects = Vec::from_iter((0..random.usize(1..5)).map(|_| random_object(random)));
+        let mut readings = Vec::new();
+        for _ in 0..6 {
+            random.shuffle(&mut objects);
+            // The spaces at the end let the last object take the fast path too.
+            let texts = [
+                objects.join("\n") + &" ".repeat(16),
+                format!("[{}]", objects.join(",")),
+                format!("[\n{}\n]", objects.join(",\n").replace(", ", ",\n  ")),
+            ];
+            let [lines, array, spread] = texts.map(|text| sorted_sets(&text, rules));
+            assert!(lines == array && array == spread, "{objects:?}");
+            readings.push(lines);
+        }
+        always_read += usize::from(readings.iter().all(Option::is_some));
+        readings.retain(Option::is_some);
+        readings.dedup();
+        assert!(readings.len() <= 1, "{objects:?} gave {readings:?}");
+    }
+    assert!(always_read > 400, "only {always_read} were read in every order");
+}
+
+#[test]
 fn a_cell_that_is_no_clear_list_is_an_error() {
-    for cell in ["1,212", "201,00", "1 212", "201,101", "0001, jammed", "# none", "[0001"] {
+    for cell in [
+        "1,212",
+        "201,00",
+        "1 212",
+        "201,101",
+        "02 01",
+        "0 2 0 1",
+        "02,01",
+        "0001, jammed",
+        "# none",
+        "[0001",
+    ] {
         let (found, _) =
             read(&format!("set,deadend\na,1\na,\"{cell}\""), Rules { pad: true, ..PLAIN });
         assert!(found.starts_with("<sets:3: "), "{cell} gave {found}");
@@ -121,7 +251,7 @@ fn what_is_doubtful_gets_a_note() {
         ("set,deadend,Start Position\nfront,0001,0002\n", "front[1]", "sets:1: did not read this start"),
         ("[{\"set\":1,\"deadend\":\"0001\",\"starting_code\":2}]", "1[1]", "sets:1: did not read this start"),
         ("{\"set\":1,\"deadend\":null}", "1[]", "sets:1: read this set"),
-        ("set,deadend\n1,0001\n1.0,0002\n", "1[1]1.0[2]", "sets:3: read this row as a new set"),
+        ("set,deadend\n1,0001\n1.0,0002\n", "1[1]1.0[2]", "sets:3: read these as different sets"),
         ("set,deadend\nfront,0001\n\",0002\n\",0003\n", "front[1],0002[3]", "sets:3: read the lines"),
         ("{\"deadends\": [], \"Start\": \"0002\"}", "[]", "sets:1: did not read this start"),
     ] {

@@ -1,3 +1,4 @@
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -6,7 +7,7 @@ use clap_complete::Shell;
 use locktable::Code;
 use locktable::cli::input::{NamesFound, Origin, Role, Rules, Stream};
 use locktable::cli::lock_args::LockArgs;
-use locktable::cli::{files, print};
+use locktable::cli::{console, files, print};
 
 /// Routes make the answers many times as long as the targets, so less is read at a time.
 const BLOCK_LEN_FOR_ROUTES: usize = 32 * 1024;
@@ -19,6 +20,7 @@ const BLOCK_LEN_FOR_ROUTES: usize = 32 * 1024;
         .multiple(true)
         .conflicts_with_all(["target", "cases", "table", "builtin", "store", "deadends", "deadends_file"])
 ))]
+#[command(group(ArgGroup::new("file_of_deadends").args(["sets", "deadends_file"]).multiple(true)))]
 #[command(after_help = "\
 An answer of -1 means that there is no route. The exit status is 0 when done, 1 for bad input, a bad
 table or failed I/O, 2 for wrong usage, and 3 if --no-fallback meets a table for another lock.
@@ -74,8 +76,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME", requires = "own_sets", help_heading = "Tables")]
     pub set_column: Vec<String>,
 
-    /// Take the start of each set from this column or key of --sets
-    #[arg(long, value_name = "NAME", requires = "sets", help_heading = "Tables")]
+    /// Take the start of each set from this column or key of --sets or --deadends-file
+    #[arg(long, value_name = "NAME", requires = "file_of_deadends", help_heading = "Tables")]
+    #[arg(conflicts_with_all = ["deadends", "cases"])]
     pub start_column: Option<String>,
 
     /// Exit with 3 if the table is not for the lock, rather than search
@@ -148,6 +151,13 @@ impl Args {
     /// Whether each target names its set.
     pub fn has_own_sets(&self) -> bool {
         self.dir.is_some() || self.sets.is_some()
+    }
+
+    /// Tells that `--start` overrides the start that a file has given at `place`.
+    pub fn note_overridden_start(place: impl Display, own: Code) {
+        console::note(format_args!(
+            "{place}: --start overrides every start of this file, such as {own}"
+        ));
     }
 
     /// The text of the targets.

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use locktable::cli::command::Refusal;
 use locktable::cli::input::{Batch, List, NamesFound};
 use locktable::cli::lock_args::Deadends;
-use locktable::cli::pipeline;
+use locktable::cli::{files, pipeline};
 use locktable::{Code, Table};
 
 use crate::args::Args;
@@ -58,16 +58,20 @@ struct Plan<'a> {
 }
 
 fn plan<'a>(args: &Args, tables: &Tables<'a>, changes: &Changes, start: Code) -> Result<Plan<'a>> {
-    let Some(deadends) = Deadends::given(args.deadends.as_deref(), args.deadends_file.as_deref())
+    let file = args.deadends_file.as_deref();
+    let Some(deadends) =
+        Deadends::given(args.deadends.as_deref(), file, args.start_column.as_deref())
     else {
         let choice = lock_of_table(tables, changes, start)?;
         return Ok(Plan { choice, found: NamesFound::default(), may_suggest_wheels: false });
     };
-    let (lock, found) = match args.questions() {
-        Some(_) => args.lock.read_lock_before_targets(deadends, start)?,
-        // Targets in arguments have no columns, so `--column` must be meant for the deadends.
-        None => (args.lock.read_lock(deadends, start)?, NamesFound::default()),
-    };
+    // Targets in arguments have no columns, so `--column` must then be meant for the deadends.
+    let in_targets = NamesFound { column: args.questions().is_some(), ..NamesFound::NONE };
+    let (mut lock, found) = args.lock.read_lock_beside(deadends, start, in_targets)?;
+    if let Some(path) = file.filter(|_| args.lock.start.is_some() && lock.start() != start) {
+        Args::note_overridden_start(files::input_name(path), lock.start());
+        lock.set_start(start)?;
+    }
     let may_suggest_wheels = lock.deadend_count() == 0
         && changes.is_empty()
         && matches!(tables, Tables::None)

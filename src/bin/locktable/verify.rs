@@ -32,6 +32,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "deadends")]
     deadends_file: Option<PathBuf>,
 
+    /// Take the start that the table should have from this column or key of --deadends-file
+    #[arg(long, value_name = "NAME", requires = "deadends_file", conflicts_with = "deadends")]
+    start_column: Option<String>,
+
     #[command(flatten)]
     lock: LockArgs,
 }
@@ -65,7 +69,8 @@ fn verify(args: &Args, file: &TableFile) -> Result<()> {
 
     let deadends_file = args.deadends_file.as_deref();
     let start = args.lock.start(Some(table.start()))?;
-    let given = Deadends::given(args.deadends.as_deref(), deadends_file);
+    let given =
+        Deadends::given(args.deadends.as_deref(), deadends_file, args.start_column.as_deref());
     let given = given.map(|deadends| args.lock.read_lock(deadends, start)).transpose()?;
     // A lock with another start differs whatever its deadends are.
     let given = given.or_else(|| (start != table.start()).then(|| Lock::new(start)));

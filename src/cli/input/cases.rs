@@ -1,10 +1,11 @@
 //! Whole problems: deadends, a target, and perhaps a start.
 
 use super::batch::{ErrorCount, Items, Span, Text};
+use super::columns::key_in_case;
 use super::detect::{self, CaseForm};
-use super::problem::{Case, Outcome};
+use super::problem::{Case, Outcome, Set};
 use super::reader::{Parser, Reader};
-use super::report::{Error, Kind, Notes};
+use super::report::{Error, Kind, Notes, Remark};
 use super::rules::Rules;
 use super::text::{Boundary, Cursor, Step, Stream, Unit};
 use super::whole;
@@ -100,11 +101,30 @@ impl Parser for CaseParser {
 }
 
 fn from_object(cursor: Cursor<'_>, start: Code, rules: &Rules<'_>, notes: &mut Notes) -> Outcome {
-    let (set, target) = whole::object(cursor, start, rules, notes, |object| {
+    let (case, has_unread_start) = whole::object(cursor, rules, |object, array| {
+        let value_of = |wanted| {
+            let key = key_in_case(object.keys(), wanted).map_err(|kind| object.error(kind))?;
+            object.require(key)
+        };
+        let list = value_of("deadends")?;
+        let deadends = match array.take(object, list) {
+            Some(codes) => codes,
+            None => whole::list(object.cursor.within(list), rules)?,
+        };
+        let own_start = object.get("start")?.map(|value| object.code(value, rules)).transpose()?;
         object.expect_none_of(rules.appended)?;
-        object.code(object.require("target")?, rules)
+        let target = rules.code(object.code(value_of("target")?, rules)?);
+
+        // The key `start` must be exact, but one that is nearly that should not pass in silence.
+        let has_unread_start = own_start.is_none()
+            && object.keys().any(|key| key != "start" && rules.is_key_like_a_start(key.as_bytes()));
+        let start = own_start.map_or(start, |index| rules.code(index));
+        Ok((Case { set: Set { start, deadends }, target }, has_unread_start))
     })?;
-    Ok(Case { set, target: rules.code(target) })
+    if has_unread_start {
+        notes.add(Remark::UnreadStart, || cursor.here());
+    }
+    Ok(case)
 }
 
 impl CaseBatch {

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::report::{Error, Kind, Place};
-use super::rules::{NamesFound, Role, Rules};
+use super::rules::{NamesFound, Origin, Role, Rules};
 use super::text::is_quote;
 use crate::cli::shared::shorten;
 
@@ -48,12 +48,41 @@ impl Name {
     }
 }
 
-/// The column or key that holds the codes, or the names of the sets.
-#[derive(Clone, Copy)]
+/// A column or a key that has been picked.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Pick {
     pub position: usize,
     /// Why it was picked.
     pub name: Name,
+}
+
+/// The columns beside that of the codes.
+#[derive(Clone, Copy)]
+pub(super) struct Others {
+    /// The one that names the sets, whether or not they are read.
+    pub sets: Option<Pick>,
+    /// The position of the one that `--start-column` means.
+    pub start: Option<usize>,
+    /// None is read as the start, but one seems to hold it.
+    pub has_unread_start: bool,
+}
+
+/// A key of a JSON object.
+#[derive(Clone, Copy)]
+pub(super) struct Key<'a> {
+    pub text: &'a str,
+    pub holds_array: bool,
+}
+
+/// What the keys of one object in a file of sets hold. No other object has a say in this.
+#[derive(Clone, Copy)]
+pub(super) struct SetKeys {
+    pub deadends: Pick,
+    pub name: Option<Pick>,
+    pub start: Option<Pick>,
+    /// It is a set of its own, and not one of the rows that come to a set.
+    pub is_whole: bool,
+    pub has_unread_start: bool,
 }
 
 /// A name without its case and ornament: `"Dead ends":` is `deadends`.
@@ -70,8 +99,7 @@ impl Rules<'_> {
         {
             return Name::Given(order);
         }
-        let singular = plain.strip_suffix('s').unwrap_or(plain);
-        match (singular, self.role) {
+        match (singular(plain), self.role) {
             ("deadend", Role::Deadends) | ("target", Role::Targets) => Name::Wanted,
             ("deadend" | "target", _) => Name::OtherRole,
             ("code", _) => Name::Codes,
@@ -97,12 +125,22 @@ impl Rules<'_> {
         }
     }
 
-    /// The one of `names` that names the sets: one of `--set-column`, or else `set`.
-    pub(super) fn pick_sets<'a>(
-        &self,
-        names: impl Iterator<Item = &'a [u8]>,
-    ) -> Result<Option<Pick>, Kind> {
-        let names: Vec<String> = names.map(plain_name).collect();
+    /// What the other `names` of a header or of a first record hold, beside the column of the `codes`.
+    pub(super) fn pick_others(&self, names: &[&[u8]], codes: Pick) -> Result<Others, Kind> {
+        let plain: Vec<String> = names.iter().map(|name| plain_name(name)).collect();
+        let sets = self.pick_sets(&plain)?.filter(|sets| sets.position != codes.position);
+        let given_start = self.start_column.map(|given| plain_name(given.as_bytes()));
+        let start = only((0..plain.len()).filter(|&at| Some(&plain[at]) == given_start.as_ref()))?;
+
+        let read_sets = sets.filter(|_| self.reads_sets).map(|sets| sets.position);
+        let mut unread =
+            (0..names.len()).filter(|&at| at != codes.position && Some(at) != read_sets);
+        let has_unread_start = start.is_none() && unread.any(|at| self.is_like_a_start(names[at]));
+        Ok(Others { sets, start, has_unread_start })
+    }
+
+    /// The one of the plain `names` that names the sets: one of `--set-column`, or else `set`.
+    fn pick_sets(&self, names: &[String]) -> Result<Option<Pick>, Kind> {
         let mut given =
             self.set_columns.iter().map(|given| plain_name(given.as_bytes())).enumerate();
         let (wanted, name) = match given.find(|(_, given)| names.contains(given)) {
@@ -128,41 +166,24 @@ impl Rules<'_> {
         }
     }
 
-    /// The position of the one of `names` that `--start-column` means. The error is for a tie.
-    pub(super) fn pick_start<'a>(
-        &self,
-        names: impl Iterator<Item = &'a [u8]>,
-    ) -> Result<Option<usize>, Kind> {
-        let Some(given) = self.start_column.map(|given| plain_name(given.as_bytes())) else {
-            return Ok(None);
-        };
-        let mut matches = names.enumerate().filter(|(_, name)| plain_name(name) == given);
-        match (matches.next(), matches.next()) {
-            (_, Some(_)) => Err(Kind::TwoColumns),
-            (first, None) => Ok(first.map(|(position, _)| position)),
-        }
-    }
-
-    /// Whether a column or key that is not read seems to hold a start. In a file of sets, where one is
-    /// likely, `Start Position` is enough.
-    pub(super) fn is_unread_start(&self, name: &[u8]) -> bool {
+    /// Whether a column or key that is not read seems to hold a start. In a file of deadends or of sets,
+    /// where one is likely, `Start Position` is enough.
+    pub(super) fn is_like_a_start(&self, name: &[u8]) -> bool {
         let plain = plain_name(name);
-        let is_start =
-            self.name(&plain) == Name::Start || self.is_for_sets() && plain.starts_with("start");
-        is_start && self.start_column.is_none()
+        self.name(&plain) == Name::Start || self.may_have_starts() && plain.starts_with("start")
     }
 
-    /// The same for a key of JSON. Nearly every one fails the first test, which is far quicker.
+    /// [`Rules::is_like_a_start`] for a key of JSON. Nearly every one fails the first, far quicker test.
     #[inline(always)]
-    pub(super) fn is_unread_start_key(&self, key: &[u8]) -> bool {
+    pub(super) fn is_key_like_a_start(&self, key: &[u8]) -> bool {
         key.first_chunk::<5>().is_some_and(|word| word.eq_ignore_ascii_case(b"start"))
-            && (key.len() == 5 || self.is_for_sets())
-            && self.is_unread_start(key)
+            && (key.len() == 5 || self.may_have_starts())
+            && self.is_like_a_start(key)
     }
 
-    /// Whether the text is a file of sets.
-    fn is_for_sets(&self) -> bool {
-        self.reads_sets && self.role == Role::Deadends
+    /// Whether `--start-column` could apply to the text.
+    fn may_have_starts(&self) -> bool {
+        self.role == Role::Deadends && (self.reads_sets || self.origin == Origin::File)
     }
 
     /// The error for columns or keys of which none is known to hold the codes.
@@ -172,4 +193,139 @@ impl Rules<'_> {
             given => Kind::ColumnNotAmong { given: shorten(given.join(" or ").as_bytes()) },
         }
     }
+}
+
+/// The keys of an object that is a case, a set, or a row of a set.
+impl Rules<'_> {
+    /// Picks among the `keys` of an object in a file of sets.
+    ///
+    /// ```text
+    /// {"name": "front", "deadends": ["0001", "0009"], "start": "0005"}      a whole set
+    /// {"set": "front", "deadend": "0001", "name": "who found it"}           a row
+    /// ```
+    pub(super) fn pick_in_set(&self, keys: &[Key<'_>], is_in_array: bool) -> Result<SetKeys, Kind> {
+        let names = &Names::new(keys);
+        let deadends = self.pick_deadends(names)?;
+        let is_array = keys[deadends.position].holds_array;
+        let beside = |pick: &Pick| pick.position != deadends.position;
+        let given_set = names.first_given(self.set_columns).filter(beside);
+        let set = given_set.or(names.first("set").map(Pick::wanted)).filter(beside);
+
+        // A key of `--column` may hold all of a set's deadends, or one of them. Where the object has a
+        // `set` and the value is no array, only its framing can tell, and programs rely on that.
+        let has_list_key = deadends.name.is_given() || names.plain[deadends.position] == "deadends";
+        let may_be_whole = has_list_key
+            && (!deadends.name.is_given() || is_array || !is_in_array || set.is_none());
+
+        let [exact_name, any_name] = [names.exact("name"), names.first("name")]
+            .map(|position| position.map(Pick::wanted).filter(beside));
+        let is_list = deadends.name.is_asked_for() || is_array && deadends.name.names_the_codes();
+        let name = given_set.or(exact_name.filter(|_| may_be_whole)).or(set);
+        let name = name.or(any_name.filter(|_| is_list));
+        let is_named_by_set = set.is_some() && set == name;
+
+        let given_start = self.start_column.map(|given| names.only(given)).transpose()?.flatten();
+        let start = given_start.map(|position| Pick { position, name: Name::Given(0) });
+        let start = start.or(names.exact("start").filter(|_| may_be_whole).map(Pick::wanted));
+        let is_read = |at| at == deadends.position || name.is_some_and(|name| name.position == at);
+        let has_unread_start = start.is_none()
+            && (0..keys.len())
+                .any(|at| !is_read(at) && self.is_like_a_start(keys[at].text.as_bytes()));
+
+        let is_whole = may_be_whole && (is_array || !is_named_by_set);
+        Ok(SetKeys { deadends, name, start, is_whole, has_unread_start })
+    }
+
+    fn pick_deadends(&self, names: &Names<'_>) -> Result<Pick, Kind> {
+        for (order, given) in self.columns.iter().enumerate() {
+            if let Some(position) = names.only(given)? {
+                return Ok(Pick { position, name: Name::Given(order) });
+            }
+        }
+        match names.exact("deadends").or(names.exact("deadend")) {
+            Some(position) => Ok(Pick::wanted(position)),
+            None => self.pick(names.keys.iter().map(|key| key.text.as_bytes()))?.ok_or_else(|| {
+                let wanted = self.columns.first().map_or("deadends", String::as_str);
+                Kind::NoKey(shorten(wanted.as_bytes()))
+            }),
+        }
+    }
+
+    /// Whether the `keys` are the names of sets, as in `{"front": ["0001"], "back": []}`. With a known
+    /// name among them, they are more likely the columns of a table.
+    pub(super) fn are_names_of_sets(&self, keys: &[Key<'_>]) -> bool {
+        let names = Names::new(keys);
+        let has_known_name = names.plain.iter().any(|plain| self.name(plain) != Name::Unknown)
+            || names.first_given(self.set_columns).is_some()
+            || ["set", "name"]
+                .into_iter()
+                .chain(self.start_column)
+                .any(|known| names.first(known).is_some());
+        !has_known_name && keys.iter().all(|key| key.holds_array)
+    }
+}
+
+/// The one of the `keys` of a case that is `wanted`, or else that a header's rule would take for it.
+pub(super) fn key_in_case<'a>(
+    keys: impl Iterator<Item = &'a str> + Clone,
+    wanted: &'static str,
+) -> Result<&'a str, Kind> {
+    if keys.clone().any(|key| key == wanted) {
+        return Ok(wanted);
+    }
+    let like = keys.filter(|key| singular(&plain_name(key.as_bytes())) == singular(wanted));
+    only(like)?.ok_or_else(|| Kind::NoKey(wanted.to_owned()))
+}
+
+/// The keys of an object, to be found as a header's names are. A key that is spelled exactly wins.
+struct Names<'a> {
+    keys: &'a [Key<'a>],
+    plain: Vec<String>,
+}
+
+impl<'a> Names<'a> {
+    fn new(keys: &'a [Key<'a>]) -> Names<'a> {
+        Names { keys, plain: keys.iter().map(|key| plain_name(key.text.as_bytes())).collect() }
+    }
+
+    fn exact(&self, wanted: &str) -> Option<usize> {
+        self.keys.iter().position(|key| key.text == wanted)
+    }
+
+    fn like(&self, wanted: &str) -> impl Iterator<Item = usize> {
+        let wanted = plain_name(wanted.as_bytes());
+        (0..self.plain.len()).filter(move |&at| self.plain[at] == wanted)
+    }
+
+    fn first(&self, wanted: &str) -> Option<usize> {
+        self.exact(wanted).or_else(|| self.like(wanted).next())
+    }
+
+    /// Unlike [`Names::first`], it fails for a tie.
+    fn only(&self, wanted: &str) -> Result<Option<usize>, Kind> {
+        self.exact(wanted).map_or_else(|| only(self.like(wanted)), |exact| Ok(Some(exact)))
+    }
+
+    /// The key for the first of the `given` names that has one.
+    fn first_given(&self, given: &[String]) -> Option<Pick> {
+        given.iter().enumerate().find_map(|(order, name)| {
+            Some(Pick { position: self.first(name)?, name: Name::Given(order) })
+        })
+    }
+}
+
+impl Pick {
+    fn wanted(position: usize) -> Pick {
+        Pick { position, name: Name::Wanted }
+    }
+}
+
+fn singular(plain: &str) -> &str {
+    plain.strip_suffix('s').unwrap_or(plain)
+}
+
+/// The one match, if there is any. The error is for a tie.
+fn only<T>(mut matches: impl Iterator<Item = T>) -> Result<Option<T>, Kind> {
+    let first = matches.next();
+    if matches.next().is_some() { Err(Kind::TwoColumns) } else { Ok(first) }
 }

@@ -39,7 +39,7 @@ pub struct Rules<'a> {
     pub set_columns: &'a [String],
     /// For which of those flags another text of this run has a name.
     pub found_elsewhere: NamesFound,
-    /// The name given with `--start-column`, for a file of sets.
+    /// The name given with `--start-column`, for a file of deadends or of sets.
     pub start_column: Option<&'a str>,
     /// The names that will be added to each record, if the records are to be written back.
     pub appended: &'a [String],
@@ -57,6 +57,15 @@ pub struct NamesFound {
 impl NamesFound {
     pub const NONE: NamesFound =
         NamesFound { column: false, set_column: false, start_column: false };
+    pub const ALL: NamesFound = NamesFound { column: true, set_column: true, start_column: true };
+
+    pub fn and(self, other: NamesFound) -> NamesFound {
+        NamesFound {
+            column: self.column && other.column,
+            set_column: self.set_column && other.set_column,
+            start_column: self.start_column && other.start_column,
+        }
+    }
 
     pub fn or(self, other: NamesFound) -> NamesFound {
         NamesFound {

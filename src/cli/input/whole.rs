@@ -1,24 +1,33 @@
 //! The deadends of one case or set, whose text is in memory as a whole.
 
+use bstr::ByteSlice;
+
 use super::batch::{Batch, Items, Sink};
 use super::detect;
 use super::json::Object;
-use super::problem::Set;
-use super::report::{Error, Kind, Notes, Remark};
+use super::report::{Error, Kind, Notes};
 use super::rules::Rules;
 use super::text::{Cursor, Stop};
 use super::words::{is_one_number, regular_array};
-use crate::Code;
 
 /// The codes of the list, in any form, that is all of `cursor`.
-pub fn list(mut cursor: Cursor<'_>, rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
+pub fn list(cursor: Cursor<'_>, rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
+    list_with_notes(cursor, rules, &mut Notes::default())
+}
+
+/// [`list`] for a text that may call for notes.
+pub fn list_with_notes(
+    mut cursor: Cursor<'_>,
+    rules: &Rules<'_>,
+    notes: &mut Notes,
+) -> Result<Vec<u32>, Error> {
     if let Some(codes) = regular_array(cursor.rest(), rules) {
         return Ok(codes);
     }
     let rules = &Rules::bare(rules.wheels, rules.pad);
     let mut batch = Batch::keeping_errors(1);
     let outcome = detect::list(&mut cursor, rules).and_then(|mut form| {
-        let notes = &mut form.notes;
+        notes.merge(form.notes);
         form.parser.read(&mut cursor, &mut Sink { rules, batch: &mut batch, notes })
     });
     // A bad code comes before whatever ended the list.
@@ -36,7 +45,7 @@ pub fn list_in_cell(cell: &[u8], rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
     if matches!(cell, b"[]" | b"{}") {
         return Ok(Vec::new());
     }
-    if is_one_number(cursor, rules) {
+    if is_one_number(cursor, rules) || is_one_split_code(cell, rules) {
         return Err(cursor.error_about(cell, Kind::Number));
     }
     match list(cursor, rules)? {
@@ -45,68 +54,62 @@ pub fn list_in_cell(cell: &[u8], rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
     }
 }
 
-/// The set in the JSON object that is all of `cursor`, which has `deadends` and perhaps its own
-/// `start`. `more` takes whatever else is wanted from the object.
+/// Whether a cell is like `02 01` or `0 2 0 1`, of whose parts `--pad` would make several codes. Numbers
+/// that have lost their zeros, as in `1,201`, are separated by more than spaces and begin with none.
+fn is_one_split_code(cell: &[u8], rules: &Rules<'_>) -> bool {
+    let parts = || cell.split(|byte| !byte.is_ascii_digit()).filter(|part| !part.is_empty());
+    let has_only_spaces = || cell.chars().all(|mark| mark.is_ascii_digit() || mark.is_whitespace());
+    rules.pad
+        && !matches!(cell, [b'[' | b'{' | b'(', ..])
+        && parts().count() > 1
+        && parts().map(<[u8]>::len).sum::<usize>() == rules.wheels
+        && (has_only_spaces() || parts().any(|part| matches!(part, [b'0', _, ..])))
+}
+
+/// The array of an object, if the fast path has read its codes already.
+#[derive(Default)]
+pub struct ReadArray(Option<(usize, Vec<u32>)>);
+
+impl ReadArray {
+    /// The codes, if this `value` of the object is that array.
+    pub fn take(&mut self, object: &Object<'_>, value: &[u8]) -> Option<Vec<u32>> {
+        let start = object.cursor.range_of(value).start;
+        self.0.take_if(|(open, _)| *open == start).map(|(_, codes)| codes)
+    }
+}
+
+/// What `read` makes of the JSON object that is all of `cursor`. It may be called twice.
 pub fn object<T>(
     cursor: Cursor<'_>,
-    start: Code,
     rules: &Rules<'_>,
-    notes: &mut Notes,
-    more: impl Fn(&Object<'_>) -> Result<T, Error>,
-) -> Result<(Set, T), Error> {
-    let mut finish = |object: &Object<'_>, deadends| {
-        let given = object.given_key(rules.start_column.as_slice());
-        let own_start = object.get(given.unwrap_or("start"))?;
-        // The keys of a case are exact, but one that is nearly `start` should not pass in silence.
-        if own_start.is_none()
-            && object.keys().any(|key| key != "start" && rules.is_unread_start_key(key.as_bytes()))
-        {
-            notes.add(Remark::UnreadStart, || cursor.here());
-        }
-        // A spreadsheet's empty cell may have become an empty string.
-        let start = match own_start.filter(|&value| given.is_none() || value != b"\"\"") {
-            Some(value) => rules.code(object.code(value, rules)?),
-            None => start,
-        };
-        Ok((Set { start, deadends }, more(object)?))
-    };
-    if let Some(found) = with_regular_deadends(cursor.rest(), rules, &mut finish) {
-        return Ok(found);
+    read: impl Fn(&Object<'_>, &mut ReadArray) -> Result<T, Error>,
+) -> Result<T, Error> {
+    match with_regular_array(cursor.rest(), rules, &read) {
+        Some(found) => Ok(found),
+        None => read(&Object::parse(cursor)?, &mut ReadArray::default()),
     }
-    let object = Object::parse(cursor)?;
-    let deadends = list(cursor.within(deadends_in(&object, rules)?), rules)?;
-    finish(&object, deadends)
 }
 
-/// The text of the deadends: under the key given with `--column`, or else under `deadends`.
-fn deadends_in<'a>(object: &Object<'a>, rules: &Rules<'_>) -> Result<&'a [u8], Error> {
-    object.require(object.given_key(rules.columns).unwrap_or("deadends"))
-}
-
-/// The quick way through such an object. It gives up on any error, and leaves the message to the
-/// slow way.
+/// The fast path through such an object. It gives up on any error, and leaves the message to the
+/// slow path.
 ///
 /// The JSON parser would spend most of its time on the deadends. If the first array is regular, the
-/// parser gets a 0 in its place, and only has to confirm that this is the value of `deadends`:
+/// parser gets it emptied, and `read` confirms that it is the deadends by taking its codes:
 ///
 /// ```text
 /// {"deadends": ["0201", "0101"], "target": "0202"}
-/// {"deadends": 0, "target": "0202"}
+/// {"deadends": [], "target": "0202"}
 /// ```
-fn with_regular_deadends<T>(
+fn with_regular_array<T>(
     text: &[u8],
     rules: &Rules<'_>,
-    finish: impl FnOnce(&Object<'_>, Vec<u32>) -> Result<T, Error>,
+    read: impl FnOnce(&Object<'_>, &mut ReadArray) -> Result<T, Error>,
 ) -> Option<T> {
     let open = memchr::memchr(b'[', text)?;
     let close = memchr::memchr(b']', text)?;
-    let deadends = regular_array(text.get(open..=close)?, rules)?;
+    let mut array = ReadArray(Some((open, regular_array(text.get(open..=close)?, rules)?)));
 
-    let shortened = [&text[..open], b"0", &text[close + 1..]].concat();
+    let shortened = [&text[..=open], &text[close..]].concat();
     let object = Object::parse(Cursor::unplaced(&shortened)).ok()?;
-    let value = object.cursor.range_of(deadends_in(&object, rules).ok()?);
-    if value != (open..open + 1) {
-        return None;
-    }
-    finish(&object, deadends).ok()
+    read(&object, &mut array).ok().filter(|_| array.0.is_none())
 }

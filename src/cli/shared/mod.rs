@@ -1,5 +1,5 @@
-//! The rules that the Python package shares with the commands: what a set's name is, which file holds
-//! its table, and how a file is written safely.
+//! The rules that the Python package shares with the commands: what a set's name is, what its rows
+//! come to, which file holds its table, and how a file is written safely.
 //!
 //! The feature `__shared` compiles this module without the rest of `cli`, so it uses none of that.
 
@@ -8,14 +8,19 @@ mod excerpt;
 
 mod name;
 
+mod alike;
+mod group;
+
 mod replace;
 
 mod outlet;
 
 mod folder;
 
+pub use self::alike::Spellings;
 pub use self::excerpt::shorten;
 pub use self::folder::{NamedFolder, Put, is_listed_as_table, put_table, tables_in};
+pub use self::group::{Group, is_blank};
 pub use self::name::{SetName, UnfitName, trim};
 pub use self::outlet::{Outlet, is_windows_device};
 pub use self::replace::set_write_guard;

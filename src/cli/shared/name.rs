@@ -70,16 +70,9 @@ impl SetName {
         self.usual_file_name().map(|name| fold(&name))
     }
 
-    /// Equal for two names that may have been meant as one, such as `Front` and `front`, or `1` and `1.0`.
-    pub fn likeness(&self) -> String {
-        // A no-break space in another encoding is no character at all.
-        let ends = [' ', char::REPLACEMENT_CHARACTER];
-        let folded = fold(self.spelling.to_str_lossy().trim_matches(ends));
-        // A spreadsheet or a data frame may have made a fraction of a whole number.
-        let whole_number = folded.split_once('.').filter(|(whole, decimals)| {
-            whole.parse::<i128>().is_ok() && decimals.trim_matches('0').is_empty()
-        });
-        whole_number.map_or(folded.trim_end_matches('.'), |(whole, _)| whole).to_owned()
+    /// The name as it was written.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.spelling
     }
 
     fn composed(&self) -> &[u8] {
@@ -110,15 +103,26 @@ impl fmt::Debug for SetName {
 
 /// `text` without what can't be seen at its ends.
 pub fn trim(text: &[u8]) -> &[u8] {
-    text.trim_with(|character| {
-        character.is_whitespace()
-            || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
-    })
+    text.trim_with(|character| character.is_whitespace() || is_invisible(character))
+}
+
+/// Whether it is a soft hyphen, a space or a joiner of no width, or a mark of direction.
+pub(super) fn is_invisible(character: char) -> bool {
+    matches!(
+        character,
+        '\u{ad}'
+            | '\u{61c}'
+            | '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'
+            | '\u{2066}'..='\u{2069}'
+            | '\u{feff}'
+    )
 }
 
 /// `text` without its letter case and its width.
-fn fold(text: &str) -> String {
-    // It comes to the same, and spares a file of many sets a tenth of its time.
+pub(super) fn fold(text: &str) -> String {
+    // ASCII fast path, with the same result.
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
@@ -163,21 +167,10 @@ mod tests {
     #[test]
     fn names_that_look_the_same_are_equal() {
         assert_eq!(name("\u{feff} gro\u{308}ße\u{a0}\u{200b}"), name("größe"));
+        assert_eq!(name("\u{202b}\u{2067}\u{61c}a\u{ad}\u{2069}\u{202c}"), name("a"));
         assert_eq!(SetName::new(" \u{2060}\u{3000}".as_bytes()), None);
         for other in ["a  b", "a\u{a0}b", "A b", "ａ b"] {
             assert_ne!(name(other), name("a b"));
-        }
-    }
-
-    #[test]
-    fn names_that_may_be_meant_as_one_are_alike() {
-        for (one, other) in
-            [("Straße", "STRASSE"), ("οδος", "ΟΔΟΣ"), ("Ａ1", "a1"), ("-7", "-7.00"), ("a", "a.")]
-        {
-            assert_eq!(name(one).likeness(), name(other).likeness());
-        }
-        for (one, other) in [("1", "01"), ("1", "1.5"), ("1", "10"), ("v1", "v1.0")] {
-            assert_ne!(name(one).likeness(), name(other).likeness());
         }
     }
 

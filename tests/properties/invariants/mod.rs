@@ -81,11 +81,12 @@ pub fn rows(text: &[u8]) {
         wheels: 4,
         columns: &[],
         reads_sets: true,
-        start_column: Some("rest"),
         ..rules_for(text)
     };
     assert_one_reading(text, rules);
-    assert_one_reading_of_sets(text, Rules { role: Role::Deadends, appended: &[], ..rules });
+    let rules = Rules { role: Role::Deadends, appended: &[], start_column: Some("rest"), ..rules };
+    assert_one_reading_of_sets(text, rules);
+    assert_one_reading_of_sets(text, Rules { reads_sets: false, ..rules });
 }
 
 /// A list reads the same however it is cut into reads, and on any threads. Read a byte at a time, it

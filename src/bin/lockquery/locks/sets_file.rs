@@ -30,10 +30,19 @@ impl SetsFile {
             found: NamesFound::NONE,
         };
         file.sets.reserve(reader.size_hint().0);
-        for named in reader.by_ref() {
-            file.add(named?)?;
-        }
+        let mut overridden = None;
+        let outcome = reader.try_for_each(|named| {
+            let named = named?;
+            if args.lock.start.is_some() && named.set.start != start {
+                overridden.get_or_insert_with(|| (named.place.clone(), named.set.start));
+            }
+            file.add(named)
+        });
         reader.take_notes().iter().for_each(console::note);
+        outcome?;
+        if let Some((place, own)) = overridden {
+            Args::note_overridden_start(place, own);
+        }
         Ok(file)
     }
 

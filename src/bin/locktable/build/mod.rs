@@ -2,8 +2,9 @@ mod many;
 mod named;
 mod rebuild;
 
-use std::iter;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::{iter, mem};
 
 use anyhow::{Result, bail};
 use clap::ArgGroup;
@@ -12,7 +13,7 @@ use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, Destination, Store};
 use locktable::cli::input::{NamedSet, Place, Sets};
 use locktable::cli::lock_args::{Deadends, LockArgs};
-use locktable::cli::shared::SetName;
+use locktable::cli::shared::{SetName, Spellings};
 use locktable::{Code, Lock};
 
 use self::named::NamedTables;
@@ -52,7 +53,7 @@ pub struct Args {
     set_column: Vec<String>,
 
     /// Take the start of each set from this column or key
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["files", "deadends"])]
+    #[arg(long, value_name = "NAME", conflicts_with = "deadends")]
     start_column: Option<String>,
 
     /// The table to write, or - for standard output
@@ -99,6 +100,7 @@ pub fn run(args: &Args) -> Result<()> {
         return many::build(jobs, start.wheels(), &progress);
     }
     let folder = args.dir.as_ref().expect("clap requires a destination");
+    note_alike_files(&args.files);
     let earlier = EarlierTables::in_folder(folder);
     let mut tables =
         NamedTables::create(folder, args.files.iter().chain(&args.sets).map(PathBuf::as_path))?;
@@ -119,6 +121,18 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
+/// Under `--dir`, the names of the files are those of the sets.
+fn note_alike_files(paths: &[PathBuf]) {
+    let mut seen = HashSet::new();
+    let mut spellings = Spellings::default();
+    for path in paths.iter().filter(|path| !files::is_standard(path)) {
+        if let Some(name) = SetName::of_file(path).filter(|name| seen.insert(name.clone())) {
+            spellings.add(&name, || path.display());
+        }
+    }
+    spellings.notes().for_each(|(path, text)| console::note(format_args!("{path}: {text}")));
+}
+
 fn build_one(args: &Args, start: Code, path: &Path) -> Result<()> {
     if args.files.len() > 1 {
         bail!(Refusal::Usage(
@@ -129,8 +143,8 @@ fn build_one(args: &Args, start: Code, path: &Path) -> Result<()> {
     let output = Destination::new(path, input)?;
     crate::expect_no_terminal(&output)?;
 
-    let deadends =
-        Deadends::given(args.deadends.as_deref(), input).expect("clap requires an input");
+    let deadends = Deadends::given(args.deadends.as_deref(), input, args.start_column.as_deref())
+        .expect("clap requires an input");
     let lock = args.lock.read_lock(deadends, start)?;
     let _building = Progress::new("building", None);
     let table = lock.build_table();
@@ -141,12 +155,13 @@ fn build_one(args: &Args, start: Code, path: &Path) -> Result<()> {
 type Orders<'a> = (Box<dyn Iterator<Item = Result<Order>> + 'a>, Option<u64>);
 
 fn orders_of_lists(args: &Args, start: Code) -> Orders<'_> {
-    let files = args.files.iter().map(|path| Deadends::File(path));
-    let lists: Vec<_> = files.chain(Deadends::given(args.deadends.as_deref(), None)).collect();
+    let files = args.files.iter().map(|path| Deadends::File(path, args.start_column.as_deref()));
+    let lists: Vec<_> =
+        files.chain(Deadends::given(args.deadends.as_deref(), None, None)).collect();
     let total = lists.len() as u64;
     let orders = lists.into_iter().map(move |deadends| {
         let (name, shown) = match deadends {
-            Deadends::File(path) => (
+            Deadends::File(path, _) => (
                 SetName::of_file(path).filter(|_| !files::is_standard(path)),
                 files::input_name(path),
             ),
@@ -173,16 +188,20 @@ fn orders_of_sets<'a>(args: &'a Args, start: Code, path: &Path) -> Result<Orders
         Some(_) => file_len,
         None => sets.size_hint().1.map(|count| count as u64),
     };
+    let mut reached = 0;
     let orders = iter::from_fn(move || {
-        let before = sets.consumed();
         let next = sets.next();
         sets.take_notes().iter().for_each(console::note);
-        let steps = sets.consumed().zip(before).map_or(1, |(now, before)| now - before);
+        let now = sets.consumed().unwrap_or(reached + 1);
+        let steps = now.saturating_sub(mem::replace(&mut reached, now));
         let order = next?.and_then(|NamedSet { set, name, place, found }| {
             rules.expect_found(found, place.clone())?;
             Ok(Order { lock: set.lock(), name, place, steps })
         });
-        Some(order.map_err(Into::into))
+        Some(order)
     });
+    // A file that gives no set leaves no folder behind.
+    let mut orders = orders.peekable();
+    orders.next_if(Result::is_err).transpose()?;
     Ok((Box::new(orders), total))
 }

@@ -2,10 +2,10 @@
 //! broken, by `NaN` say. It may also be source code, or a list in lax JSON, which is read as such.
 
 use super::embedded;
-use crate::cli::input::json::{self, Frames};
-use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD, MAX_WORD};
+use crate::cli::input::json::{self, Frames, opens_a_record};
+use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
 use crate::cli::input::rules::Rules;
-use crate::cli::input::text::{Cursor, Step, Syntax, Token};
+use crate::cli::input::text::{Cursor, Step};
 
 /// How to cut the text into records, if that is what it is.
 ///
@@ -51,19 +51,6 @@ pub fn frames_of_records(
 /// Whether the first key stands on the line of the brace, as it does in JSON Lines.
 fn opens_with_key(object: Cursor<'_>) -> bool {
     object.rest()[1..].iter().find(|&&byte| byte != b' ') == Some(&b'"')
-}
-
-/// Whether `{"key":` comes next.
-fn opens_a_record(mut ahead: Cursor<'_>) -> Step<bool> {
-    if ahead.solid_token(Syntax::Program)? != Token::Open('}') {
-        return Ok(false);
-    }
-    ahead.skip_blanks()?;
-    let Some(key) = ahead.limited_to(MAX_WORD).line()?.strip_prefix(b"\"") else {
-        return Ok(false);
-    };
-    let after_key = memchr::memchr(b'"', key).map(|len| key[len + 1..].trim_ascii_start());
-    Ok(after_key.is_some_and(|rest| rest.starts_with(b":")))
 }
 
 /// Whether a record begins the next line, and is no element of an array that this line opens.

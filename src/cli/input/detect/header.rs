@@ -2,7 +2,7 @@
 
 use super::form::{Form, ListParser};
 use crate::cli::input::batch::RecordKind;
-use crate::cli::input::columns::{Name, Pick};
+use crate::cli::input::columns::{Name, Others, Pick};
 use crate::cli::input::csv::{CellReader, Columns};
 use crate::cli::input::limits::{MAX_RECORD, MIB};
 use crate::cli::input::report::{Kind, Remark};
@@ -19,10 +19,7 @@ pub struct Header<'a> {
     pub columns: Columns,
     /// Why the column of the codes was picked.
     pub name: Name,
-    /// The column that names the sets, whether or not they are read.
-    pub sets: Option<Pick>,
-    /// One of its columns seems to hold a start, and is not read.
-    has_start: bool,
+    pub others: Others,
 }
 
 impl Header<'_> {
@@ -41,7 +38,7 @@ impl Header<'_> {
         };
         let mut form = Form::named(parser, records, self.name, &self.begin);
         form.found.start_column = self.columns.start.is_some();
-        if self.has_start {
+        if self.others.has_unread_start {
             form.note(Remark::UnreadStart, &self.begin);
         }
         form
@@ -116,25 +113,17 @@ impl Delimiters {
             if let Some(taken) = cells.iter().find(|cell| rules.appends(cell)) {
                 return Err(begin.here().error(Kind::NameTaken, taken).into());
             }
-            let sets =
-                rules.pick_sets(cells.iter()).map_err(|kind| begin.error_about(text, kind))?;
-            let sets = sets.filter(|sets| sets.position != pick.position);
-            let start =
-                rules.pick_start(cells.iter()).map_err(|kind| begin.error_about(text, kind))?;
+            let others = rules.pick_others(&Vec::from_iter(cells.iter()), pick);
+            let others = others.map_err(|kind| begin.error_about(text, kind))?;
             let columns = Columns {
                 delimiter: cells.delimiter,
                 width,
                 code: pick.position,
-                set: sets.filter(|_| rules.reads_sets).map(|sets| sets.position),
-                start,
+                set: others.sets.filter(|_| rules.reads_sets).map(|sets| sets.position),
+                start: others.start,
             };
             let below = below(begin.moved_to(end))?;
-            let has_start = cells.iter().enumerate().any(|(position, cell)| {
-                position != columns.code
-                    && Some(position) != columns.set
-                    && rules.is_unread_start(cell)
-            });
-            best = Some(Header { text, begin, below, columns, name: pick.name, sets, has_start });
+            best = Some(Header { text, begin, below, columns, name: pick.name, others });
         }
         Ok(best)
     }

@@ -102,7 +102,7 @@ fn choose_below<'a>(
 
 fn rows(header: &Header<'_>, rules: &Rules<'_>) -> Form {
     let mut form = header.form(ListParser::Rows(RowParser::new(header.columns, rules)));
-    if let Some(sets) = header.sets {
+    if let Some(sets) = header.others.sets {
         form.add_sets(sets, &header.begin, rules);
     }
     if csv::hides_rows(header.text, header.columns, rules) {

@@ -30,4 +30,4 @@ mod unnamed;
 pub use self::cases::{CaseForm, cases};
 pub use self::form::{Form, ListParser};
 pub use self::list::list;
-pub use self::sets::{SetsForm, is_array_of_sets, sets};
+pub use self::sets::{SetsForm, sets};

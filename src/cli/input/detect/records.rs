@@ -36,30 +36,8 @@ pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> S
     is_a_record.then(|| form_by_first(&first, top, rules)).transpose()
 }
 
-/// The form of a file of sets, if it is records with a set and one deadend each.
-pub fn rows_of_sets(top: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Form>> {
-    let Some((brace, is_array)) = first_brace(top.limited_to(MAX_OPENING))? else {
-        return Ok(None);
-    };
-    let mut ahead = brace.as_far_as(top);
-    let first = object_text(&mut ahead)?.and_then(|text| Object::parse(ahead.within(text)).ok());
-    let Some((first, Ok(keys))) = first.as_ref().map(|first| (first, Keys::pick(first, rules)))
-    else {
-        return Ok(None);
-    };
-    let has = |wanted: &str| first.keys().any(|key| key == wanted);
-    let has_list = first.members().any(|(key, value)| key == keys.code && is_nested(value));
-    // On a line of its own, an object with the keys of a whole set is one, however few its deadends.
-    let has_own_name = has("name") && !keys.found.set_column;
-    let has_own_start = has("start") && rules.start_column.is_none();
-    let is_whole_set =
-        !is_array && (has("deadends") || keys.found.column && (has_own_name || has_own_start));
-    let are_rows = keys.set.is_some() && !has_list && !is_whole_set;
-    Ok(are_rows.then(|| Form { found: keys.found, ..form(Frames::default(), rules) }))
-}
-
 /// The brace that the text opens with, if it does, and whether a bracket stands before it.
-fn first_brace(mut ahead: Cursor<'_>) -> Step<Option<(Cursor<'_>, bool)>> {
+pub fn first_brace(mut ahead: Cursor<'_>) -> Step<Option<(Cursor<'_>, bool)>> {
     let is_array = ahead.skip_blanks()? == Some(b'[');
     ahead.at += usize::from(is_array);
     Ok((ahead.skip_blanks()? == Some(b'{')).then_some((ahead, is_array)))

@@ -1,8 +1,8 @@
 //! Finding where each object of a stream ends, without parsing it.
 
-use crate::cli::input::limits::MAX_NESTING;
+use crate::cli::input::limits::{MAX_NESTING, MAX_WORD};
 use crate::cli::input::report::Kind;
-use crate::cli::input::text::{Cursor, Step};
+use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 
 /// Cuts JSON Lines, an array of objects, or objects that follow each other as jq prints them.
 #[derive(Clone, Default, PartialEq)]
@@ -28,6 +28,11 @@ impl Frames {
     /// Gives each line, whatever it holds.
     pub fn lines() -> Frames {
         Frames { framing: Framing::Lines, scan: Scan::default() }
+    }
+
+    /// Gives each object up to the brace that closes it, on however many lines.
+    pub fn spread() -> Frames {
+        Frames { framing: Framing::Spread, scan: Scan::default() }
     }
 
     /// Gives the objects of an array whose bracket has been passed.
@@ -79,6 +84,19 @@ impl Frames {
         }
         Ok(Some(object.trim_ascii_end()))
     }
+}
+
+/// Whether `{"key":` comes next.
+pub fn opens_a_record(mut ahead: Cursor<'_>) -> Step<bool> {
+    if ahead.solid_token(Syntax::Program)? != Token::Open('}') {
+        return Ok(false);
+    }
+    ahead.skip_blanks()?;
+    let Some(key) = ahead.limited_to(MAX_WORD).line()?.strip_prefix(b"\"") else {
+        return Ok(false);
+    };
+    let after_key = memchr::memchr(b'"', key).map(|len| key[len + 1..].trim_ascii_start());
+    Ok(after_key.is_some_and(|rest| rest.starts_with(b":")))
 }
 
 /// Whether the brackets of the value at the cursor nest deeper than the limit.

@@ -11,8 +11,6 @@ pub struct Keys {
     pub code: String,
     /// The key that names each record's set, if those are read.
     pub set: Option<String>,
-    /// The key of `--start-column`, once a record has had it.
-    pub start: Option<String>,
     /// Which of the names that the user gave these are.
     pub found: NamesFound,
     /// What the user should know about this choice.
@@ -26,8 +24,8 @@ impl Keys {
         let code = model.pick(rules).map_err(about_model)?;
         let code = code.ok_or_else(|| about_model(no_key(model, rules)))?;
         model.expect_none_of(rules.appended)?;
-        let sets = rules.pick_sets(model.keys().map(str::as_bytes)).map_err(about_model)?;
-        let sets = sets.filter(|sets| sets.position != code.position);
+        let names = Vec::from_iter(model.keys().map(str::as_bytes));
+        let sets = rules.pick_others(&names, code).map_err(about_model)?.sets;
 
         let key = |pick: Pick| model.member(pick).0.to_owned();
         let read_sets = sets.filter(|_| rules.reads_sets);
@@ -36,13 +34,8 @@ impl Keys {
             set_column: read_sets.is_some_and(|sets| sets.name.is_given()),
             start_column: false,
         };
-        let mut keys = Keys {
-            code: key(code),
-            set: read_sets.map(key),
-            start: None,
-            found,
-            remarks: Vec::new(),
-        };
+        let mut keys =
+            Keys { code: key(code), set: read_sets.map(key), found, remarks: Vec::new() };
         if code.name == Name::OtherRole {
             keys.remarks.push(Remark::OtherRole);
         }
@@ -66,13 +59,8 @@ impl Keys {
     }
 
     #[inline(always)]
-    pub fn is_start(&self, key: &[u8]) -> bool {
-        self.start.as_ref().is_some_and(|start| key == start.as_bytes())
-    }
-
-    #[inline(always)]
     pub fn is_unread_start(&self, key: &[u8], rules: &Rules<'_>) -> bool {
-        rules.is_unread_start_key(key) && key != self.code.as_bytes() && !self.is_set(key)
+        rules.is_key_like_a_start(key) && key != self.code.as_bytes() && !self.is_set(key)
     }
 }
 

@@ -9,7 +9,8 @@ mod object;
 mod plain;
 mod records;
 
-pub use self::frames::Frames;
+pub use self::frames::{Frames, opens_a_record};
 pub use self::keys::{Keys, is_nested};
 pub use self::object::{Object, is_sound_so_far};
+pub use self::plain::Scanner;
 pub use self::records::RecordParser;

@@ -7,7 +7,7 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::frames::nests_too_deeply;
-use crate::cli::input::columns::{Pick, plain_name};
+use crate::cli::input::columns::{Key, Pick};
 use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::Cursor;
@@ -17,11 +17,11 @@ use crate::cli::shared::shorten;
 pub struct Object<'a> {
     /// Over the object's text.
     pub cursor: Cursor<'a>,
-    members: Vec<(Key<'a>, &'a RawValue)>,
+    members: Vec<(Decoded<'a>, &'a RawValue)>,
 }
 
 #[derive(serde::Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+struct Decoded<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl<'a> Object<'a> {
     /// Parses all that is left of `cursor`.
@@ -43,11 +43,11 @@ impl<'a> Object<'a> {
     }
 
     /// Each key with the text of its value.
-    pub fn members(&self) -> impl Iterator<Item = (&str, &'a [u8])> {
-        self.members.iter().map(|(Key(key), value)| (key.as_ref(), value.get().as_bytes()))
+    pub fn members(&self) -> impl Iterator<Item = (&str, &'a [u8])> + Clone {
+        self.members.iter().map(|(Decoded(key), value)| (key.as_ref(), value.get().as_bytes()))
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &str> {
+    pub fn keys(&self) -> impl Iterator<Item = &str> + Clone {
         self.members().map(|(key, _)| key)
     }
 
@@ -61,12 +61,16 @@ impl<'a> Object<'a> {
         self.members().nth(pick.position).expect("it was picked among these")
     }
 
-    /// The key that the user means by the first of the `given` names that it has, in any letter case.
-    pub fn given_key(&self, given: &[impl AsRef<str>]) -> Option<&str> {
-        given.iter().find_map(|name| {
-            let plain = plain_name(name.as_ref().as_bytes());
-            self.keys().find(|key| plain_name(key.as_bytes()) == plain)
-        })
+    /// The text of the value that was picked, unless its key stands twice.
+    pub fn unique_value(&self, pick: Pick) -> Result<&'a [u8], Error> {
+        let (key, value) = self.member(pick);
+        self.written(key).map(|_| value)
+    }
+
+    /// The keys, for picking among them.
+    pub fn outline(&self) -> Vec<Key<'_>> {
+        let key = |(text, value): (_, &[u8])| Key { text, holds_array: value.starts_with(b"[") };
+        self.members().map(key).collect()
     }
 
     /// The text of the value under `key`, unless there is none or it is `null`.
@@ -75,7 +79,7 @@ impl<'a> Object<'a> {
     }
 
     /// The same, even if it is `null`.
-    pub fn written(&self, key: &str) -> Result<Option<&'a [u8]>, Error> {
+    fn written(&self, key: &str) -> Result<Option<&'a [u8]>, Error> {
         let mut values = self.members().filter(|&(found, _)| found == key).map(|(_, value)| value);
         let first = values.next();
         if values.next().is_some() {
@@ -86,6 +90,14 @@ impl<'a> Object<'a> {
 
     pub fn require(&self, key: &str) -> Result<&'a [u8], Error> {
         self.get(key)?.ok_or_else(|| self.cursor.error(Kind::NoKey(shorten(key.as_bytes()))))
+    }
+
+    /// The error for a key that can't be picked.
+    pub fn error(&self, kind: Kind) -> Error {
+        match kind {
+            Kind::TwoColumns => self.cursor.error_about(self.cursor.rest(), kind),
+            _ => self.cursor.error(kind),
+        }
     }
 
     /// The index of the one code that a `value` of this object holds.
@@ -116,7 +128,7 @@ fn placed(error: &serde_json::Error, object: &Cursor<'_>) -> Error {
 }
 
 /// Unlike a map, this keeps a key that stands twice.
-struct Members<'a>(Vec<(Key<'a>, &'a RawValue)>);
+struct Members<'a>(Vec<(Decoded<'a>, &'a RawValue)>);
 
 impl<'a> Deserialize<'a> for Members<'a> {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {

@@ -22,18 +22,16 @@ pub struct RecordParser {
     unfit_len: usize,
 }
 
-/// What a record holds. Each range is where a value lies in the text.
+/// What a record holds.
 struct Values {
     code: Result<u32, Error>,
-    /// The value that is no code, if nothing else is wrong.
-    bad_value: Option<Range<usize>>,
+    /// Where the name of its set lies in the text.
     set: Range<usize>,
-    start: Range<usize>,
 }
 
 impl From<Error> for Values {
     fn from(error: Error) -> Values {
-        Values { code: Err(error), bad_value: None, set: 0..0, start: 0..0 }
+        Values { code: Err(error), set: 0..0 }
     }
 }
 
@@ -48,7 +46,6 @@ impl RecordParser {
             if let Some(keys) = &self.keys
                 && self.frames.is_between_objects()
                 && !cursor.context.is_in_comment
-                && keys.start.is_some() == sink.rules.start_column.is_some()
             {
                 let may_have_start = sink.notes.has(&Remark::UnreadStart);
                 while let Some(end) = self.take_plain(keys, cursor, may_have_start, sink) {
@@ -65,10 +62,8 @@ impl RecordParser {
                 cursor.count_to(record.start);
             }
             let spans_lines = memchr::memchr2(b'\n', b'\r', text).is_some();
-            add_spans(values.set, values.start, record, spans_lines, cursor.bytes, sink);
-            if let Some(bad) = sink.batch.push(values.code) {
-                bad.cell = values.bad_value.map(Span::new);
-            }
+            add_spans(values.set, record, spans_lines, cursor.bytes, sink);
+            sink.batch.push(values.code);
         }
     }
 
@@ -88,12 +83,10 @@ impl RecordParser {
 
         let mut code = None;
         let mut set = None;
-        let mut start_of_set = None;
         let mut scanner = Scanner::new(text, start);
         scanner.object(|key, value| {
             let is_repeat = key == keys.code.as_bytes() && code.replace(value.clone()).is_some()
-                || keys.is_set(key) && set.replace(value.clone()).is_some()
-                || keys.is_start(key) && start_of_set.replace(value).is_some();
+                || keys.is_set(key) && set.replace(value).is_some();
             let needs_a_message =
                 rules.appends(key) || !may_have_start && keys.is_unread_start(key, rules);
             (!is_repeat && !needs_a_message).then_some(())
@@ -112,7 +105,7 @@ impl RecordParser {
             Some(_) => set.filter(|set| &text[set.clone()] != b"null")?,
             None => 0..0,
         };
-        add_spans(set, start_of_set.unwrap_or(0..0), start..end, spans_lines, text, sink);
+        add_spans(set, start..end, spans_lines, text, sink);
         sink.batch.indices.push(index);
         Some(end)
     }
@@ -146,9 +139,6 @@ impl RecordParser {
                 Err(error) => return self.pass_unfit(error, &cursor).map(Values::from),
             },
         };
-        if keys.start.is_none() {
-            keys.start = object.given_key(sink.rules.start_column.as_slice()).map(str::to_owned);
-        }
         if object.keys().any(|key| keys.is_unread_start(key.as_bytes(), sink.rules)) {
             sink.note(Remark::UnreadStart, &cursor);
         }
@@ -169,11 +159,10 @@ impl RecordParser {
     }
 }
 
-/// Adds where a record lies, and its set and start, as far as the rules ask for them.
+/// Adds where a record lies, and its set, as far as the rules ask for them.
 #[inline(always)]
 fn add_spans(
     set: Range<usize>,
-    start: Range<usize>,
     record: Range<usize>,
     spans_lines: bool,
     text: &[u8],
@@ -181,9 +170,6 @@ fn add_spans(
 ) {
     if rules.reads_sets {
         batch.sets.push(Span::new(set));
-    }
-    if rules.start_column.is_some() {
-        batch.starts.push(Span::new(start));
     }
     if rules.keeps_records() {
         // The new key takes the place of the closing brace, and of any spaces before that.
@@ -195,15 +181,10 @@ fn add_spans(
 
 fn values_in(object: &Object<'_>, keys: &Keys, rules: &Rules<'_>) -> Result<Values, Error> {
     object.expect_none_of(rules.appended)?;
-    let range_of = |value| object.cursor.range_of(value);
     let code = object.require(&keys.code).and_then(|value| object.code(value, rules));
-    let bad_value = object.written(&keys.code)?.filter(|_| code.is_err()).map(range_of);
-    let set = keys.set.as_ref().map(|key| object.require(key)).transpose();
-    // Of two errors, that of the code is told.
-    let set = match set {
-        Ok(set) => set.map_or(0..0, range_of),
-        Err(error) => return Err(code.err().unwrap_or(error)),
-    };
-    let start = keys.start.as_ref().map(|key| object.written(key)).transpose()?.flatten();
-    Ok(Values { code, bad_value, set, start: start.map_or(0..0, range_of) })
+    match keys.set.as_ref().map(|key| object.require(key)).transpose() {
+        Ok(set) => Ok(Values { code, set: set.map_or(0..0, |set| object.cursor.range_of(set)) }),
+        // Of two errors, that of the code is told.
+        Err(error) => Err(code.err().unwrap_or(error)),
+    }
 }

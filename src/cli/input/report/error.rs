@@ -1,11 +1,11 @@
 //! What can be wrong with a user's text.
 
-use std::{fmt, io};
+use std::fmt;
 
 use crate::cli::shared::shorten;
 
 /// Something wrong in a user's text.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub struct Error {
     pub kind: Kind,
     pub place: Place,
@@ -21,10 +21,10 @@ pub struct Place {
 }
 
 /// The cause of an [`Error`], and the way out where there is one.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Kind {
     #[error("can't be read: {0}")]
-    Unreadable(io::Error),
+    Unreadable(String),
     #[error("this is a binary file; save it as CSV or text, in UTF-8 or in UTF-16 with a BOM")]
     Binary,
     #[error("is longer than the limit of 4 KiB for a word")]
@@ -124,6 +124,12 @@ pub enum Kind {
     StrayQuote,
     #[error("the row has no name of a set")]
     NoSet,
+    #[error("the object names no set; give it the key \"set\", or pick another with --set-column")]
+    NoSetKey,
+    #[error("the row has no code, although its set has other rows")]
+    BlankRow,
+    #[error("this row belongs to a set that an earlier object has given as a whole")]
+    RowOfWholeSet,
     #[error("the row has more cells than the header")]
     LongRow,
     #[error("the row has no code in column {0}")]

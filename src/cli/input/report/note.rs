@@ -14,7 +14,10 @@ pub struct Note {
 /// What a note says. Its text is at the end of this file.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remark {
-    Titles { first: String, more: usize },
+    Titles {
+        first: String,
+        more: usize,
+    },
     SkippedRow,
     SkippedCodes,
     CommentLikeHeader,
@@ -25,7 +28,8 @@ pub enum Remark {
     CasesAsTargets,
     LikeANumber,
     CommentedCase,
-    AlikeNames,
+    /// On the names of sets, in the words that Python uses too.
+    Names(String),
     LabelWithoutList,
     ListInProse,
     ZeroLikeHeader,
@@ -59,8 +63,13 @@ impl Notes {
     }
 
     /// Adds those that another has handed out.
-    pub fn extend(&mut self, notes: Vec<Note>) {
+    pub fn extend(&mut self, notes: impl IntoIterator<Item = Note>) {
         self.all.extend(notes);
+    }
+
+    /// Adds those of `other` whose kinds are new here.
+    pub fn merge(&mut self, other: Notes) {
+        other.all.into_iter().for_each(|note| self.add(note.remark, || note.place));
     }
 
     /// Whether there is a remark of this kind.
@@ -72,16 +81,26 @@ impl Notes {
         self.all.len()
     }
 
-    /// Those that have been added since the last call, in the order of their lines.
+    /// Those that have not been handed out yet, in the order of their lines.
     pub fn take_new(&mut self) -> Vec<Note> {
-        let mut new = self.all[self.taken..].to_vec();
+        self.take_up_to(None)
+    }
+
+    /// The same up to a line, if one is given. The others stay for later.
+    pub fn take_up_to(&mut self, line: Option<u64>) -> Vec<Note> {
+        let new = &mut self.all[self.taken..];
         new.sort_by_key(Note::line);
-        self.taken = self.all.len();
-        new
+        let count = new.partition_point(|note| line.is_none() || note.line() <= line);
+        self.taken += count;
+        new[..count].to_vec()
     }
 }
 
 impl Note {
+    pub fn new(place: Place, remark: Remark) -> Note {
+        Note { place, remark }
+    }
+
     pub fn line(&self) -> Option<u64> {
         self.place.line
     }
@@ -123,11 +142,9 @@ impl fmt::Display for Note {
             Remark::ZeroLikeHeader => {
                 "read this 0 as a code; if it is a column's name, use --column 0"
             }
-            Remark::AlikeNames => {
-                "read this row as a new set, although its name is nearly that of an earlier one"
-            }
+            Remark::Names(text) => text,
             Remark::UnreadStart => {
-                "did not read this start; one is set by --start, in a file of sets by --start-column, or in a JSON case or set by the key \"start\""
+                "did not read this start; one is set by --start, in a file of deadends or sets by --start-column, or in a JSON case or set by the key \"start\""
             }
             Remark::DoubtfulQuotes(Quotes::JoinRows) => {
                 "read the lines between these quotes as one cell, although each looks like a row; if a quote is text, such as a ditto mark, write it as \"\"\"\""

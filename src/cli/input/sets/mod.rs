@@ -1,23 +1,39 @@
 //! A file of many sets of deadends: rows of `set,deadend`, JSON objects, or a list on each line.
+//!
+//! ```text
+//! rows of CSV     ->  the parser of lists  ->  groups  ->  sets
+//! anything else   ->  parser, part, shape  ->
+//! ```
+//!
+//! Whole sets are handed out as they come, since a script may be waiting for each table. Rows may come
+//! in any order, so from the first row on, the rest of the file is read at once, on all cores.
 
 mod by_cell;
-mod lines;
-mod rows;
+mod groups;
+mod parser;
+mod part;
+mod shape;
 mod syntax;
 
-use std::vec;
+use std::sync::Mutex;
+
+use anyhow::Result;
 
 pub use self::by_cell::ByCell;
-use self::lines::SetLines;
-use self::rows::Gathered;
+use self::groups::Groups;
+use self::parser::{SetBatch, SetParser};
 pub use self::syntax::CellSyntax;
+use super::batch::Text;
 use super::detect::{self, SetsForm};
 use super::list::List;
 use super::problem::Set;
+use super::reader::{Parser, Reader};
 use super::report::{Error, Kind, Note, Notes, Place};
 use super::rules::{NamesFound, Rules};
 use super::text::{Stream, Unit};
 use crate::Code;
+use crate::cli::mutex::hold;
+use crate::cli::pipeline::{self, Worker};
 use crate::cli::shared::SetName;
 
 /// A set from a file of them.
@@ -32,66 +48,175 @@ pub struct NamedSet {
     pub found: NamesFound,
 }
 
-/// Reads a file of sets.
+/// Reads a file of sets. Unless the rules read sets, it is one set, to which every row belongs.
 pub struct Sets<'a> {
-    /// Those that have been read. Rows come in any order, so they are all read first.
-    ready: vec::IntoIter<NamedSet>,
-    /// The others, which are read as they are asked for.
-    lines: Option<SetLines<'a>>,
-    notes: Notes,
+    groups: Groups<'a>,
+    /// The part of the file that is still to be read.
+    rest: Option<Reader<'a, SetParser>>,
+    /// What is wrong with the first line as a header. If it is no set either, that says more.
+    as_header: Option<Error>,
+    /// The error for a file that turns out to lack the name of `--start-column`.
+    without_starts: Option<Error>,
+    /// What has ended the reading. It comes after the sets that are ready.
+    error: Option<anyhow::Error>,
+    /// The line up to which notes are due. With none, all are.
+    notes_end: Option<u64>,
 }
 
 impl<'a> Sets<'a> {
-    /// `start` is for the sets that have none of their own.
-    pub fn new(mut stream: Stream<'a>, start: Code, rules: Rules<'a>) -> anyhow::Result<Sets<'a>> {
-        let rules = Rules { reads_sets: true, ..rules };
+    /// Reads up to the first set. `start` is for the sets that have none of their own.
+    pub fn new(mut stream: Stream<'a>, start: Code, rules: Rules<'a>) -> Result<Sets<'a>, Error> {
         let file = stream.whole();
-        let mut has_starts = false;
-        let sets = match stream.parse(Unit::HeldCase, |cursor| detect::sets(cursor, &rules))? {
-            SetsForm::Rows(form) => {
-                let Gathered { sets, found, notes } =
-                    rows::gather(List::after(*form, stream, rules), start)?;
-                has_starts = found.start_column;
-                Sets { ready: sets.into_iter(), lines: None, notes }
-            }
-            SetsForm::Lines { as_header } => {
-                let mut lines = SetLines::new(stream, start, rules, as_header);
-                let (mut ready, mut notes) = (Vec::new(), Notes::default());
-                // Not every set need have the key. But if it is mistyped, none may be handed out.
-                while rules.start_column.is_some()
-                    && !has_starts
-                    && let Some(named) = lines.next(&mut notes)?
-                {
-                    has_starts = ready.push_mut(named).found.start_column;
-                }
-                Sets { ready: ready.into_iter(), lines: Some(lines), notes }
+        let form = stream.parse(Unit::HeldCase, |cursor| detect::sets(cursor, &rules))?;
+        let (syntax, found) = match &form {
+            SetsForm::Rows(form) => (CellSyntax::Csv, form.found),
+            SetsForm::Lines { .. } => {
+                (CellSyntax::Json, NamesFound { start_column: false, ..NamesFound::ALL })
             }
         };
-        match rules.start_column {
-            Some(name) if !has_starts => Err(file.error(Kind::NoSuchStartColumn, name).into()),
-            _ => Ok(sets),
+        let mut sets = Sets {
+            groups: Groups::new(rules, syntax, start, found),
+            rest: None,
+            as_header: None,
+            without_starts: rules
+                .start_column
+                .map(|name| file.clone().error(Kind::NoSuchStartColumn, name)),
+            error: None,
+            notes_end: None,
+        };
+        if !rules.reads_sets {
+            sets.groups.open_only_set(file);
+        }
+        match form {
+            SetsForm::Rows(form) => {
+                if let Some(error) = sets.without_starts.take_if(|_| !found.start_column) {
+                    return Err(error);
+                }
+                let reader = List::after(*form, stream, rules).reader;
+                let outcome = gather(reader, &mut sets.groups, Groups::add_batch);
+                sets.end(outcome);
+            }
+            SetsForm::Lines { as_header } => {
+                sets.rest =
+                    Some(Reader::new(stream, rules, SetParser::default(), Notes::default()));
+                sets.as_header = as_header;
+                sets.read_until_ready();
+            }
+        }
+        Ok(sets)
+    }
+
+    /// The notes that are due since the last call: those up to the last set or error.
+    pub fn take_notes(&mut self) -> Vec<Note> {
+        self.groups.notes.take_up_to(self.notes_end)
+    }
+
+    /// How far the reading has come, in bytes, unless it has ended.
+    pub fn consumed(&self) -> Option<u64> {
+        self.rest.as_ref().map(Reader::consumed)
+    }
+
+    fn read_until_ready(&mut self) {
+        let mut batch = SetBatch::default();
+        // Not every set need have a start. But if its key is mistyped, none may be handed out.
+        while (self.groups.ready.is_empty() || self.lacks_starts())
+            && let Some(mut reader) = self.rest.take()
+        {
+            let has_batch = reader.read(&mut batch);
+            let as_header = self.as_header.take();
+            self.groups.notes.extend(reader.take_notes());
+            match has_batch.map_err(|error| as_header.unwrap_or(error)) {
+                Ok(true) => self.go_on(reader, &batch),
+                Ok(false) => self.end(Ok(())),
+                Err(error) => self.end(Err(error.into())),
+            }
         }
     }
 
-    /// The notes that have come up since the last call.
-    pub fn take_notes(&mut self) -> Vec<Note> {
-        self.notes.take_new()
+    /// Adds the `batch` that the reader has just given. After a row, it reads all the rest too.
+    fn go_on(&mut self, reader: Reader<'a, SetParser>, batch: &SetBatch) {
+        match self.groups.add_objects(batch, &mut reader.text()) {
+            Err(error) => self.end(Err(error.into())),
+            Ok(()) if self.groups.has_rows() => {
+                let outcome = gather(reader, &mut self.groups, Groups::add_objects);
+                self.end(outcome);
+            }
+            Ok(()) => self.rest = Some(reader),
+        }
     }
 
-    /// How far the reading has come, in bytes, unless it had to end before the first set.
-    pub fn consumed(&self) -> Option<u64> {
-        self.lines.as_ref().map(SetLines::consumed)
+    fn lacks_starts(&self) -> bool {
+        self.without_starts.is_some() && !self.groups.has_starts
+    }
+
+    fn end(&mut self, outcome: Result<()>) {
+        self.groups.note_spellings();
+        self.error = outcome.err();
+        if self.error.is_none() {
+            self.groups.close();
+        }
+        // An export of no rows has no keys either.
+        let is_empty = |named: &NamedSet| named.name.is_none() && named.set.deadends.is_empty();
+        if self.lacks_starts() && !self.groups.ready.iter().all(is_empty) {
+            self.groups.ready.clear();
+            self.error = self.error.take().or(self.without_starts.take().map(Into::into));
+        }
     }
 }
 
 impl Iterator for Sets<'_> {
-    type Item = Result<NamedSet, Error>;
+    type Item = Result<NamedSet>;
 
-    fn next(&mut self) -> Option<Self::Item> {
-        self.ready.next().map(Ok).or_else(|| self.lines.as_mut()?.next(&mut self.notes).transpose())
+    fn next(&mut self) -> Option<Result<NamedSet>> {
+        self.read_until_ready();
+        let next = self.groups.ready.pop_front().map(Ok).or_else(|| self.error.take().map(Err));
+        self.notes_end = match &next {
+            Some(Ok(named)) if self.rest.is_some() || self.error.is_some() => named.place.line,
+            Some(Err(error)) => error.downcast_ref::<Error>().and_then(|error| error.place.line),
+            _ => None,
+        };
+        next
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.ready.len(), self.lines.is_none().then_some(self.ready.len()))
+        let count = self.groups.ready.len() + usize::from(self.error.is_some());
+        (count, self.rest.is_none().then_some(count))
+    }
+}
+
+/// Reads to the end. Any thread parses the batches, and they are added to the groups in order.
+fn gather<'a, P: Parser>(
+    reader: Reader<'_, P>,
+    groups: &mut Groups<'a>,
+    add: AddBatch<'a, P::Batch>,
+) -> Result<()> {
+    let gatherer = Gatherer { groups: Mutex::new(groups), add };
+    pipeline::run(reader, pipeline::thread_count, || &gatherer)
+}
+
+type AddBatch<'a, Batch> = fn(&mut Groups<'a>, &Batch, &mut Text<'_>) -> Result<(), Error>;
+
+struct Gatherer<'g, 'a, Batch> {
+    groups: Mutex<&'g mut Groups<'a>>,
+    add: AddBatch<'a, Batch>,
+}
+
+impl<Batch> Worker<Batch> for &Gatherer<'_, '_, Batch> {
+    type Draft = ();
+
+    const ACTIVITY: &'static str = "reading sets";
+
+    fn draft(&mut self, _: &Batch, _: Text<'_>, (): &mut ()) {}
+
+    fn deliver(
+        &mut self,
+        batch: &Batch,
+        mut text: Text<'_>,
+        notes: Vec<Note>,
+        (): &mut (),
+    ) -> Result<()> {
+        let mut groups = hold(&self.groups);
+        groups.notes.extend(notes);
+        Ok((self.add)(&mut groups, batch, &mut text)?)
     }
 }

@@ -5,7 +5,10 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 
 use crate::cli::input::batch::RecordKind;
-use crate::cli::shared::{SetName, trim};
+use crate::cli::input::report::{Error, Place};
+use crate::cli::input::rules::Rules;
+use crate::cli::input::whole;
+use crate::cli::shared::{SetName, is_blank, trim};
 
 /// How the cells of a file are written.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,11 +32,38 @@ impl CellSyntax {
         }
     }
 
-    /// The text of a cell, without the spaces around it. That of `null` is empty.
-    pub(super) fn content(self, written: &[u8]) -> Cow<'_, [u8]> {
+    /// The codes in a cell of deadends, unless it is blank.
+    pub(super) fn deadends(
+        self,
+        written: &[u8],
+        rules: &Rules<'_>,
+        place: impl FnOnce() -> Place,
+    ) -> Result<Option<Vec<u32>>, Error> {
+        let content = self.content(written);
+        let codes = (!is_blank(&content)).then(|| whole::list_in_cell(&content, rules));
+        codes.transpose().map_err(|error| Error { place: place(), ..error })
+    }
+
+    /// The code in a cell of starts, unless it is blank.
+    #[inline]
+    pub(super) fn start(
+        self,
+        written: &[u8],
+        rules: &Rules<'_>,
+        place: impl FnOnce() -> Place,
+    ) -> Result<Option<u32>, Error> {
+        // Fast path, as every row may repeat the start of its set.
+        if let Some(index) = rules.parse_maybe_quoted(written) {
+            return Ok(Some(index));
+        }
+        let content = self.content(written);
+        (!is_blank(&content)).then(|| rules.only_code(&content, place)).transpose()
+    }
+
+    /// The text of a cell, without the spaces around it.
+    fn content(self, written: &[u8]) -> Cow<'_, [u8]> {
         match (self, trim(written)) {
             (CellSyntax::Csv, [b'"', text @ .., b'"']) => trim(text).replace("\"\"", "\"").into(),
-            (CellSyntax::Json, b"null") => Cow::default(),
             (CellSyntax::Json, value) if let Some(text) = json_string(value) => {
                 trim(text.as_bytes()).to_vec().into()
             }

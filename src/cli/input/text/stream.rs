@@ -182,8 +182,9 @@ impl<'a> Stream<'a> {
                 None if self.read_len() == 0 && self.is_long_file() => self.block_len.div_ceil(16),
                 None => self.block_len,
             };
-            self.fill(len)
-                .map_err(|error| self.place.clone().error(Kind::Unreadable(error), ""))?;
+            self.fill(len).map_err(|error| {
+                self.place.clone().error(Kind::Unreadable(error.to_string()), "")
+            })?;
         }
     }
 

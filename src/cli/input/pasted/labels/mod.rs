@@ -264,6 +264,9 @@ impl Labels {
         let stem = plain.trim_end_matches(|last: char| last.is_ascii_digit());
         let name = match rules.name(&plain) {
             given @ Name::Given(_) => given,
+            Name::Unknown if word.closes_quote && rules.is_key_like_a_start(word.text) => {
+                Name::Start
+            }
             _ => rules.name(stem),
         };
         let stands_alone = self.phrase_len == 1 + usize::from(is_second_half);

@@ -1,0 +1,60 @@
+//! What the rows of one set come to.
+
+use super::name::trim;
+
+/// The deadends and the start that a set's rows have given so far, as indices. `P` tells where a row
+/// stands.
+pub struct Group<P> {
+    pub deadends: Vec<u32>,
+    pub start: Option<u32>,
+    /// Its only row, if that has no deadend. Such a row stands for the empty set. Beside other rows it
+    /// is more likely a cell that has lost its code.
+    pub blank_row: Option<P>,
+}
+
+impl<P> Group<P> {
+    /// Adds the deadends of some rows. It fails with the place of an earlier blank row.
+    #[inline]
+    pub fn add_deadends(&mut self, deadends: &[u32]) -> Result<(), P> {
+        if let Some(blank_row) = self.blank_row.take() {
+            return Err(blank_row);
+        }
+        self.deadends.extend(deadends.iter().copied());
+        Ok(())
+    }
+
+    /// Adds a row with no deadend. It fails with that row's place, unless the row is the first.
+    pub fn add_blank_row(&mut self, place: P) -> Result<(), P> {
+        if self.blank_row.take().is_some() || !self.deadends.is_empty() {
+            return Err(place);
+        }
+        self.blank_row = Some(place);
+        Ok(())
+    }
+
+    /// Takes the start of a row. It fails with another one that an earlier row has given.
+    #[inline]
+    pub fn add_start(&mut self, start: u32) -> Result<(), u32> {
+        match *self.start.get_or_insert(start) {
+            earlier if earlier != start => Err(earlier),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<P> Default for Group<P> {
+    fn default() -> Group<P> {
+        Group { deadends: Vec::new(), start: None, blank_row: None }
+    }
+}
+
+/// Whether a cell of deadends or of starts is empty, or holds what a database writes for no value.
+/// Grouping the rows of a left join puts that in brackets.
+pub fn is_blank(cell: &[u8]) -> bool {
+    let is_null = |text: &[u8]| matches!(text, b"NULL" | b"null" | b"NA" | b"\\N");
+    match trim(cell) {
+        [] => true,
+        [b'[', inside @ .., b']'] | [b'{', inside @ .., b'}'] => is_null(inside.trim_ascii()),
+        text => is_null(text),
+    }
+}
