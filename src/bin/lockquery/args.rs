@@ -81,6 +81,10 @@ pub struct Args {
     #[arg(conflicts_with_all = ["deadends", "cases"])]
     pub start_column: Option<String>,
 
+    /// Take a set that --sets lacks to have no deadends
+    #[arg(long, requires = "sets", help_heading = "Tables")]
+    pub absent_as_empty: bool,
+
     /// Exit with 3 if the table is not for the lock, rather than search
     #[arg(long, requires = "source", help_heading = "Tables")]
     pub no_fallback: bool,

@@ -77,7 +77,7 @@ impl Answerer<CaseBatch> for Cases<'_, '_> {
                 self.last.insert((case.set.clone(), choice))
             }
         };
-        output.fall_back(choice.fallback.as_deref())?;
+        output.fall_back(first, choice.fallback.as_deref())?;
         if choice.is_searching() {
             output.expect_turn()?;
         }

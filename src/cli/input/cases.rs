@@ -158,7 +158,10 @@ impl Items for CaseBatch {
         self.cases.iter_mut().filter_map(|case| case.as_mut().err()?.place.line.as_mut())
     }
 
-    fn line(&self, at: usize, _: &mut Text<'_>) -> Option<u64> {
-        self.cases[at].as_ref().err()?.place.line
+    fn line(&self, at: usize, text: &mut Text<'_>) -> Option<u64> {
+        match &self.cases[at] {
+            Ok(_) => text.0.count_to(self.objects.get(at)?.range().start),
+            Err(error) => error.place.line,
+        }
     }
 }

@@ -20,6 +20,8 @@ use crate::args::Args;
 pub struct NamedLocks<'a> {
     folder: Option<NamedFolder<'a>>,
     sets: Option<SetsFile>,
+    /// Under `--absent-as-empty`, what answers for every set that `sets` lacks.
+    empty_set: Option<Arc<Choice<'static>>>,
     changes: &'a Changes,
     /// That of `--start`, which overrides each lock's own.
     start: Option<Code>,
@@ -41,7 +43,9 @@ impl<'a> NamedLocks<'a> {
                 folder.display()
             );
         }
+        let empty_set = || Choice::for_lock(changes.apply(Lock::new(start))?, Offer::Nothing);
         Ok(NamedLocks {
+            empty_set: args.absent_as_empty.then(empty_set).transpose()?.map(Arc::new),
             folder: args.dir.as_deref().map(NamedFolder::at),
             sets,
             changes,
@@ -54,6 +58,11 @@ impl<'a> NamedLocks<'a> {
     /// Which of the names that the user gave are those of `--sets`.
     pub fn found(&self) -> NamesFound {
         self.sets.as_ref().map_or(NamesFound::NONE, |file| file.found)
+    }
+
+    /// What answers for a set that `--sets` lacks, if that is to count as empty.
+    pub fn stand_in_for(&self, name: &SetName) -> Option<&Arc<Choice<'static>>> {
+        self.empty_set.as_ref().filter(|_| self.sets.as_ref().is_some_and(|file| file.lacks(name)))
     }
 
     pub fn kept(&self) -> MutexGuard<'_, Kept> {
@@ -89,6 +98,18 @@ impl<'a> NamedLocks<'a> {
         if let Some(start) = self.start {
             lock.set_start(start)?;
         }
-        Choice::for_lock_if(self.changes.apply(lock)?, offer, has_right_wheels)
+        let mut choice = Choice::for_lock_if(self.changes.apply(lock)?, offer, has_right_wheels)?;
+        // The folder may have been rebuilt since the sets were read.
+        if choice.has_other_table()
+            && self.start.is_none()
+            && self.changes.is_empty()
+            && let Some((reason, file)) = choice.fallback.as_mut().zip(self.sets.as_ref())
+        {
+            *reason += &format!(
+                "; either the table or what this run read from {} is out of date",
+                file.name
+            );
+        }
+        Ok(choice)
     }
 }

@@ -146,6 +146,13 @@ impl<'a> Choice<'a> {
         self.settled.get().is_none()
     }
 
+    /// Whether it was offered a sound table that is for another lock.
+    pub fn has_other_table(&self) -> bool {
+        let differs =
+            |solver: &SolverWithOffer<'_>| solver.borrow_dependent().difference().is_some();
+        hold(&self.searching).as_ref().or(self.settled.get()).is_some_and(differs)
+    }
+
     /// About how many bytes it holds.
     pub fn size(&self) -> usize {
         let size_of = |solver: &SolverWithOffer<'_>| {

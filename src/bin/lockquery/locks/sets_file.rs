@@ -13,7 +13,7 @@ use locktable::{Code, Lock};
 use crate::args::Args;
 
 pub struct SetsFile {
-    name: String,
+    pub name: String,
     sets: HashMap<SetName, NamedSet>,
     /// Which of the names that the user gave are this file's.
     pub found: NamesFound,
@@ -46,8 +46,14 @@ impl SetsFile {
         Ok(file)
     }
 
+    pub fn lacks(&self, name: &SetName) -> bool {
+        !self.sets.contains_key(name)
+    }
+
     pub fn lock(&self, name: &SetName) -> Result<Lock> {
-        let named = self.sets.get(name).with_context(|| format!("{} lacks it", self.name))?;
+        let named = self.sets.get(name).with_context(|| {
+            format!("{} lacks it; if it has no deadends, use --absent-as-empty", self.name)
+        })?;
         Ok(named.set.lock())
     }
 

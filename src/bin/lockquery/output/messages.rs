@@ -78,10 +78,22 @@ impl<'a> Turn<'a> {
     /// Adds the error of a row to the messages, after the notes up to its line.
     pub fn add_error(&mut self, row: usize, cause: &str) {
         let line = (self.line_of_row)(row);
+        self.add_notes_up_to(line);
+        self.messages.error(format_args!("{}: {cause}", Place::shown(self.name, line)));
+    }
+
+    /// Adds the notes up to a row's line. If that is not known it adds them all, so that none is lost.
+    pub fn add_notes_up_to_row(&mut self, row: usize) {
+        if self.notes.peek().is_some() {
+            let line = (self.line_of_row)(row);
+            self.add_notes_up_to(line.or(Some(u64::MAX)));
+        }
+    }
+
+    fn add_notes_up_to(&mut self, line: Option<u64>) {
         while let Some(note) = self.notes.next_if(|note| note.line() <= line) {
             self.messages.note(note);
         }
-        self.messages.error(format_args!("{}: {cause}", Place::shown(self.name, line)));
     }
 
     pub fn add_remaining_notes(&mut self) {

@@ -148,19 +148,30 @@ impl Output<'_> {
         Ok(())
     }
 
-    /// [`Run::fall_back`], after the answers so far, if there is a `reason`.
-    pub fn fall_back(&mut self, reason: Option<&str>) -> Result<(), Halt> {
+    /// [`Run::fall_back`], after all that comes before a `row`, if there is a `reason`.
+    pub fn fall_back(&mut self, row: usize, reason: Option<&str>) -> Result<(), Halt> {
         match reason {
             Some(reason) if !self.run.has_fallen_back.load(Ordering::Relaxed) => {
-                self.flush()?;
+                self.flush_up_to(row)?;
                 Ok(self.run.fall_back(reason)?)
             }
             _ => Ok(()),
         }
     }
 
+    /// Writes the answers and the errors so far, and the notes up to a `row`'s line. A message on that
+    /// row then comes in its order.
+    pub fn flush_up_to(&mut self, row: usize) -> Result<(), Halt> {
+        self.flush()?;
+        if let Some(turn) = &mut self.turn {
+            turn.add_notes_up_to_row(row);
+            turn.messages.write();
+        }
+        Ok(())
+    }
+
     /// Writes the answers and the errors so far.
-    pub fn flush(&mut self) -> Result<(), Halt> {
+    fn flush(&mut self) -> Result<(), Halt> {
         self.write(false)
     }
 
@@ -243,8 +254,8 @@ impl<A> Worker<'_, A> {
             }
             match self.answerer.answer_some(batch, *answered, text, output) {
                 Ok(count) => *answered += count,
-                // The answers before a failure are still written.
-                Err(halt) => return output.flush().and(Err(halt)),
+                // The answers and the notes before a failure are still written.
+                Err(halt) => return output.flush_up_to(*answered).and(Err(halt)),
             }
         }
         output.write(true)

@@ -4,6 +4,7 @@ mod familiar;
 
 use std::mem::ManuallyDrop;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -38,10 +39,12 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
     let style = Style::new(args, &appended, &list.records, start.wheels());
     let syntax = CellSyntax::of(&list.records);
     let all_familiar = ManuallyDrop::new(AllFamiliar::default());
+    let has_noted_absent = &AtomicBool::new(false);
     let new_answerer = || OwnSets {
         locks: &locks,
         all_familiar: &all_familiar,
         familiar: all_familiar.add_thread(),
+        has_noted_absent,
         syntax,
         wheels: start.wheels(),
         wants_routes: args.route,
@@ -62,6 +65,7 @@ struct OwnSets<'a> {
     locks: &'a NamedLocks<'a>,
     all_familiar: &'a AllFamiliar,
     familiar: Arc<Mutex<Familiar>>,
+    has_noted_absent: &'a AtomicBool,
     syntax: CellSyntax,
     wheels: usize,
     wants_routes: bool,
@@ -148,16 +152,20 @@ impl OwnSets<'_> {
         let Some(name) = self.syntax.name(cell.of(targets.text)) else {
             return fail(output, "no set is named here, by text or by a whole number");
         };
-        self.prepare_for(&name, output)?;
+        let stand_in = self.locks.stand_in_for(&name);
+        match stand_in {
+            Some(_) => self.note_absent(&name, row, output)?,
+            None => self.prepare_for(&name, row, output)?,
+        }
 
         // While this is held, no set that is let go can be added after all others were forgotten.
         let mut familiar = hold(&self.familiar);
-        let kept = self.locks.kept().get(&name);
+        let kept = stand_in.cloned().map(Ok).or_else(|| self.locks.kept().get(&name));
         let choice = match kept.unwrap_or_else(|| self.locks.open(&name)) {
             Ok(choice) => choice,
             Err(cause) => return fail(output, &cause),
         };
-        output.fall_back(choice.fallback.as_deref())?;
+        output.fall_back(row, choice.fallback.as_deref())?;
         let is_searching = choice.is_searching();
         if is_searching {
             output.expect_turn()?;
@@ -171,8 +179,20 @@ impl OwnSets<'_> {
         Ok(())
     }
 
+    /// Tells of the first set that counts as empty because `--sets` lacks it.
+    fn note_absent(&self, name: &SetName, row: usize, output: &mut Output<'_>) -> Result<(), Halt> {
+        if !self.has_noted_absent.load(Ordering::Relaxed) {
+            output.flush_up_to(row)?;
+            console::note(format_args!(
+                "took {name:?}, and any other set that --sets lacks, to have no deadends"
+            ));
+            self.has_noted_absent.store(true, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
     /// Waits for the batch's turn if the set is costly, and makes room for it if memory is short.
-    fn prepare_for(&self, name: &SetName, output: &mut Output<'_>) -> Result<(), Halt> {
+    fn prepare_for(&self, name: &SetName, row: usize, output: &mut Output<'_>) -> Result<(), Halt> {
         let kept = self.locks.kept();
         if !kept.may_grow(name) {
             return Ok(());
@@ -183,7 +203,7 @@ impl OwnSets<'_> {
         if kept.is_full(name) {
             drop(kept);
             // This also checks the tables that the answers so far have come from.
-            output.flush()?;
+            output.flush_up_to(row)?;
             if self.times_let_go() == 0 {
                 console::note(
                     "the sets don't all fit in memory, so some are fetched again; sorting the rows by set would be quicker",
