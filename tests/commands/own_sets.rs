@@ -313,3 +313,70 @@ fn a_lack_of_memory_is_an_error() {
     let line = "ulimit -d 20000; lockquery -d '' --wheels 8 55555555";
     assert_eq!(Sandbox::new().says(line, 1, "there is not enough memory"), "");
 }
+
+#[test]
+fn a_set_with_no_rows_can_count_as_empty() {
+    let sandbox = doors();
+    sandbox.write("now.csv", "set,deadend\nfront,0001\nfront,0009\n");
+    let query = "lockquery --sets now.csv --targets orders.csv";
+    sandbox.says(query, 1, "now.csv lacks it; if it has no deadends, use --absent-as-empty");
+    for (flags, expected) in
+        [("", "4\n2\n1\n"), ("--dir doors --no-fallback", "4\n2\n1\n"), ("--add-deadends 0001", "4\n4\n-1\n")]
+    {
+        let line = format!("{query} --absent-as-empty {flags} 2>notes");
+        assert_eq!(sandbox.out(&line), expected);
+        let notes = String::from_utf8(sandbox.read("notes")).unwrap();
+        assert!(notes.contains("took \"back\"") && notes.lines().count() == 1, "{notes}");
+    }
+}
+
+#[test]
+fn a_table_that_differs_from_its_set_is_not_blamed_alone() {
+    let sandbox = doors();
+    sandbox.write("old.csv", "set,deadend\nfront,0001\nback,0002\n");
+    let query = "lockquery --dir doors --sets old.csv --targets orders.csv";
+    sandbox.says(query, 0, "either the table or what this run read from old.csv is out of date");
+}
+
+#[test]
+fn nothing_is_appended_to_a_table_of_the_folder() {
+    let sandbox = doors();
+    let table = sandbox.read("doors/back.lkt");
+    for line in [
+        "echo set,target | lockquery --dir doors",
+        "lockquery --store doors -d 0001 0002",
+        "locktable build --sets sets.csv --dir doors",
+        "locktable info doors",
+    ] {
+        sandbox.says(&format!("{line} >> doors/back.lkt"), 1, "back.lkt is also the output");
+        assert_eq!(sandbox.read("doors/back.lkt"), table);
+    }
+    sandbox.says("lockquery --dir doors < orders.csv > doors/front.lkt", 1, "is also the output");
+    sandbox.out("echo x > doors/log; echo set,target | lockquery --dir doors >> doors/log");
+}
+
+#[test]
+fn a_file_of_deadends_gives_its_start_and_the_flag_overrides_it_in_a_query() {
+    let sandbox = Sandbox::new();
+    sandbox.write("front.csv", "deadend,Start Position\n0001,0003\n0009,\n");
+    sandbox.write("sets.csv", "set,deadend,Start Position\nfront,0001,0003\n");
+    sandbox.says("locktable build front.csv -o t.lkt", 0, "--start-column");
+
+    let flag = "--start-column start_position";
+    sandbox.out(&format!("locktable build front.csv {flag} --start 0007 --dir d"));
+    sandbox.out("locktable verify d/front.lkt -d 0001,0009 --start 0003");
+    sandbox.out(&format!("locktable verify d/front.lkt --deadends-file front.csv {flag}"));
+    sandbox.says(&format!("locktable verify t.lkt --deadends-file front.csv {flag}"), 3, "start");
+    for source in ["--deadends-file front.csv 0004", "--sets sets.csv --targets in"] {
+        sandbox.write("in", "set,target\nfront,0004\n");
+        assert_eq!(sandbox.out(&format!("lockquery {source} {flag}")), "1\n");
+        let line = format!("lockquery {source} {flag} --start 0006");
+        assert_eq!(sandbox.says(&line, 0, "--start overrides"), "2\n");
+    }
+}
+
+#[test]
+fn files_with_alike_names_get_a_note() {
+    let line = "echo 0001 | tee 'Hall 1.txt' > hall-01.txt; locktable build ?all*.txt --dir d";
+    Sandbox::new().says(line, 0, "their names are alike");
+}

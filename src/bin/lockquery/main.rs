@@ -21,7 +21,7 @@ mod write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use locktable::cli::{command, console, memory};
+use locktable::cli::{command, console, files, memory};
 
 use self::args::Args;
 use self::locks::{Changes, Tables};
@@ -41,6 +41,7 @@ fn run(args: Args) -> Result<()> {
     let locks = [&args.table, &args.deadends_file, &args.sets];
     let locks = locks.into_iter().filter_map(Option::as_deref);
     command::share_stdin(locks.chain(args.questions()))?;
+    args.dir.iter().chain(&args.store).try_for_each(|folder| files::expect_no_output_in(folder))?;
 
     let file = locks::open(&args)?;
     let tables = Tables::new(&args, file.as_ref())?;

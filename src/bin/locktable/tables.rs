@@ -40,6 +40,7 @@ pub fn report<T>(
 ) -> Result<()> {
     let mut tables = Vec::new();
     for path in paths {
+        files::expect_no_output_in(path)?;
         match list(path) {
             Ok(listed) => tables.extend(listed.into_iter().map(Ok)),
             Err(error) => tables.push(Err(error)),

@@ -21,6 +21,7 @@ pub use self::store::{Store, build_into};
 pub use self::table_file::{TableFile, read_table};
 use super::console;
 use super::input::Stream;
+use super::shared::tables_in;
 
 /// Whether `path` stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {
@@ -72,6 +73,21 @@ fn expect_not_output(name: &str, input: &File) -> Result<()> {
             && input.try_clone().and_then(Handle::from_file).is_ok_and(|input| input == output)
     });
     ensure!(!is_output, "{name} is also the output; write to another file");
+    Ok(())
+}
+
+/// Fails if standard output is appended to one of the tables in a `folder`, which would damage it.
+pub fn expect_no_output_in(folder: &Path) -> Result<()> {
+    // After `>` the file is empty, so the usual run is spared listing the folder.
+    let is_filled = |output: &Handle| {
+        metadata_if_regular(output.as_file()).is_some_and(|found| found.len() > 0)
+    };
+    if Handle::stdout().is_ok_and(|output| is_filled(&output)) {
+        for path in tables_in(folder).filter(|path| path.is_file()) {
+            File::open(&path)
+                .map_or(Ok(()), |table| expect_not_output(&path.display().to_string(), &table))?;
+        }
+    }
     Ok(())
 }
 

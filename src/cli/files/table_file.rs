@@ -57,7 +57,8 @@ impl TableFile {
         let found = fs::metadata(path).with_context(unreadable)?;
         // Opening anything else could block.
         ensure!(found.is_file(), "{name} is not a regular file");
-        if found.len() > SMALL_TABLE {
+        // An empty one may be the output, which `open` tells.
+        if found.len() > SMALL_TABLE || found.len() == 0 {
             return TableFile::open(path);
         }
         let bytes = fs::read(path).with_context(unreadable)?;

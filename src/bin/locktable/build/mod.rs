@@ -87,6 +87,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.output {
         return build_one(args, start, path);
     }
+    args.dir.iter().chain(&args.store).try_for_each(|folder| files::expect_no_output_in(folder))?;
 
     let (orders, total) = match &args.sets {
         Some(path) => orders_of_sets(args, start, path)?,

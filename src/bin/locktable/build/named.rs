@@ -66,7 +66,7 @@ impl<'a> NamedTables<'a> {
             self.taken.entry(name.folded_file_name()?).or_insert_with(|| (hash, place.clone()));
         ensure!(
             *first_hash == hash,
-            "{place}: another lock has the name {name:?} already, at {first}; letter case makes no difference"
+            "{place}: another lock has the name {name:?} already, at {first}; letter case, and forms such as ² for 2, make no difference"
         );
         self.names.insert(name);
 
