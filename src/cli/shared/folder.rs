@@ -3,6 +3,7 @@
 //! A table may be stored under another spelling of its name than the usual one: with its letters
 //! taken apart, or with spaces at its ends, as earlier releases kept them.
 
+use std::collections::hash_map::Entry;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -64,6 +65,38 @@ impl<'a> NamedFolder<'a> {
             by_usual
         });
         listed.get(usual).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// The file names that one build has given out. Some file systems can't tell `Front` from `front`, so
+/// on none may two such names be for different locks.
+pub struct FileNames<L> {
+    /// For each [`SetName::folded_file_name`], what stands for its lock, and what messages call its set.
+    taken: HashMap<String, (L, String)>,
+}
+
+impl<L: PartialEq> FileNames<L> {
+    /// Takes the file name of a set, unless another `lock` has it.
+    pub fn claim(
+        &mut self,
+        name: &SetName,
+        lock: L,
+        set: impl FnOnce() -> String,
+    ) -> Result<(), UnfitName> {
+        match self.taken.entry(name.folded_file_name()?) {
+            Entry::Vacant(entry) => _ = entry.insert((lock, set())),
+            Entry::Occupied(first) if first.get().0 == lock => {}
+            Entry::Occupied(first) => {
+                return Err(UnfitName::Taken { name: name.clone(), first: first.get().1.clone() });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<L> Default for FileNames<L> {
+    fn default() -> FileNames<L> {
+        FileNames { taken: HashMap::default() }
     }
 }
 

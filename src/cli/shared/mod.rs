@@ -19,7 +19,7 @@ mod folder;
 
 pub use self::alike::Spellings;
 pub use self::excerpt::shorten;
-pub use self::folder::{NamedFolder, Put, is_listed_as_table, put_table, tables_in};
+pub use self::folder::{FileNames, NamedFolder, Put, is_listed_as_table, put_table, tables_in};
 pub use self::group::{Group, is_blank};
 pub use self::name::{SetName, UnfitName, trim};
 pub use self::outlet::{Outlet, is_windows_device};

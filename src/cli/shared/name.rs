@@ -33,6 +33,10 @@ pub enum UnfitName {
     TooLong,
     #[error("the name {0:?} has a control character, which a table's name can't have")]
     Control(String),
+    #[error(
+        "another lock has the name {name:?} already, at {first}; letter case, and forms such as ² for 2, make no difference"
+    )]
+    Taken { name: SetName, first: String },
 }
 
 impl SetName {
@@ -47,6 +51,11 @@ impl SetName {
     /// The name of a file without its extension.
     pub fn of_file(path: &Path) -> Option<SetName> {
         SetName::new(path.file_stem()?.as_encoded_bytes())
+    }
+
+    /// The name of the set whose table is at `path`: `A%2FB.lkt` is that of `A/B`.
+    pub fn of_table(path: &Path) -> Option<SetName> {
+        SetName::new(unescaped(path.file_stem()?.to_str()?, cfg!(windows)).as_bytes())
     }
 
     /// The name of the set's table, in this spelling. It can't lead outside a folder.
@@ -66,7 +75,7 @@ impl SetName {
     }
 
     /// Equal for two names that some file system would give one file.
-    pub fn folded_file_name(&self) -> Result<String, UnfitName> {
+    pub(super) fn folded_file_name(&self) -> Result<String, UnfitName> {
         self.usual_file_name().map(|name| fold(&name))
     }
 
@@ -135,16 +144,37 @@ fn file_name(name: &[u8], is_for_windows: bool) -> Result<String, UnfitName> {
     if text.contains(char::is_control) {
         return Err(UnfitName::Control(shorten(name)));
     }
-    let forbidden = if is_for_windows { r#"/\<>:"|?*"# } else { r"/\" };
+    let forbidden = forbidden_in_file_names(is_for_windows);
     let is_device = is_for_windows && is_windows_device(text);
     let mut stem = String::new();
     for (at, character) in text.char_indices() {
         match forbidden.contains(character) || is_device && at == 0 {
-            true => stem += &format!("%{:02X}", u32::from(character)),
+            true => stem += &escaped(character),
             false => stem.push(character),
         }
     }
     if stem.len() > MAX_FILE_STEM { Err(UnfitName::TooLong) } else { Ok(stem + ".lkt") }
+}
+
+/// Undoes what [`file_name`] does to a stem. Any other `%` is text.
+fn unescaped(stem: &str, is_for_windows: bool) -> String {
+    let forbidden = forbidden_in_file_names(is_for_windows).chars();
+    let text = forbidden
+        .fold(stem.to_owned(), |text, mark| text.replace(&escaped(mark), &mark.to_string()));
+    let as_device = |first: char| {
+        let name = format!("{first}{}", text.strip_prefix(&escaped(first))?);
+        is_windows_device(&name).then_some(name)
+    };
+    let device = is_for_windows.then(|| ('A'..='z').find_map(as_device)).flatten();
+    device.unwrap_or(text)
+}
+
+fn forbidden_in_file_names(is_for_windows: bool) -> &'static str {
+    if is_for_windows { r#"/\<>:"|?*"# } else { r"/\" }
+}
+
+fn escaped(character: char) -> String {
+    format!("%{:02X}", u32::from(character))
 }
 
 /// Whether Windows takes a file of this name for a device, as it does whatever follows a dot.
@@ -186,6 +216,7 @@ mod tests {
         ] {
             assert_eq!(file_name(text.as_bytes(), false).unwrap(), format!("{elsewhere}.lkt"));
             assert_eq!(file_name(text.as_bytes(), true).unwrap(), format!("{windows}.lkt"));
+            assert_eq!([unescaped(elsewhere, false), unescaped(windows, true)], [text, text]);
         }
     }
 }

@@ -1,19 +1,19 @@
 //! Giving each set its path in the folder of `--dir`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use locktable::Lock;
 use locktable::cli::input::Place;
-use locktable::cli::shared::{NamedFolder, SetName};
+use locktable::cli::shared::{FileNames, NamedFolder, SetName};
 
 pub struct NamedTables<'a> {
     folder: NamedFolder<'a>,
-    /// For each [`SetName::folded_file_name`], a hash of its lock, and where it first came.
-    taken: HashMap<String, (u64, Place)>,
+    /// Each with a hash of its lock.
+    taken: FileNames<u64>,
     /// Each name in the spelling that came first.
     names: HashSet<SetName>,
     /// The files that this run reads, where one could be mistaken for a table's.
@@ -36,7 +36,7 @@ impl<'a> NamedTables<'a> {
         let inputs = inputs.filter(is_like_a_table).collect();
         Ok(NamedTables {
             folder: NamedFolder::at(folder),
-            taken: HashMap::new(),
+            taken: FileNames::default(),
             names: HashSet::new(),
             inputs,
             hasher: RandomState::new(),
@@ -62,12 +62,7 @@ impl<'a> NamedTables<'a> {
 
         let deadends = Vec::from_iter(lock.deadends().map(|code| code.index()));
         let hash = self.hasher.hash_one((lock.start(), deadends));
-        let (first_hash, first) =
-            self.taken.entry(name.folded_file_name()?).or_insert_with(|| (hash, place.clone()));
-        ensure!(
-            *first_hash == hash,
-            "{place}: another lock has the name {name:?} already, at {first}; letter case, and forms such as ² for 2, make no difference"
-        );
+        self.taken.claim(&name, hash, || place.to_string()).with_context(|| place.to_string())?;
         self.names.insert(name);
 
         let is_an_input = |path: &&PathBuf| {
