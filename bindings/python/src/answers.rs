@@ -104,7 +104,7 @@ fn look_up_in_batches<A: Answer>(
 }
 
 /// A new array, which `fill` writes.
-fn new_array<'py, A: Answer>(
+pub fn new_array<'py, A: Answer>(
     py: Python<'py>,
     shape: &[usize],
     fill: impl FnOnce(&mut [A]) -> PyResult<()>,

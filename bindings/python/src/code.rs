@@ -4,12 +4,19 @@ use locktable::{Code, CodeError};
 use numpy::PyUntypedArray;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyByteArray, PyBytes, PyInt, PyMemoryView, PyString};
+use pyo3::types::{PyBool, PyByteArray, PyBytes, PyFloat, PyInt, PyMemoryView, PyString};
 
 use crate::import_numpy;
 
 /// How many characters of a bad value a message shows.
 const SHOWN: usize = 40;
+
+/// The one role that is not that of a code.
+pub const NAME: &str = "name";
+
+/// Ends the message for a column of floats.
+pub const FOR_FLOATS: &str =
+    "; one blank cell turns a column of integers into floats, and astype(\"Int64\") turns it back";
 
 /// Why an object is not a code of the lock at hand.
 pub enum Fault {
@@ -55,6 +62,12 @@ pub fn parse(object: &Bound<'_, PyAny>, wheels: usize) -> Result<Code, Fault> {
 }
 
 fn parse_integer(object: &Bound<'_, PyAny>, wheels: usize) -> Result<Code, Fault> {
+    let index = integer(object)?.and_then(|number| number.try_into().ok());
+    index.and_then(|index| Code::from_index(index, wheels).ok()).ok_or(Fault::OutOfRange { wheels })
+}
+
+/// The integer that `object` is. There is none if it is too large.
+pub fn integer(object: &Bound<'_, PyAny>) -> Result<Option<i64>, Fault> {
     if object.is_instance_of::<PyBool>() {
         return Err(Fault::OtherType);
     }
@@ -62,13 +75,17 @@ fn parse_integer(object: &Bound<'_, PyAny>, wheels: usize) -> Result<Code, Fault
     if !object.is_instance_of::<PyInt>() && is_masked(object)? {
         return Err(Fault::Missing);
     }
+    // Fast path for the usual gaps, as an exception is slow to make.
+    if object.is_none() || object.cast_exact::<PyFloat>().is_ok_and(|float| float.value().is_nan())
+    {
+        return Err(Fault::Missing);
+    }
     let py = object.py();
-    let out_of_range = Fault::OutOfRange { wheels };
-    match object.extract::<u32>() {
+    match object.extract::<i64>() {
         // Before NumPy 2.3, its booleans pass for the integers 0 and 1.
         Ok(0 | 1) if has_type(object, &["bool", "bool_"]) => Err(Fault::OtherType),
-        Ok(index) => Code::from_index(index, wheels).or(Err(out_of_range)),
-        Err(error) if error.is_instance_of::<PyOverflowError>(py) => Err(out_of_range),
+        Ok(number) => Ok(Some(number)),
+        Err(error) if error.is_instance_of::<PyOverflowError>(py) => Ok(None),
         Err(error) if !error.is_instance_of::<PyTypeError>(py) => Err(Fault::Raised(error)),
         Err(_) if is_missing(object) => Err(Fault::Missing),
         Err(_) => Err(Fault::OtherType),
@@ -92,7 +109,7 @@ fn is_masked(object: &Bound<'_, PyAny>) -> PyResult<bool> {
 }
 
 /// Whether `object` is how Python, NumPy or pandas writes a gap. Only a NaN differs from itself.
-fn is_missing(object: &Bound<'_, PyAny>) -> bool {
+pub fn is_missing(object: &Bound<'_, PyAny>) -> bool {
     object.is_none() || has_type(object, &["NAType"]) || object.ne(object).unwrap_or(false)
 }
 
@@ -112,14 +129,20 @@ impl Fault {
     /// The exception for `object`, which stands at `place` in an array.
     pub fn raise(self, object: &Bound<'_, PyAny>, role: &str, place: &str) -> PyErr {
         let message = |reason: &str| format!("bad {role} {}{place}: {reason}", show(object));
+        let kind = if role == NAME { NAME } else { "code" };
         match self {
             Fault::Malformed(error) => PyValueError::new_err(message(&error.to_string())),
             Fault::OutOfRange { wheels } => {
                 let highest = count(wheels) - 1;
                 PyValueError::new_err(message(&format!("it is not from 0 to {highest}")))
             }
-            Fault::Missing => PyValueError::new_err(message("the code is missing")),
-            Fault::OtherType => PyTypeError::new_err(message("a code is a str or an int")),
+            Fault::Missing => PyValueError::new_err(message(&format!("the {kind} is missing"))),
+            Fault::OtherType => {
+                let is_float =
+                    object.is_instance_of::<PyFloat>() || has_type(object, &["float32", "float16"]);
+                let advice = if is_float && !place.is_empty() { FOR_FLOATS } else { "" };
+                PyTypeError::new_err(message(&format!("a {kind} is a str or an int{advice}")))
+            }
             Fault::Raised(error) => error,
         }
     }

@@ -4,13 +4,20 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use locktable::Table;
 use locktable::cli::shared::Outlet;
+use locktable::{OwnedTable, Table};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
+use crate::TableError;
+
+pub fn load(path: &Path) -> PyResult<OwnedTable<Vec<u8>>> {
+    let bytes = read(path).map_err(|error| os_error(error, path))?;
+    OwnedTable::new(bytes).map_err(|error| TableError::new_err(format!("{path:?}: {error}")))
+}
+
 /// Reads no more than the header calls for, and one byte to show that there is too much.
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+fn read(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let mut bytes = Vec::new();
     (&file).take(Table::HEADER_LEN as u64).read_to_end(&mut bytes)?;

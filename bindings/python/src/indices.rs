@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use pyo3::PyResult;
 
-use crate::work::reserve;
+use crate::work::filled;
 
 /// Small enough to stay in the cache between reading the indices and using them.
 pub const BATCH: usize = 1024;
@@ -111,9 +111,7 @@ impl<'a> Indices<'a> {
     }
 
     pub fn to_vec(&self) -> PyResult<Vec<u32>> {
-        let mut all = Vec::new();
-        reserve(&mut all, self.len())?;
-        all.resize(self.len(), NO_CODE);
+        let mut all = filled(NO_CODE, self.len())?;
         self.copy(0, &mut all);
         Ok(all)
     }
@@ -174,14 +172,22 @@ impl Layout<'_> {
 
 impl Integers<'_> {
     /// The true value at a position, even if it is no index.
+    #[inline]
     pub fn get(&self, position: usize) -> i128 {
-        let mut bytes = self.bytes[position * self.width..][..self.width].to_vec();
-        if cfg!(target_endian = "little") {
-            bytes.reverse();
+        fn at<const WIDTH: usize>(bytes: &[u8], position: usize) -> [u8; WIDTH] {
+            bytes.as_chunks().0[position]
         }
-        let is_negative = self.is_signed && bytes[0].cast_signed() < 0;
-        let sign = if is_negative { -1 } else { 0 };
-        bytes.into_iter().fold(sign, |value, byte| value << 8 | i128::from(byte))
+        let bytes = self.bytes;
+        match (self.width, self.is_signed) {
+            (1, false) => u8::from_ne_bytes(at(bytes, position)).into(),
+            (1, true) => i8::from_ne_bytes(at(bytes, position)).into(),
+            (2, false) => u16::from_ne_bytes(at(bytes, position)).into(),
+            (2, true) => i16::from_ne_bytes(at(bytes, position)).into(),
+            (4, false) => u32::from_ne_bytes(at(bytes, position)).into(),
+            (4, true) => i32::from_ne_bytes(at(bytes, position)).into(),
+            (_, false) => u64::from_ne_bytes(at(bytes, position)).into(),
+            (_, true) => i64::from_ne_bytes(at(bytes, position)).into(),
+        }
     }
 
     /// A negative integer keeps its sign bit, which puts it out of range.

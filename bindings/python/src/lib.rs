@@ -1,11 +1,13 @@
 //! The native part of the Python package. Doc comments on exported items are its docstrings.
 
 mod answers;
+mod cells;
 mod code;
 mod codes;
 mod files;
 mod indices;
 mod lock;
+mod sets;
 mod table;
 mod work;
 
@@ -16,6 +18,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
+use self::sets::NamedTables;
 use self::table::Table;
 use self::work::detach_if_long;
 
@@ -39,7 +42,7 @@ fn import_numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Table, TableError, build, load, solve};
+    use super::{NamedTables, Table, TableError, build, load, solve};
 
     #[pymodule_export]
     #[allow(non_upper_case_globals)]
@@ -72,9 +75,7 @@ fn load(source: &Bound<'_, PyAny>) -> PyResult<Table> {
         return Table::new(source);
     }
     let path: PathBuf = source.extract()?;
-    let opened = source.py().detach(|| files::read(&path).map(OwnedTable::new));
-    let table = opened.map_err(|error| files::os_error(error, &path))?;
-    table.map(Table).map_err(|error| TableError::new_err(format!("{path:?}: {error}")))
+    source.py().detach(|| files::load(&path)).map(Table)
 }
 
 /// Return the fewest turns from the start to `target`, or -1 if there is no route.

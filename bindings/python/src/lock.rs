@@ -12,12 +12,8 @@ pub fn from_arguments(
     wheels: i64,
     start: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<Lock> {
-    let zeros = Code::from_index(0, wheels.try_into().unwrap_or(0)).map_err(|_| {
-        let most = Code::MAX_WHEELS;
-        PyValueError::new_err(format!("a lock has 1 to {most} wheels, not {wheels}"))
-    })?;
-    let wheels = zeros.wheels();
-    let start = start.map_or(Ok(zeros), |start| code::extract(start, wheels, "start"))?;
+    let start = start_from_arguments(wheels, start)?;
+    let wheels = start.wheels();
     let Some(codes) = Codes::open(deadends, &Request::new(wheels, Role::Deadend))? else {
         let found = code::show(deadends);
         let message = format!("deadends are an iterable or array of codes, not {found}");
@@ -34,6 +30,15 @@ pub fn from_arguments(
         ));
     }
     Ok(lock)
+}
+
+/// The `start`, or else all zeros.
+pub fn start_from_arguments(wheels: i64, start: Option<&Bound<'_, PyAny>>) -> PyResult<Code> {
+    let zeros = Code::from_index(0, wheels.try_into().unwrap_or(0)).map_err(|_| {
+        let most = Code::MAX_WHEELS;
+        PyValueError::new_err(format!("a lock has 1 to {most} wheels, not {wheels}"))
+    })?;
+    start.map_or(Ok(zeros), |start| code::extract(start, zeros.wheels(), "start"))
 }
 
 /// Whether the deadends came as `numpy.argwhere` gives them. `[[0, 2, 0, 1]]` means 0201, and

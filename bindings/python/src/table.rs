@@ -49,7 +49,7 @@ impl Table {
 
     /// The lock's number of wheels.
     #[getter]
-    fn wheels(&self) -> usize {
+    pub fn wheels(&self) -> usize {
         self.0.table().wheels()
     }
 
@@ -60,7 +60,7 @@ impl Table {
     ///
     /// Raises `ValueError` for a code that is malformed, missing or out of
     /// range, and `TypeError` for a float or a bool.
-    fn moves<'py>(&self, codes: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    pub fn moves<'py>(&self, codes: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let py = codes.py();
         let table = self.0.table();
         if let Some(codes) = self.codes(codes)? {
@@ -167,7 +167,7 @@ impl Table {
 }
 
 impl Table {
-    fn bytes(&self) -> &[u8] {
+    pub fn bytes(&self) -> &[u8] {
         self.0.table().as_bytes()
     }
 

@@ -9,6 +9,18 @@
 """
 
 from ._native import Table, TableError, __version__, build, load, solve
+from ._sets import Sets, build_sets, load_sets
 from ._summary import Summary
 
-__all__ = ["Summary", "Table", "TableError", "__version__", "build", "load", "solve"]
+__all__ = [
+    "Sets",
+    "Summary",
+    "Table",
+    "TableError",
+    "__version__",
+    "build",
+    "build_sets",
+    "load",
+    "load_sets",
+    "solve",
+]

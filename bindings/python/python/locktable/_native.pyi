@@ -8,7 +8,15 @@ from typing_extensions import Self
 
 from ._summary import Summary
 
-__all__ = ["Table", "TableError", "__version__", "build", "load", "solve"]
+__all__ = [
+    "NamedTables",
+    "Table",
+    "TableError",
+    "__version__",
+    "build",
+    "load",
+    "solve",
+]
 
 class _Array(Protocol):
     def __array__(self) -> NDArray[Any]: ...
@@ -22,6 +30,8 @@ class _ArrowStream(Protocol):
 _Code: TypeAlias = str | int | np.integer[Any]
 _Column: TypeAlias = _Array | _ArrowArray | _ArrowStream
 _Codes: TypeAlias = _Column | Iterable[_Code] | Iterable[_Codes]
+_Name: TypeAlias = str | int | np.integer[Any]
+_Cells: TypeAlias = _Column | Iterable[_Name | None]
 _Bytes: TypeAlias = bytes | bytearray | memoryview
 _Path: TypeAlias = str | PathLike[str]
 
@@ -54,6 +64,24 @@ class Table:
     def __bytes__(self) -> bytes: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+
+@final
+class NamedTables:
+    def __new__(cls, pairs: list[tuple[_Name, Table]]) -> Self: ...
+    @staticmethod
+    def build(
+        names: _Cells, deadends: _Cells, wheels: int, start: _Code | _Cells | None
+    ) -> NamedTables: ...
+    @staticmethod
+    def load(folder: _Path) -> NamedTables: ...
+    def save(self, folder: _Path) -> None: ...
+    def moves(
+        self, names: _Name | _Cells, targets: _Code | _Codes, default: Table | None
+    ) -> int | NDArray[np.int32]: ...
+    def find(self, name: _Name) -> Table | None: ...
+    def names(self) -> list[str]: ...
+    def notes(self) -> list[str]: ...
+    def __len__(self) -> int: ...
 
 def build(deadends: _Codes, wheels: int = 4, start: _Code | None = None) -> Table: ...
 def load(source: _Path | _Bytes) -> Table: ...

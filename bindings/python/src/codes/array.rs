@@ -2,11 +2,13 @@
 
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyReadonlyArray1, PyUntypedArray};
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
 
 use super::{Codes, Request, Source, objects};
+use crate::cells::{Cells, Values};
+use crate::code::FOR_FLOATS;
 use crate::import_numpy;
 use crate::indices::{Indices, Integers, Layout};
 
@@ -37,19 +39,27 @@ pub fn open<'py>(array: &Bound<'py, PyUntypedArray>, request: &Request) -> PyRes
     if dtype.has_fields() {
         request.allow_table()?;
     }
-    let (array, first_masked) = without_mask(array)?;
+    let with_mask = array;
+    let (array, first_masked) = without_mask(with_mask)?;
     let shape = array.shape().to_vec();
     match (dtype.kind(), dtype.itemsize()) {
+        (b'm' | b'M', _) => {
+            return Err(PyTypeError::new_err(format!("a {} is no time or date", request.noun())));
+        }
+        // In a list, what is masked is `None`.
+        (kind, _) if request.wants_cells() && (first_masked.is_some() || kind == b'f') => {
+            return objects::open_flat(&with_mask.call_method0("tolist")?, shape, None, request);
+        }
         (b'i' | b'u' | b'U', 1..) => {
             let buffer = Buffer { first_masked, ..Buffer::new(&array)? };
             return Ok(Codes::new(shape, buffer, request));
         }
-        (b'm' | b'M', _) => return Err(PyTypeError::new_err("a code is no time or date")),
         // One gap turns a whole column of integers into floats, so the gap is to blame.
         (b'f', _) => {
             let first_nan = first_true(&import_numpy(py)?.call_method1("isnan", (&array,))?)?;
             if let Some(position) = first_masked.into_iter().chain(first_nan).min() {
-                return Err(request.gap(py, &shape, position));
+                let gap = request.gap(py, &shape, position);
+                return Err(PyValueError::new_err(format!("{}{FOR_FLOATS}", gap.value(py))));
             }
         }
         _ => {}
@@ -119,6 +129,17 @@ impl<'py> Source<'py> for Buffer<'py> {
             Layout::Integers(self.integers()?)
         };
         Ok(Indices::new(self.flat.len(), layout))
+    }
+
+    fn cells(&self) -> PyResult<Cells<'_>> {
+        let dtype = self.flat.dtype();
+        let values = if dtype.kind() == b'U' {
+            let characters = self.bytes.as_slice()?.as_chunks().0;
+            Values::Padded { characters, width: dtype.itemsize() / 4 }
+        } else {
+            Values::Integers(self.integers()?)
+        };
+        Ok(Cells::new(self.flat.len(), values))
     }
 
     fn first_gap(&self) -> Option<usize> {

@@ -1,10 +1,9 @@
 //! An Arrow column of text, of integers, or of keys into either; and a table of such columns.
 
 use std::borrow::Cow;
+use std::slice;
 
-use arrow_array::cast::AsArray;
 use arrow_array::ffi::FFI_ArrowSchema;
-use arrow_array::make_array;
 use arrow_data::ArrayData;
 use arrow_schema::DataType;
 use pyo3::IntoPyObjectExt;
@@ -14,6 +13,7 @@ use pyo3::prelude::*;
 use super::export::{Export, unreadable};
 use super::frame::Frame;
 use super::{Codes, Request, Source};
+use crate::cells::{Cell, Cells, Values};
 use crate::indices::{Indices, Integers, Layout, NO_CODE};
 
 /// How a schema spells a struct, which is also the type of a table's rows.
@@ -116,6 +116,10 @@ impl<'py> Source<'py> for Column {
         Ok(indices)
     }
 
+    fn cells(&self) -> PyResult<Cells<'_>> {
+        Ok(cells(&self.chunks))
+    }
+
     fn first_gap(&self) -> Option<usize> {
         let mut first = 0;
         for chunk in &self.chunks {
@@ -152,6 +156,28 @@ fn layout(chunk: &ArrayData, wheels: usize) -> PyResult<Layout<'_>> {
         DataType::Dictionary(key_type, _) => dictionary(chunk, key_type, wheels)?,
         integer_type => Layout::Integers(integers(chunk, integer_type)),
     })
+}
+
+fn cells(chunks: &[ArrayData]) -> Cells<'_> {
+    let mut all = Cells::default();
+    for chunk in chunks {
+        let buffer = |number: usize| chunk.buffers()[number].as_slice();
+        let values = match chunk.data_type() {
+            DataType::Utf8 => Values::Text { offsets: chunk.buffer(0), bytes: buffer(1) },
+            DataType::LargeUtf8 => Values::LargeText { offsets: chunk.buffer(0), bytes: buffer(1) },
+            DataType::Utf8View => Values::TextViews {
+                views: &buffer(0).as_chunks().0[chunk.offset()..],
+                buffers: &chunk.buffers()[1..],
+            },
+            DataType::Dictionary(key_type, _) => Values::Dictionary {
+                keys: integers(chunk, key_type),
+                entries: cells(chunk.child_data()),
+            },
+            integer_type => Values::Integers(integers(chunk, integer_type)),
+        };
+        all.push(chunk.len(), values, chunk.nulls());
+    }
+    all
 }
 
 fn integers<'a>(chunk: &'a ArrayData, integer_type: &DataType) -> Integers<'a> {
@@ -193,31 +219,11 @@ fn dictionary<'a>(
 
 /// One value as a Python object. It is `None` for a null, and for a key that has no value.
 fn item<'py>(py: Python<'py>, chunk: &ArrayData, position: usize) -> PyResult<Bound<'py, PyAny>> {
-    if position >= chunk.len() || chunk.is_null(position) {
-        return Ok(py.None().into_bound(py));
+    match cells(slice::from_ref(chunk)).get(position) {
+        // A producer's text need not be UTF-8.
+        Cell::Text(bytes) => String::from_utf8_lossy(bytes).into_bound_py_any(py),
+        Cell::Integer(number) => number.into_bound_py_any(py),
+        Cell::Missing => Ok(py.None().into_bound(py)),
+        _ => Err(unreadable("a text lies outside its buffer")),
     }
-    match chunk.data_type() {
-        text_type if text_type.is_string() => {
-            String::from_utf8_lossy(&text_bytes(chunk, position)?).into_bound_py_any(py)
-        }
-        DataType::Dictionary(key_type, _) => {
-            let key = integers(chunk, key_type).get(position);
-            item(py, &chunk.child_data()[0], key.try_into().unwrap_or(usize::MAX))
-        }
-        integer_type => integers(chunk, integer_type).get(position).into_bound_py_any(py),
-    }
-}
-
-/// One text of a chunk. A producer's text need not be UTF-8, so it is read as Arrow's binary type
-/// of the same layout.
-fn text_bytes(chunk: &ArrayData, position: usize) -> PyResult<Vec<u8>> {
-    let one_as = |binary_type| {
-        let one = chunk.slice(position, 1).into_builder().data_type(binary_type);
-        one.build().map(make_array).map_err(unreadable)
-    };
-    Ok(match chunk.data_type() {
-        DataType::Utf8 => one_as(DataType::Binary)?.as_binary::<i32>().value(0).into(),
-        DataType::LargeUtf8 => one_as(DataType::LargeBinary)?.as_binary::<i64>().value(0).into(),
-        _ => one_as(DataType::BinaryView)?.as_binary_view().value(0).into(),
-    })
 }

@@ -6,7 +6,7 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, c_int};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi};
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
@@ -16,12 +16,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
 use super::{library, views};
+use crate::work::TIME_BETWEEN_SIGNAL_CHECKS;
 
 /// pyarrow's method that writes a C struct to an address.
 const EXPORT_TO_C: &str = "_export_to_c";
-
-/// Looking for Ctrl-C needs the interpreter's lock, which a busy thread gives up only every 5 ms.
-const TIME_BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
 /// Arrow data whose type is known, and whose chunks have not been read yet.
 pub struct Export {

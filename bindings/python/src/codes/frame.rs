@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 
 use super::{Codes, Request, Source};
 use crate::indices::{Indices, Layout, NO_CODE};
-use crate::work::reserve;
+use crate::work::filled;
 
 /// Columns of one length, read row by row.
 pub struct Frame<'py> {
@@ -46,9 +46,7 @@ impl<'py> Source<'py> for Frame<'py> {
     fn indices(&self, wheels: usize) -> PyResult<Indices<'_>> {
         let width = self.columns.len();
         let len = self.rows * width;
-        let mut all = Vec::new();
-        reserve(&mut all, len)?;
-        all.resize(len, NO_CODE);
+        let mut all = filled(NO_CODE, len)?;
         for (field, column) in self.columns.iter().enumerate() {
             let indices = column.indices(wheels)?;
             indices.iter().enumerate().for_each(|(row, index)| all[row * width + field] = index);

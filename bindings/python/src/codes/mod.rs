@@ -10,12 +10,14 @@
 //!
 //! What pandas, polars and pyarrow offer varies with their release, and is not always true to the
 //! data. So each has a module that chooses the way by the column's type, and `frame` puts their
-//! tables together from columns.
+//! tables together from columns. The names of sets come by the same ways, through `column`.
 
 mod array;
 mod arrow;
+mod column;
 mod export;
 mod frame;
+mod items;
 mod library;
 mod objects;
 mod pandas;
@@ -25,13 +27,16 @@ mod request;
 mod views;
 
 use numpy::PyUntypedArray;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyInt, PyList, PyString, PyTuple, PyType};
 
+pub use self::column::Column;
 use self::export::Export;
+pub use self::items::{cell_of, with_long_integer_as_text};
 pub use self::request::{Request, Role};
+use crate::cells::Cells;
 use crate::code;
 use crate::indices::Indices;
 use crate::work::detach_if_long;
@@ -46,6 +51,11 @@ pub struct Codes<'py> {
 /// What holds the codes. A position counts them all, row by row.
 trait Source<'py> {
     fn indices(&self, wheels: usize) -> PyResult<Indices<'_>>;
+
+    /// The values as they are. Whatever is opened for a [`Column`] has them.
+    fn cells(&self) -> PyResult<Cells<'_>> {
+        Err(PyTypeError::new_err("the values must be one column"))
+    }
 
     /// The position of the first null or masked value. The index there may look like a code's.
     fn first_gap(&self) -> Option<usize> {
@@ -122,7 +132,7 @@ impl<'py> Codes<'py> {
     }
 }
 
-fn changed() -> PyErr {
+pub fn changed() -> PyErr {
     PyValueError::new_err("the codes changed as they were read")
 }
 

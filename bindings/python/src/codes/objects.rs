@@ -6,18 +6,16 @@ use numpy::PyUntypedArray;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyMapping, PyTuple};
+use pyo3::types::{PyList, PyMapping, PyString, PyTuple};
 
+use super::items::Items;
 use super::{Codes, Request, Source, array, changed, is_list_or_tuple, is_one_value};
 use crate::code;
 use crate::indices::{Indices, Layout};
-use crate::work::reserve;
+use crate::work::{check_signals_at, reserve};
 
 /// As many as NumPy allows. It also stops a list that holds itself.
 const MAX_DIMENSIONS: usize = 64;
-
-/// Where the next item is at hand, a look for Ctrl-C at each would take much of the time.
-const ITEMS_BETWEEN_SIGNAL_CHECKS: usize = 1024;
 
 /// The indices of codes that have been checked.
 #[derive(Default)]
@@ -36,6 +34,14 @@ pub fn open<'py>(object: &Bound<'py, PyAny>, request: &Request) -> PyResult<Opti
     if !is_iterable(object)? {
         return Ok(None);
     }
+    if request.wants_cells() {
+        return Ok(Some(Items::of(object)?.into_codes(request)));
+    }
+    if is_column_as_mapping(object, request.wheels)? {
+        let message =
+            "this mapping has codes as its values, but its keys would be read; pass its values()";
+        return Err(PyTypeError::new_err(message));
+    }
     let mut reader =
         Reader { request: request.clone(), parsed: Parsed::default(), shape: Vec::new() };
     reader.read_collection(object)?;
@@ -49,6 +55,11 @@ pub fn open_flat<'py>(
     first_masked: Option<usize>,
     request: &Request,
 ) -> PyResult<Codes<'py>> {
+    if request.wants_cells() && shape.len() == 1 {
+        return Ok(Items::of(items)?.into_codes(request));
+    } else if request.wants_cells() {
+        return Err(request.no_column(&format!("an array of the shape {shape:?}")));
+    }
     let py = items.py();
     let mut parsed = Parsed::default();
     for (position, item) in items.try_iter()?.take(first_masked.unwrap_or(usize::MAX)).enumerate() {
@@ -141,9 +152,28 @@ impl Reader {
     }
 }
 
-#[inline]
-fn check_signals_at(py: Python<'_>, position: usize) -> PyResult<()> {
-    if position.is_multiple_of(ITEMS_BETWEEN_SIGNAL_CHECKS) { py.check_signals() } else { Ok(()) }
+/// Whether `object` is like `Series.to_dict()`: a mapping from integers to codes in text, perhaps with
+/// gaps. Its keys are then an index, and not the codes.
+fn is_column_as_mapping(object: &Bound<'_, PyAny>, wheels: usize) -> PyResult<bool> {
+    if is_list_or_tuple(object) || !object.is_instance_of::<PyMapping>() {
+        return Ok(false);
+    }
+    let mut has_code = false;
+    for pair in object.call_method0("items")?.try_iter()? {
+        object.py().check_signals()?;
+        let (key, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = pair?.extract()?;
+        let fits = match value.cast::<PyString>().map(|text| text.to_string_lossy()) {
+            Ok(text) => {
+                has_code |= text.len() == wheels;
+                text.bytes().all(|byte| byte.is_ascii_digit())
+            }
+            Err(_) => code::is_missing(&value),
+        };
+        if !fits || code::integer(&key).is_err() {
+            return Ok(false);
+        }
+    }
+    Ok(has_code)
 }
 
 /// Without calling `iter`, whose exception may be the caller's own.

@@ -5,16 +5,16 @@
 
 use std::borrow::Cow;
 
-use numpy::PyArrayDescr;
+use numpy::{PyArrayDescr, PyArrayDescrMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use super::array::Buffer;
 use super::frame::Frame;
+use super::items::Items;
 use super::{Codes, Request, Role, Source, library, pyarrow};
-use crate::code::{self, Fault};
-use crate::indices::{Indices, Layout, NO_CODE};
-use crate::work::reserve;
+use crate::cells::{Cells, Values};
+use crate::indices::{Indices, Layout};
 
 /// A `pandas.Categorical`.
 struct Categorical<'py> {
@@ -22,7 +22,8 @@ struct Categorical<'py> {
     len: usize,
     /// For each row, the position of its category, or -1 for a gap.
     keys: Buffer<'py>,
-    categories: Vec<u32>,
+    /// One that is no code matters only if a row uses it.
+    categories: Box<dyn Source<'py> + 'py>,
 }
 
 pub fn owns(object: &Bound<'_, PyAny>) -> PyResult<bool> {
@@ -35,10 +36,26 @@ pub fn open<'py>(object: &Bound<'py, PyAny>, request: &Request) -> PyResult<Opti
     if library::is_any(object, "pandas", &["DataFrame"])? {
         return open_table(object, request);
     }
-    if !library::is_any(&object.getattr("dtype")?, "pandas", &["CategoricalDtype"])? {
-        return open_arrow(object, request);
+    let dtype = object.getattr("dtype")?;
+    let codes = match library::is_any(&dtype, "pandas", &["CategoricalDtype"])? {
+        true => open_categories(object, request)?,
+        false => open_arrow(object, request)?,
+    };
+    // For NumPy, pandas would make floats of integers that have gaps.
+    if codes.is_none()
+        && request.wants_cells()
+        && !dtype.is_instance_of::<PyArrayDescr>()
+        && object.call_method0("isna")?.call_method0("any")?.is_truthy()?
+    {
+        return Ok(Some(Items::of(&object.call_method0("tolist")?)?.into_codes(request)));
     }
+    Ok(codes)
+}
 
+fn open_categories<'py>(
+    object: &Bound<'py, PyAny>,
+    request: &Request,
+) -> PyResult<Option<Codes<'py>>> {
     let array = array_of(object)?;
     let len = array.len()?;
     let categories = array.getattr("categories")?;
@@ -50,17 +67,21 @@ pub fn open<'py>(object: &Bound<'py, PyAny>, request: &Request) -> PyResult<Opti
     }
     let keys = Buffer::new(array.getattr("codes")?.cast()?)?;
     let categories = match in_arrow.filter(|codes| codes.shape.len() == 1) {
-        Some(codes) => codes.source.indices(request.wheels)?.to_vec()?,
-        None => parse_categories(&categories, request.wheels)?,
+        Some(codes) => codes.source,
+        None => Box::new(Items::of(&categories)?),
     };
     Ok(Some(Codes::new(vec![len], Categorical { array, len, keys, categories }, request)))
 }
 
-/// The codes of a DataFrame, unless NumPy holds all its columns.
+/// The codes of a DataFrame, unless NumPy holds all its columns and can join them.
 fn open_table<'py>(table: &Bound<'py, PyAny>, request: &Request) -> PyResult<Option<Codes<'py>>> {
     request.allow_table()?;
     let dtypes = table.getattr("dtypes")?.call_method0("tolist")?.cast_into::<PyList>()?;
-    if dtypes.iter().all(|dtype| dtype.is_instance_of::<PyArrayDescr>()) {
+    let in_numpy: Option<Vec<_>> =
+        dtypes.iter().map(|dtype| dtype.cast_into::<PyArrayDescr>().ok()).collect();
+    // NumPy would make floats of `uint64` beside a signed column.
+    let is_u64 = |dtype: &Bound<'_, PyArrayDescr>| dtype.kind() == b'u' && dtype.itemsize() == 8;
+    if in_numpy.is_some_and(|dtypes| !dtypes.iter().any(is_u64)) {
         return Ok(None);
     }
     let columns = PyList::empty(table.py());
@@ -85,25 +106,15 @@ fn array_of<'py>(column: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     Ok(column.getattr_opt("array")?.unwrap_or_else(|| column.clone()))
 }
 
-/// The index of each category. One that is no code matters only if a row uses it.
-fn parse_categories(categories: &Bound<'_, PyAny>, wheels: usize) -> PyResult<Vec<u32>> {
-    let mut indices = Vec::new();
-    reserve(&mut indices, categories.len()?)?;
-    for category in categories.try_iter()? {
-        categories.py().check_signals()?;
-        indices.push(match code::parse(&category?, wheels) {
-            Ok(code) => code.index(),
-            Err(Fault::Raised(error)) => return Err(error),
-            Err(_) => NO_CODE,
-        });
-    }
-    Ok(indices)
-}
-
 impl<'py> Source<'py> for Categorical<'py> {
-    fn indices(&self, _wheels: usize) -> PyResult<Indices<'_>> {
-        let entries = Cow::Borrowed(&self.categories[..]);
+    fn indices(&self, wheels: usize) -> PyResult<Indices<'_>> {
+        let entries = Cow::Owned(self.categories.indices(wheels)?.to_vec()?);
         Ok(Indices::new(self.len, Layout::Dictionary { keys: self.keys.integers()?, entries }))
+    }
+
+    fn cells(&self) -> PyResult<Cells<'_>> {
+        let entries = self.categories.cells()?;
+        Ok(Cells::new(self.len, Values::Dictionary { keys: self.keys.integers()?, entries }))
     }
 
     fn item(&self, _py: Python<'py>, position: usize) -> PyResult<Bound<'py, PyAny>> {

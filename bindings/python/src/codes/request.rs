@@ -13,6 +13,9 @@ pub enum Role {
     Target,
     /// The shape is lost, so the other columns of a table would pass unseen for deadends.
     Deadend,
+    /// One column of the rows of sets, of which a message calls each value by this noun. Its values
+    /// are checked only as they are used, since they may be names or blanks.
+    Column(&'static str),
 }
 
 #[derive(Clone)]
@@ -101,11 +104,22 @@ impl Request {
         Fault::Missing.raise(py.None().bind(py), self.noun(), &self.place(shape, position))
     }
 
-    fn noun(&self) -> &str {
+    pub(super) fn noun(&self) -> &str {
         match self.role {
             Role::Target => "code",
             Role::Deadend => "deadend",
+            Role::Column(noun) => noun,
         }
+    }
+
+    /// Whether the values are wanted as they are, and not as codes.
+    pub(super) fn wants_cells(&self) -> bool {
+        matches!(self.role, Role::Column(_))
+    }
+
+    /// The error for anything but one column, where that is wanted.
+    pub(super) fn no_column(&self, found: &str) -> PyErr {
+        PyTypeError::new_err(format!("the {}s must be one column, not {found}", self.noun()))
     }
 
     /// Fails unless a table will do.
@@ -113,6 +127,7 @@ impl Request {
         match self.role {
             Role::Target => Ok(()),
             Role::Deadend => Err(pick_the_column("a table")),
+            Role::Column(_) => Err(self.no_column("a table")),
         }
     }
 

@@ -1,0 +1,123 @@
+//! Answering each row from the table of its own set.
+//!
+//! The array of answers first gets the position of each row's table, and then the moves in its place.
+
+use locktable::Code;
+use pyo3::exceptions::{PyKeyError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+
+use super::{NamedTables, names};
+use crate::answers::new_array;
+use crate::code::{self, NAME};
+use crate::codes::{Codes, Column, Request, Role};
+use crate::indices::{BATCH, Indices};
+use crate::table::Table;
+use crate::work::{detach_if_long, fill_in_parts};
+
+/// In place of a table's position, for a row whose name is unknown or is none.
+const NO_TABLE: i32 = -1;
+
+pub fn answer<'py>(
+    sets: &NamedTables,
+    names: &Bound<'py, PyAny>,
+    targets: &Bound<'py, PyAny>,
+    default: Option<&Table>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let py = names.py();
+    let wheels = wheels(sets, default)?;
+    let column = Column::open(names, NAME)?;
+    let (names, codes) = match (column, Codes::open(targets, &Request::new(wheels, Role::Target))?)
+    {
+        (Some(names), Some(codes)) => (names, codes),
+        (None, None) => {
+            let own =
+                sets.positions.get(&names::extract(names)?).map(|&at| sets.tables[at].1.get());
+            return own.or(default).ok_or_else(|| unknown(names, ""))?.moves(targets);
+        }
+        _ => {
+            let message = "give one name and one code, or a column of each; for many codes of one set, use sets[name].moves";
+            return Err(PyTypeError::new_err(message));
+        }
+    };
+    if codes.shape() != [names.len()] {
+        let (rows, shape) = (names.len(), codes.shape());
+        let message = format!("there are {rows} names, but the targets have the shape {shape:?}");
+        return Err(PyValueError::new_err(message));
+    }
+
+    let tables = sets.tables.iter().map(|(_, table)| table.get()).chain(default);
+    let tables = Vec::from_iter(tables.map(|table| table.0.table()));
+    new_array::<i32>(py, codes.shape(), |answers| {
+        find_tables(py, sets, &names, default.is_some(), answers)?;
+        codes.read(py, |indices| look_up(&tables, indices, wheels, answers))
+    })
+}
+
+/// The number of wheels that all the tables have.
+fn wheels(sets: &NamedTables, default: Option<&Table>) -> PyResult<usize> {
+    let own = sets.tables.first().map(|(_, table)| table.get().wheels());
+    match (own, default.map(Table::wheels)) {
+        (Some(own), Some(other)) if own != other => Err(PyValueError::new_err(format!(
+            "the default table has {other} wheels, but the sets have {own}"
+        ))),
+        (own, other) => Ok(own.or(other).unwrap_or(4)),
+    }
+}
+
+/// Writes the position of each row's table. That of the default comes after all the others.
+fn find_tables<'py>(
+    py: Python<'py>,
+    sets: &NamedTables,
+    names: &Column<'py>,
+    has_default: bool,
+    positions: &mut [i32],
+) -> PyResult<()> {
+    let cells = names.cells()?;
+    let default = has_default.then_some(sets.tables.len());
+    let find_in_part = |first: usize, part: &mut [i32]| {
+        let mut has_all = true;
+        names::convert(&cells, first, part, |name| {
+            let position = name.and_then(|name| sets.positions.get(&name).copied().or(default));
+            has_all &= position.is_some();
+            position.map_or(NO_TABLE, |position| position as i32)
+        });
+        has_all.then_some(())
+    };
+    if detach_if_long(py, positions.len(), || fill_in_parts(positions, &find_in_part)).is_some() {
+        return Ok(());
+    }
+    // Parts are begun in order and each is filled to its end, so all rows before this one are filled.
+    let row =
+        positions.iter().position(|&position| position == NO_TABLE).expect("a part has failed");
+    let (item, place) = names.item(py, row)?;
+    Err(match names::of_cell(cells.get(row)) {
+        Some(_) => unknown(&item, &place),
+        None => names::refusal(&item, &place),
+    })
+}
+
+/// Replaces the position of each row's table by its moves, unless an index is out of range.
+fn look_up(
+    tables: &[locktable::Table<'_>],
+    indices: &Indices<'_>,
+    wheels: usize,
+    answers: &mut [i32],
+) -> Option<()> {
+    fill_in_parts(answers, &|part, answers| {
+        let mut batch = [0; BATCH];
+        for (answers, first) in answers.chunks_mut(BATCH).zip((part..).step_by(BATCH)) {
+            let batch = &mut batch[..answers.len()];
+            indices.copy(first, batch);
+            for (answer, &index) in answers.iter_mut().zip(&*batch) {
+                let moves =
+                    tables[*answer as usize].moves(Code::from_index(index, wheels).ok()?).ok()?;
+                *answer = moves.map_or(-1, u32::cast_signed);
+            }
+        }
+        Some(())
+    })
+}
+
+fn unknown(name: &Bound<'_, PyAny>, place: &str) -> PyErr {
+    PyKeyError::new_err(format!("no set has the name {}{place}", code::show(name)))
+}

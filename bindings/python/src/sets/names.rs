@@ -1,0 +1,57 @@
+//! A value as the name of a set, by the commands' rule.
+
+use foldhash::HashMap;
+use locktable::cli::shared::SetName;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::cells::{Cell, Cells};
+use crate::code::{self, Fault, NAME};
+use crate::codes::{cell_of, with_long_integer_as_text};
+
+/// The cache starts afresh at this many spellings, as every row may have a new one.
+const MOST_SPELLINGS: usize = 1 << 18;
+
+pub fn of_cell(cell: Cell<'_>) -> Option<SetName> {
+    SetName::new(cell.text()?.as_bytes())
+}
+
+pub fn of_object(object: &Bound<'_, PyAny>) -> PyResult<Option<SetName>> {
+    Ok(of_cell(cell_of(&with_long_integer_as_text(object.clone())?)?))
+}
+
+/// Fails where [`of_object`] gives `None`.
+pub fn extract(object: &Bound<'_, PyAny>) -> PyResult<SetName> {
+    of_object(object)?.ok_or_else(|| refusal(object, ""))
+}
+
+/// Fills `out` with what `convert` makes of the names from `first` on, or of `None` for what is no
+/// name. A name is made only of a spelling that is new, which takes far longer than finding its bytes.
+pub fn convert<T: Copy>(
+    cells: &Cells<'_>,
+    first: usize,
+    out: &mut [T],
+    mut convert: impl FnMut(Option<SetName>) -> T,
+) {
+    let mut cache: HashMap<Cell<'_>, T> = HashMap::default();
+    cells.convert(first, out, |cell| {
+        if let Some(&known) = cache.get(&cell) {
+            return known;
+        }
+        if cache.len() == MOST_SPELLINGS {
+            cache.clear();
+        }
+        *cache.entry(cell).or_insert(convert(of_cell(cell)))
+    });
+}
+
+/// The exception for an `object` at `place` that is no name.
+pub fn refusal(object: &Bound<'_, PyAny>, place: &str) -> PyErr {
+    if let Ok(text) = object.cast::<PyString>() {
+        let is_blank = text.to_str().is_ok_and(|text| SetName::new(text.as_bytes()).is_none());
+        let reason = if is_blank { "the name is blank" } else { "it is no Unicode text" };
+        return PyValueError::new_err(format!("bad name {}{place}: {reason}", code::show(object)));
+    }
+    code::integer(object).err().unwrap_or(Fault::OtherType).raise(object, NAME, place)
+}
