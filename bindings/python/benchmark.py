@@ -1,4 +1,4 @@
-"""Races `Table.moves` against indexing an array of the same answers.
+"""Races `Table.moves` and `Sets.moves` against indexing an array of the answers.
 
 Run it with the package and its test extra installed: python benchmark.py
 
@@ -54,7 +54,7 @@ def race(name: str, ours: Job, theirs: Job) -> None:
     assert np.array_equal(ours(), theirs())
     our, their = usual_times(ours, theirs)
     print(
-        f"{name}: Table.moves {our.clock:.1f} ms, the peer {their.clock:.1f} ms, "
+        f"{name}: we take {our.clock:.1f} ms, the peer {their.clock:.1f} ms, "
         f"{their.clock / our.clock:.2f} times its speed, "
         f"and {their.cpu / our.cpu:.2f} times by CPU time"
     )
@@ -102,8 +102,51 @@ def race_columns() -> None:
     )
 
 
+def random_rows(sets: int, rows: int) -> pl.DataFrame:
+    """Rows of a set's name and a code, both in text, in no order."""
+    names = pl.Series([f"door-{number}" for number in range(sets)])
+    return pl.DataFrame(
+        {
+            "set": names.gather(np.random.default_rng(sets).integers(0, sets, rows)),
+            "code": pl.Series(random_codes(rows, 4)).cast(pl.String).str.zfill(4),
+        }
+    )
+
+
+def race_many_sets() -> None:
+    """The peer casts the names to an Enum, and gathers from one array of all answers."""
+    jams, orders = random_rows(300, 300 * DEADENDS), random_rows(300, TARGETS)
+    doors = locktable.build_sets(jams["set"], jams["code"])
+    every_answer = np.concatenate([door.to_numpy().ravel() for door in doors.values()])
+    answers = pl.lit(pl.Series(every_answer.astype(np.int8)))
+    number = pl.col("set").cast(pl.Enum(list(doors))).to_physical().cast(pl.UInt32)
+    place = number * 10_000 + pl.col("code").cast(pl.UInt32)
+    race(
+        "300 sets, polars text",
+        lambda: doors.moves(orders["set"], orders["code"]),
+        lambda: orders.lazy().select(answers.gather(place)).collect().to_series(),
+    )
+
+
+def race_building_sets() -> None:
+    """The peer builds a table for each group of rows."""
+    jams = random_rows(10_000, 10_000 * 200)
+
+    def in_one_call() -> ArrayLike:
+        return locktable.build_sets(jams["set"], jams["code"])["door-7"].to_numpy()
+
+    def group_by_group() -> ArrayLike:
+        groups = jams.group_by("set")
+        tables = {name: locktable.build(rows["code"]) for (name,), rows in groups}
+        return tables["door-7"].to_numpy()
+
+    race("building 10,000 sets of 200 deadends", in_one_call, group_by_group)
+
+
 if __name__ == "__main__":
     print(f"{TARGETS:,} random targets, the median of {TURNS} turns")
     for wheels in (4, 6, 8):
         race_integers(wheels)
     race_columns()
+    race_many_sets()
+    race_building_sets()

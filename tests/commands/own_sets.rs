@@ -320,9 +320,11 @@ fn a_set_with_no_rows_can_count_as_empty() {
     sandbox.write("now.csv", "set,deadend\nfront,0001\nfront,0009\n");
     let query = "lockquery --sets now.csv --targets orders.csv";
     sandbox.says(query, 1, "now.csv lacks it; if it has no deadends, use --absent-as-empty");
-    for (flags, expected) in
-        [("", "4\n2\n1\n"), ("--dir doors --no-fallback", "4\n2\n1\n"), ("--add-deadends 0001", "4\n4\n-1\n")]
-    {
+    for (flags, expected) in [
+        ("", "4\n2\n1\n"),
+        ("--dir doors --no-fallback", "4\n2\n1\n"),
+        ("--add-deadends 0001", "4\n4\n-1\n"),
+    ] {
         let line = format!("{query} --absent-as-empty {flags} 2>notes");
         assert_eq!(sandbox.out(&line), expected);
         let notes = String::from_utf8(sandbox.read("notes")).unwrap();

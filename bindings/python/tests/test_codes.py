@@ -268,3 +268,12 @@ def test_reading_ends_at_the_first_bad_code(table):
     with pytest.raises(TypeError, match="202.0 at position 0"):
         table.moves(rest)
     assert list(rest) == [9.0]
+
+
+def test_a_column_as_a_dict_is_refused_but_other_mappings_give_their_keys(table):
+    for column in ({0: "0001", 1: "0009"}, {7: "0001", 8: float("nan"), 9: "009"}):
+        for call in (locktable.build, table.moves):
+            with pytest.raises(TypeError, match="pass its values"):
+                call(column)
+    for keyed_by_code in ({"0001": "0002"}, {1: "rust"}, {1: "3"}, {1: 2}, {1: None}):
+        assert locktable.build(keyed_by_code).deadends() == ["0001"]

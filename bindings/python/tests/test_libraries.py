@@ -154,3 +154,14 @@ def test_a_batch_of_another_type_than_promised_is_refused(table):
     reader = pa.RecordBatchReader.from_batches(pa.schema({"code": "int16"}), [batch])
     with pytest.raises(ValueError, match="(?i)schema"):
         table.moves(reader)
+
+
+def test_a_frame_of_signed_and_unsigned_integers_is_read(table):
+    frame = pd.DataFrame({"a": np.array(NUMBERS, np.uint64), "b": NUMBERS})
+    assert table.moves(frame).tolist() == [[moves, moves] for moves in MOVES]
+
+
+def test_the_error_for_a_column_of_floats_names_the_way_out(table):
+    for values in ([202.0], [202, None]):
+        with pytest.raises((TypeError, ValueError), match=r'astype\("Int64"\)'):
+            table.moves(pd.Series(values))

@@ -62,6 +62,8 @@ def output_of(script):
         "table.moves(itertools.repeat([]))",
         "table.moves([[[[]] * 1000] * 1000] * 10**6)",
         "table.moves(np.broadcast_to(np.array(202, object), 10**12))",
+        "locktable.build_sets(itertools.repeat('a'), [])",
+        "locktable.build_sets(np.arange(2000), np.arange(2000), 7)",
     ],
 )
 def test_ctrl_c_ends_an_endless_loop(call):
