@@ -3,6 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
 use std::process;
+use std::sync::LazyLock;
 
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate};
 
@@ -10,7 +11,8 @@ use super::console;
 
 /// In bytes: the least of the machine's memory, the control group's and what `ulimit` allows.
 pub fn limit() -> u64 {
-    limit_of_system().into_iter().chain(ulimit()).min().unwrap_or(u64::MAX)
+    static OF_SYSTEM: LazyLock<Option<u64>> = LazyLock::new(limit_of_system);
+    OF_SYSTEM.into_iter().chain(ulimit()).min().unwrap_or(u64::MAX)
 }
 
 fn limit_of_system() -> Option<u64> {

@@ -2,17 +2,27 @@
 //! has a table, so their rows need only a look-up.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use locktable::Table;
 use locktable::cli::input::{ByCell, Span};
 use locktable::cli::mutex::hold;
+use locktable::cli::{memory, pipeline};
 use typed_arena::Arena;
 
 use crate::locks::Choice;
 
-/// A thread knows at most so many cells, as a set can have any number of spellings.
-const MOST_CELLS: usize = 1 << 18;
+/// So many cells fit anywhere, so a small run never asks how much memory there is.
+const FEW_CELLS: usize = 1 << 12;
+/// About what a cell takes, at the moment when its map grows.
+const BYTES_A_CELL: u64 = 384;
+
+/// A thread knows at most so many cells, as rows can have any number of spellings and of absent sets.
+/// All threads together take an eighth of the memory for them.
+static MOST_CELLS: LazyLock<usize> = LazyLock::new(|| {
+    let bytes = memory::limit() / 8 / pipeline::thread_count().get() as u64;
+    (bytes / BYTES_A_CELL).min(1 << 18) as usize
+});
 
 /// A choice that is settled, with its table at hand.
 pub struct Settled<'a> {
@@ -39,7 +49,8 @@ impl Familiar {
     /// Adds the set that a `cell` of the text names, if it has a table.
     pub fn add(&mut self, cell: Span, text: &[u8], choice: Arc<Choice<'static>>) {
         self.with_dependent_mut(|choices, sets| {
-            if !choice.is_searching() && sets.count() < MOST_CELLS {
+            let has_room = sets.count() < FEW_CELLS || sets.count() < *MOST_CELLS;
+            if has_room && !choice.is_searching() {
                 let choice = &**choices.alloc(choice);
                 let table = choice.table().expect("it is not searching");
                 sets.insert(cell, text, Settled { table, choice });
