@@ -26,6 +26,10 @@ pub struct LockArgs {
     #[arg(long)]
     pub pad: bool,
 
+    /// Take # and // for text, so that a row or a header may begin with them
+    #[arg(long)]
+    pub no_comments: bool,
+
     /// Take the codes from this column of a CSV or TSV file, or this key or label. Given twice, a
     /// file uses the first name that it has
     #[arg(long, value_name = "NAME")]
@@ -59,7 +63,9 @@ impl LockArgs {
     pub fn start(&self, table_start: Option<Code>) -> Result<Code> {
         let wheels = self.wheels.map(usize::from).or(table_start.map(Code::wheels)).unwrap_or(4);
         match (&self.start, table_start) {
-            (Some(text), _) => Ok(Rules::bare(wheels, self.pad).argument("--start", text)?),
+            (Some(text), _) => Ok(self
+                .rules(Role::Deadends, Origin::Argument, wheels)
+                .argument("--start", text)?),
             (None, Some(start)) if start.wheels() == wheels => Ok(start),
             (None, _) => Ok(Code::from_index(0, wheels)?),
         }
@@ -67,7 +73,13 @@ impl LockArgs {
 
     pub fn rules(&self, role: Role, origin: Origin, wheels: usize) -> Rules<'_> {
         let columns = if origin == Origin::Argument { &[] } else { &self.column[..] };
-        Rules { role, origin, columns, ..Rules::bare(wheels, self.pad) }
+        Rules {
+            role,
+            origin,
+            columns,
+            no_comments: self.no_comments,
+            ..Rules::bare(wheels, self.pad)
+        }
     }
 
     /// The rules for a file of sets, with the names given for the columns of its sets and its starts.

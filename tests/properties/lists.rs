@@ -9,6 +9,7 @@ pub const DEADENDS: Rules<'_> = Rules {
     origin: Origin::File,
     wheels: 4,
     pad: false,
+    no_comments: false,
     columns: &[],
     reads_sets: false,
     set_columns: &[],

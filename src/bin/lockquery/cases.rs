@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use locktable::Code;
-use locktable::cli::input::{self, CaseBatch, RecordKind, Rules, Set};
+use locktable::cli::input::{self, CaseBatch, Origin, RecordKind, Role, Rules, Set};
 use locktable::cli::{files, pipeline};
 
 use crate::args::Args;
@@ -21,7 +21,10 @@ pub fn run(
     start: Code,
 ) -> Result<()> {
     let appended = args.appended();
-    let rules = Rules { appended: &appended, ..Rules::bare(start.wheels(), args.lock.pad) };
+    let rules = Rules {
+        appended: &appended,
+        ..args.lock.rules(Role::Deadends, Origin::Argument, start.wheels())
+    };
     let reader = input::cases(files::open_text(path)?, start, rules)?;
     let style = Style::new(args, &appended, &RecordKind::Objects, start.wheels());
 

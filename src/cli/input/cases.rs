@@ -33,6 +33,7 @@ pub fn cases<'a>(
     start: Code,
     rules: Rules<'a>,
 ) -> Result<Reader<'a, CaseParser>, Error> {
+    stream.set_no_comments(rules.no_comments);
     let form = stream.parse(Unit::HeldCase, detect::cases)?;
     // Any case that is not an object is written back as one, with these keys.
     let mut keys = ["deadends", "start", "target"].into_iter();

@@ -95,7 +95,7 @@ impl Rules<'_> {
     /// What a [`plain_name`] says.
     pub(super) fn name(&self, plain: &str) -> Name {
         if let Some(order) =
-            self.columns.iter().position(|given| plain_name(given.as_bytes()) == plain)
+            self.columns.iter().position(|given| self.column_name(given.as_bytes()) == plain)
         {
             return Name::Given(order);
         }
@@ -108,6 +108,15 @@ impl Rules<'_> {
         }
     }
 
+    /// The [`plain_name`] of a column. Under `--no-comments`, `# id,target` has the column `id`.
+    pub(super) fn column_name(&self, name: &[u8]) -> String {
+        let plain = plain_name(name);
+        match plain.trim_start_matches(['#', '/']) {
+            bare if self.no_comments && !bare.is_empty() => bare.to_owned(),
+            _ => plain,
+        }
+    }
+
     /// The one of `names` that holds the codes, if any does. The error is for a tie.
     pub(super) fn pick<'a>(
         &self,
@@ -115,7 +124,7 @@ impl Rules<'_> {
     ) -> Result<Option<Pick>, Kind> {
         let mut picks: Vec<Pick> = names
             .enumerate()
-            .map(|(position, name)| Pick { position, name: self.name(&plain_name(name)) })
+            .map(|(position, name)| Pick { position, name: self.name(&self.column_name(name)) })
             .filter(|pick| !matches!(pick.name, Name::Unknown | Name::Start))
             .collect();
         picks.sort_by_key(|pick| pick.name);
@@ -127,9 +136,9 @@ impl Rules<'_> {
 
     /// What the other `names` of a header or of a first record hold, beside the column of the `codes`.
     pub(super) fn pick_others(&self, names: &[&[u8]], codes: Pick) -> Result<Others, Kind> {
-        let plain: Vec<String> = names.iter().map(|name| plain_name(name)).collect();
+        let plain: Vec<String> = names.iter().map(|name| self.column_name(name)).collect();
         let sets = self.pick_sets(&plain)?.filter(|sets| sets.position != codes.position);
-        let given_start = self.start_column.map(|given| plain_name(given.as_bytes()));
+        let given_start = self.start_column.map(|given| self.column_name(given.as_bytes()));
         let start = only((0..plain.len()).filter(|&at| Some(&plain[at]) == given_start.as_ref()))?;
 
         let read_sets = sets.filter(|_| self.reads_sets).map(|sets| sets.position);
@@ -142,7 +151,7 @@ impl Rules<'_> {
     /// The one of the plain `names` that names the sets: one of `--set-column`, or else `set`.
     fn pick_sets(&self, names: &[String]) -> Result<Option<Pick>, Kind> {
         let mut given =
-            self.set_columns.iter().map(|given| plain_name(given.as_bytes())).enumerate();
+            self.set_columns.iter().map(|given| self.column_name(given.as_bytes())).enumerate();
         let (wanted, name) = match given.find(|(_, given)| names.contains(given)) {
             Some((order, given)) => (given, Name::Given(order)),
             None => ("set".to_owned(), Name::Wanted),
@@ -169,7 +178,7 @@ impl Rules<'_> {
     /// Whether a column or key that is not read seems to hold a start. In a file of deadends or of sets,
     /// where one is likely, `Start Position` is enough.
     pub(super) fn is_like_a_start(&self, name: &[u8]) -> bool {
-        let plain = plain_name(name);
+        let plain = self.column_name(name);
         self.name(&plain) == Name::Start || self.may_have_starts() && plain.starts_with("start")
     }
 

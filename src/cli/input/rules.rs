@@ -31,6 +31,8 @@ pub struct Rules<'a> {
     pub wheels: usize,
     /// `--pad`: a code may have lost its leading zeros.
     pub pad: bool,
+    /// `--no-comments`: `#` and `//` are text.
+    pub no_comments: bool,
     /// The names given with `--column`. A text uses the first of them that it has.
     pub columns: &'a [String],
     /// Each code comes with the name of its set.
@@ -89,6 +91,7 @@ impl Rules<'_> {
             origin: Origin::Argument,
             wheels,
             pad,
+            no_comments: false,
             columns: &[],
             reads_sets: false,
             set_columns: &[],
@@ -162,6 +165,13 @@ impl Rules<'_> {
         })
     }
 
+    /// A cursor over a whole text, such as a cell, whose errors have no place.
+    pub(super) fn cursor_over<'a>(&self, text: &'a [u8]) -> Cursor<'a> {
+        let mut cursor = Cursor::unplaced(text);
+        cursor.context.no_comments = self.no_comments;
+        cursor
+    }
+
     /// Whether [`Rules::only_code`] would find one.
     pub(super) fn holds_one_code(&self, text: &[u8]) -> bool {
         let nowhere = || Cursor::unplaced(text).here();
@@ -177,7 +187,7 @@ impl Rules<'_> {
         if let Some(index) = self.parse_maybe_quoted(text) {
             return Ok(index);
         }
-        let mut cursor = Cursor::unplaced(text);
+        let mut cursor = self.cursor_over(text);
         let mut next_token = || cursor.solid_token(Syntax::Codes(None)).ok();
         if let Some(Token::Word(word)) = next_token()
             && next_token() == Some(Token::End)

@@ -24,7 +24,7 @@ pub fn list_with_notes(
     if let Some(codes) = regular_array(cursor.rest(), rules) {
         return Ok(codes);
     }
-    let rules = &Rules::bare(rules.wheels, rules.pad);
+    let rules = &Rules { no_comments: rules.no_comments, ..Rules::bare(rules.wheels, rules.pad) };
     let mut batch = Batch::keeping_errors(1);
     let outcome = detect::list(&mut cursor, rules).and_then(|mut form| {
         notes.merge(form.notes);
@@ -41,7 +41,7 @@ pub fn list_with_notes(
 
 /// The codes of the list in a spreadsheet's cell, such as `0001, 0009`. Its errors have no place.
 pub fn list_in_cell(cell: &[u8], rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
-    let cursor = Cursor::unplaced(cell);
+    let cursor = rules.cursor_over(cell);
     if matches!(cell, b"[]" | b"{}") {
         return Ok(Vec::new());
     }

@@ -53,6 +53,7 @@ fn rules_for(text: &[u8]) -> Rules<'static> {
         origin: [Origin::File, Origin::File, Origin::Conversation, Origin::Argument][pick(2)],
         wheels: [4, 4, 1, 8][pick(4)],
         pad: pick(6) < 2,
+        no_comments: pick(14) == 0,
         columns: &COLUMNS[..pick(8).saturating_sub(1)],
         reads_sets: pick(12) == 0,
         appended: &APPENDED[..pick(10) % 2],

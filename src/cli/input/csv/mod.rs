@@ -144,7 +144,7 @@ impl RowParser {
     fn look_at_row(&mut self, cursor: Cursor<'_>, rules: &Rules<'_>) -> Step<Row> {
         match cursor.rest() {
             [b'\n' | b'\r', ..] => return Ok(Row { end: cursor.at, content: Content::Nothing }),
-            [b'#', ..] => {
+            [b'#', ..] if !rules.no_comments => {
                 let line = cursor.limited_to(MAX_RECORD).line()?;
                 let ends_a_word = |byte: &u8| [self.columns.delimiter, b' '].contains(byte);
                 if !line.split(ends_a_word).next().is_some_and(is_error_value) {

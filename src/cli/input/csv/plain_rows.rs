@@ -73,7 +73,13 @@ impl PlainRows {
                 &mut self.ends,
             );
             self.has_odd_quotes |= found.has_misplaced_quote;
-            let segment = Segment { text, start, ends: &self.ends[..found.cells], columns };
+            let segment = Segment {
+                text,
+                start,
+                ends: &self.ends[..found.cells],
+                columns,
+                no_comments: sink.rules.no_comments,
+            };
             if self.rows.len() < found.lines {
                 self.rows.resize(found.lines, Record::new(0..0));
             }

@@ -22,6 +22,7 @@ pub struct Segment<'a> {
     pub start: usize,
     pub ends: &'a [u32],
     pub columns: Columns,
+    pub no_comments: bool,
 }
 
 impl Segment<'_> {
@@ -34,7 +35,8 @@ impl Segment<'_> {
         let mut count = 0;
         for (ends, row) in self.ends.chunks_exact(width).zip(&mut *rows) {
             let end = ends[width - 1] as usize;
-            if self.text[end] == delimiter || may_be_comment(&self.text[start..]) {
+            if self.text[end] == delimiter || may_be_comment(&self.text[start..], self.no_comments)
+            {
                 break;
             }
             *row = Record::new(start..end);
@@ -78,7 +80,7 @@ impl Segment<'_> {
             let cells = (stop - first).min(width);
             let (cells_end, line_end) = (self.ends[first + cells - 1], self.ends[stop - 1]);
             let has_only_empty_surplus = (line_end - cells_end) as usize == stop - first - cells;
-            if !has_only_empty_surplus || may_be_comment(&self.text[start..]) {
+            if !has_only_empty_surplus || may_be_comment(&self.text[start..], self.no_comments) {
                 return (count, false);
             }
             let span = Span { start: start as u32, end: cells_end };
@@ -115,12 +117,16 @@ impl Segment<'_> {
 
 /// Whether a row begins with `#`, or with a BOM, after which one might come.
 #[inline(always)]
-fn may_be_comment(row: &[u8]) -> bool {
+fn may_be_comment(row: &[u8], no_comments: bool) -> bool {
     match row[0] {
         b'$'..0xef => false,
         _ => {
             let spaces = row.iter().take_while(|&&byte| byte == b' ').count();
-            matches!(row[spaces..], [b'#', ..] | [0xef, 0xbb, 0xbf, ..])
+            match row[spaces..] {
+                [b'#', ..] => !no_comments,
+                [0xef, 0xbb, 0xbf, ..] => true,
+                _ => false,
+            }
         }
     }
 }

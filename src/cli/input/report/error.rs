@@ -135,7 +135,7 @@ pub enum Kind {
     #[error("the row has no code in column {0}")]
     EmptyCell(usize),
     #[error(
-        "this row begins with # but has a code; put a space after the # if it is a comment, or else quotes around the cell"
+        "this row begins with # but has a code; put a space after the # if it is a comment, or else use --no-comments"
     )]
     CommentOrRow,
 

@@ -114,11 +114,11 @@ impl fmt::Display for Note {
                 &format!("skipped the title {first:?}, and {more} more")
             }
             Remark::SkippedRow => {
-                "skipped this row, and any others that are empty or comments; has it lost its code?"
+                "skipped this row, and any others that are empty or comments; has it lost its code? If a row may begin with #, use --no-comments"
             }
             Remark::SkippedCodes => "skipped codes here that are no part of what was asked for",
             Remark::CommentLikeHeader => {
-                "read this line as a comment, and every column below it as codes; if it is a header, remove the comment mark"
+                "read this line as a comment, and every column below it as codes; if it is a header, use --no-comments"
             }
             Remark::OtherRole => {
                 "these codes are named as targets but read as deadends, or the other way round"

@@ -67,6 +67,7 @@ impl<'a> Sets<'a> {
     /// Reads up to the first set. `start` is for the sets that have none of their own.
     pub fn new(mut stream: Stream<'a>, start: Code, rules: Rules<'a>) -> Result<Sets<'a>, Error> {
         let file = stream.whole();
+        stream.set_no_comments(rules.no_comments);
         let form = stream.parse(Unit::HeldCase, |cursor| detect::sets(cursor, &rules))?;
         let (syntax, found) = match &form {
             SetsForm::Rows(form) => (CellSyntax::Csv, form.found),

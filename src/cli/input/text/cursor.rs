@@ -34,6 +34,8 @@ pub struct Context {
     pub is_in_comment: bool,
     /// Tags and entities are understood.
     pub is_html: bool,
+    /// `#` and `//` are text.
+    pub no_comments: bool,
 }
 
 /// A position in the part of a text that is in memory.
@@ -80,7 +82,7 @@ impl<'a> Cursor<'a> {
             bytes: &self.bytes[..end],
             at: start,
             is_last: true,
-            context: Context::default(),
+            context: Context { no_comments: self.context.no_comments, ..Context::default() },
             ..*self
         }
     }

@@ -106,6 +106,7 @@ impl<'a> Cursor<'a> {
             '\r' if self.bytes.get(at + 1) == Some(&b'\n') => return Ok((Some(Token::LineEnd), 2)),
             ',' | ';' | '，' | '；' | '、' => Token::Comma(character),
             '•' | '◦' | '‣' | '▪' => Token::Bullet,
+            '#' | '/' if self.context.no_comments => return Ok((None, len)),
             '#' if syntax != Syntax::Prose => Token::Comment,
             '/' if self.has(at, b"//")? => return Ok((Some(Token::Comment), 2)),
             // An address, a path in Rust or C++, and the end of `.to_string()`.

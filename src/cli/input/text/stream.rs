@@ -95,6 +95,11 @@ impl<'a> Stream<'a> {
         Stream { block_len, ..self }
     }
 
+    /// Under `no_comments`, its cursors take `#` and `//` for text.
+    pub(in crate::cli::input) fn set_no_comments(&mut self, no_comments: bool) {
+        self.context.no_comments = no_comments;
+    }
+
     pub fn block_len(&self) -> usize {
         self.block_len
     }
