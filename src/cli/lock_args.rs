@@ -22,7 +22,7 @@ pub struct LockArgs {
     #[arg(long, value_name = "CODE")]
     pub start: Option<String>,
 
-    /// Restore lost leading zeros: read 201 as 0201
+    /// Restore lost leading zeros: read 201 and 201.0 as 0201
     #[arg(long)]
     pub pad: bool,
 

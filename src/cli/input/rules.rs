@@ -4,6 +4,9 @@ use super::report::{Error, Kind, Place};
 use super::text::{Cursor, Syntax, Token, Word, digits};
 use crate::Code;
 
+/// No longer fraction counts, since `1.000` may be a thousand.
+pub(super) const ZERO_FRACTION: &[u8] = b".0";
+
 /// What the codes of a list are for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -126,12 +129,20 @@ impl Rules<'_> {
         (fits && text.iter().all(u8::is_ascii_digit)).then(|| digits::value(text))
     }
 
-    /// The same for a code that may stand in double quotes.
+    /// [`Rules::parse`] for a value where a code is expected. Under `--pad` that may be `202.0`, as
+    /// pandas writes a column of integers that has a blank.
+    #[inline]
+    pub(super) fn parse_value(&self, text: &[u8]) -> Option<u32> {
+        self.parse(text)
+            .or_else(|| self.parse(text.strip_suffix(ZERO_FRACTION).filter(|_| self.pad)?))
+    }
+
+    /// [`Rules::parse_value`] for one that may stand in double quotes.
     #[inline]
     pub(super) fn parse_maybe_quoted(&self, text: &[u8]) -> Option<u32> {
         match text {
-            [b'"', unquoted @ .., b'"'] => self.parse(unquoted),
-            _ => self.parse(text),
+            [b'"', unquoted @ .., b'"'] => self.parse_value(unquoted),
+            _ => self.parse_value(text),
         }
     }
 
@@ -141,7 +152,7 @@ impl Rules<'_> {
 
     /// Whether `text` is a code, or would be one under `--pad`.
     pub(super) fn is_code_if_padded(&self, text: &[u8]) -> bool {
-        Rules { pad: true, ..*self }.is_code(text)
+        Rules { pad: true, ..*self }.parse_value(text).is_some()
     }
 
     /// Whether a word among other text is long enough to be taken for a code. A number of one or two
@@ -158,9 +169,10 @@ impl Rules<'_> {
             let json = word.raw.contains(&b'\\').then_some(word.raw)?;
             rules.parse(serde_json::from_slice::<String>(json).ok()?.as_bytes())
         };
-        rules.parse(word.text).or_else(unescaped).ok_or_else(|| Kind::NotACode {
+        rules.parse_value(word.text).or_else(unescaped).ok_or_else(|| Kind::NotACode {
             wheels: self.wheels,
             is_short: !word.is_partial && self.is_code_if_padded(word.text),
+            has_fraction: word.text.ends_with(ZERO_FRACTION),
             other_wheels: None,
         })
     }

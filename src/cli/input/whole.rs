@@ -41,6 +41,9 @@ pub fn list_with_notes(
 
 /// The codes of the list in a spreadsheet's cell, such as `0001, 0009`. Its errors have no place.
 pub fn list_in_cell(cell: &[u8], rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
+    if let Some(index) = rules.parse_value(cell) {
+        return Ok(vec![index]);
+    }
     let cursor = rules.cursor_over(cell);
     if matches!(cell, b"[]" | b"{}") {
         return Ok(Vec::new());
@@ -61,6 +64,7 @@ fn is_one_split_code(cell: &[u8], rules: &Rules<'_>) -> bool {
     let has_only_spaces = || cell.chars().all(|mark| mark.is_ascii_digit() || mark.is_whitespace());
     rules.pad
         && !matches!(cell, [b'[' | b'{' | b'(', ..])
+        && !cell.contains(&b'.')
         && parts().count() > 1
         && parts().map(<[u8]>::len).sum::<usize>() == rules.wheels
         && (has_only_spaces() || parts().any(|part| matches!(part, [b'0', _, ..])))

@@ -1,10 +1,11 @@
-//! What stands around the digits in a cell, such as the `="` and `"` of `="0201"`.
+//! What stands around the digits in a cell, such as the `="` and `"` of `="0201"`, or the `.0` of `201.0`.
 //!
 //! The real parser cares whether a byte is a digit, but never which. So once it has found a code in a
 //! cell, the same dress around other digits is another code.
 
 use std::ops::Range;
 
+use crate::cli::input::rules::ZERO_FRACTION;
 use crate::cli::input::text::digits::{self, EIGHT, load};
 
 #[derive(Clone, Copy)]
@@ -27,9 +28,10 @@ impl Dress {
     /// The dress of a `cell` in which the real parser has found the code with this `index`.
     pub fn of(cell: &[u8], index: u32) -> Option<Dress> {
         let start = cell.iter().position(u8::is_ascii_digit)?;
-        let end = cell.iter().rposition(u8::is_ascii_digit)? + 1;
+        let end = start + cell[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
         let code = &cell[start..end];
-        let is_dressed = code.iter().all(u8::is_ascii_digit) && code.len() < cell.len();
+        let rest = cell[end..].strip_prefix(ZERO_FRACTION).unwrap_or(&cell[end..]);
+        let is_dressed = !rest.iter().any(u8::is_ascii_digit) && code.len() < cell.len();
         if !is_dressed || code.len() > EIGHT || digits::value(code) != index {
             return None;
         }

@@ -40,7 +40,7 @@ impl PlainRows {
     pub fn learn(&mut self, cell: &[u8], index: u32) {
         let cell = &cell[without_spaces(cell, 0..cell.len())];
         // Those in quotes alone need no dress, and must not displace one.
-        if !matches!(cell, [b'"', b'0'..=b'9', .., b'0'..=b'9', b'"']) {
+        if !matches!(cell, [b'"', inside @ .., b'"'] if inside.iter().all(u8::is_ascii_digit)) {
             self.dress = Dress::of(cell, index).or(self.dress);
         }
     }
@@ -229,6 +229,22 @@ mod tests {
     use crate::cli::input::batch::Batch;
     use crate::cli::input::report::Notes;
     use crate::cli::input::rules::Rules;
+
+    #[test]
+    fn a_zero_fraction_is_taken_once_the_real_parser_has_read_one() {
+        for cell in ["9.0", "\"9.0\""] {
+            let rows = format!("7,{}\n", cell.replace('9', "202")).repeat(1000);
+            let text = format!("{rows}7,{}\n{}", cell.replace('0', "5"), " ".repeat(2 * CHUNK));
+            let columns = Columns { delimiter: b',', width: 2, code: 1, set: None, start: None };
+            let mut batch = Batch::default();
+            let rules = &Rules::bare(4, true);
+            let sink = &mut Sink { rules, batch: &mut batch, notes: &mut Notes::default() };
+            let mut plain = PlainRows::default();
+            plain.learn(cell.as_bytes(), 9);
+            let end = plain.read(&Cursor::unplaced(text.as_bytes()), columns, true, sink);
+            assert_eq!((end, batch.indices), (rows.len(), vec![202; 1000]), "{cell}");
+        }
+    }
 
     /// A quick way that gave up on these would still give right answers, so no other test would tell.
     #[test]

@@ -42,11 +42,13 @@ pub enum Kind {
     #[error("brackets nest deeper than the limit of 128")]
     DeepNesting,
 
-    #[error("is not a code of {wheels} digits{}", hints(*.is_short, *.other_wheels))]
+    #[error("is not a code of {wheels} digits{}", hints(*.is_short, *.has_fraction, *.other_wheels))]
     NotACode {
         wheels: usize,
         /// `--pad` would make it a code.
         is_short: bool,
+        /// It ends in `.0`.
+        has_fraction: bool,
         /// With this `--wheels`, it and the words around it would be codes.
         other_wheels: Option<usize>,
     },
@@ -180,8 +182,11 @@ pub enum Kind {
     UvaCutShort(&'static str),
 }
 
-fn hints(is_short: bool, other_wheels: Option<usize>) -> String {
-    let pad = "; use --pad if it has lost leading zeros";
+fn hints(is_short: bool, has_fraction: bool, other_wheels: Option<usize>) -> String {
+    let pad = match has_fraction {
+        true => "; use --pad if it was saved as a number",
+        false => "; use --pad if it has lost leading zeros",
+    };
     match (is_short, other_wheels) {
         (true, Some(wheels)) => format!("{pad}, or else --wheels {wheels}"),
         (true, None) => pad.to_owned(),

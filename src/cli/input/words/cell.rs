@@ -58,6 +58,7 @@ impl<'a> ShortLine<'a> {
     /// What kind of number it is, if it is also one number.
     pub fn as_number(&self, rules: &Rules<'_>) -> Option<Number> {
         let text = str::from_utf8(self.first_to_last(|word| word.text)).ok()?;
+        let text = text.strip_suffix(".0").unwrap_or(text);
         let mut parts = text.split(|character: char| !character.is_ascii_digit());
         if parts.all(|part| part.len() == rules.wheels) {
             return None;

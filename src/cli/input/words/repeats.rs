@@ -13,7 +13,7 @@
 use multiversion::multiversion;
 
 use crate::cli::input::batch::{Record, Sink};
-use crate::cli::input::rules::Rules;
+use crate::cli::input::rules::{Rules, ZERO_FRACTION};
 use crate::cli::input::text::digits::{EIGHT, leading_digits, load, number, number_of_four};
 use crate::cli::input::text::{Cursor, Word};
 
@@ -45,11 +45,12 @@ impl Stretch {
     ) -> Option<Stretch> {
         // A code with a lone quote, or one that a comment touches, must not be padded.
         let may_be_partial = word.is_partial || matches!(cursor.bytes[begin], b'#' | b'/');
-        if !rules.is_code(word.text) || rules.pad && may_be_partial {
+        let digits = word.text.strip_suffix(ZERO_FRACTION).unwrap_or(word.text);
+        if !rules.is_code(digits) || rules.pad && may_be_partial {
             return None;
         }
         let raw = cursor.range_of(word.raw);
-        let digits = cursor.range_of(word.text);
+        let digits = cursor.range_of(digits);
         Some(Stretch {
             begin,
             word: raw.start,
@@ -77,6 +78,10 @@ impl Stretch {
 
     /// Takes the repeats with as many digits, and gives their length.
     fn repeat_exactly(&self, text: &[u8], indices: &mut Vec<u32>) -> usize {
+        // This comparison would take `.5` for `.0`.
+        if text[self.digits_end..].starts_with(ZERO_FRACTION) {
+            return 0;
+        }
         let stride = self.end - self.begin;
         // The gap must come again after the last code, to show that its word ends there.
         let margin = EIGHT.max(self.digits - self.begin);
