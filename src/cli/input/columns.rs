@@ -7,6 +7,8 @@ use super::rules::{NamesFound, Origin, Role, Rules};
 use super::text::is_quote;
 use crate::cli::shared::shorten;
 
+const COMMENT_MARKS: [char; 2] = ['#', '/'];
+
 /// What the name of a column, a key or a label says about its codes, from the best claim to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Name {
@@ -87,8 +89,18 @@ pub(super) struct SetKeys {
 
 /// A name without its case and ornament: `"Dead ends":` is `deadends`.
 pub(super) fn plain_name(name: &[u8]) -> String {
+    plain_characters(name).collect()
+}
+
+/// A quick test that most cells fail, and that any passes whose [`Rules::column_name`] is `plain`.
+pub(super) fn may_have_name(cell: &[u8], plain: &str) -> bool {
+    let bare = plain.trim_start_matches(COMMENT_MARKS);
+    plain_characters(cell).skip_while(|mark| COMMENT_MARKS.contains(mark)).eq(bare.chars())
+}
+
+fn plain_characters(name: &[u8]) -> impl Iterator<Item = char> {
     let is_ornament = |mark: char| mark.is_whitespace() || is_quote(mark) || "_-*:=".contains(mark);
-    name.chars().filter(|&mark| !is_ornament(mark)).flat_map(char::to_lowercase).collect()
+    name.chars().filter(move |&mark| !is_ornament(mark)).flat_map(char::to_lowercase)
 }
 
 impl Rules<'_> {
@@ -111,7 +123,7 @@ impl Rules<'_> {
     /// The [`plain_name`] of a column. Under `--no-comments`, `# id,target` has the column `id`.
     pub(super) fn column_name(&self, name: &[u8]) -> String {
         let plain = plain_name(name);
-        match plain.trim_start_matches(['#', '/']) {
+        match plain.trim_start_matches(COMMENT_MARKS) {
             bare if self.no_comments && !bare.is_empty() => bare.to_owned(),
             _ => plain,
         }

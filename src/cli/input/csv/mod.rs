@@ -10,6 +10,7 @@ mod dress;
 mod plain_rows;
 mod quotes;
 mod real_quotes;
+mod repeated;
 mod segment;
 mod separators;
 
@@ -18,6 +19,8 @@ use self::doubts::QuoteWatch;
 pub use self::doubts::hides_rows;
 use self::plain_rows::PlainRows;
 pub use self::quotes::is_one_quoted_cell;
+pub use self::repeated::HeaderNames;
+use self::repeated::Repeat;
 use super::batch::{Record, Sink, Span};
 use super::limits::MAX_RECORD;
 use super::report::{Error, Kind, Quotes, Remark};
@@ -41,6 +44,7 @@ pub struct Columns {
 
 pub struct RowParser {
     columns: Columns,
+    header: HeaderNames,
     skipped: SkippedRows,
     quotes: QuoteWatch,
     is_in_long_comment: bool,
@@ -62,6 +66,8 @@ enum Content {
     Cells,
     /// It begins like a comment, and yet it has a code in the right column.
     CommentOrCells,
+    /// It is the header again.
+    Header,
     /// It is empty, or a comment.
     Nothing,
     /// A comment with something like a code in the right column, as in `#2,009`, or with a
@@ -72,9 +78,10 @@ enum Content {
 }
 
 impl RowParser {
-    pub fn new(columns: Columns, rules: &Rules<'_>) -> RowParser {
+    pub fn new(columns: Columns, header: HeaderNames, rules: &Rules<'_>) -> RowParser {
         RowParser {
             columns,
+            header,
             skipped: SkippedRows::new(rules),
             quotes: QuoteWatch::Idle,
             is_in_long_comment: false,
@@ -119,6 +126,11 @@ impl RowParser {
                     self.add(code, &row, cursor, sink);
                     self.skipped.pass_row(cursor, sink);
                 }
+                Content::Header => {
+                    sink.note(Remark::RepeatedHeader, cursor);
+                    // Empty rows above it are at the end of a file.
+                    self.skipped = SkippedRows::new(sink.rules);
+                }
                 Content::DoubtfulComment => sink.note(Remark::SkippedRow, cursor),
                 Content::Nothing | Content::LongComment => self.skipped.skip(cursor, sink),
             }
@@ -154,8 +166,28 @@ impl RowParser {
             _ => {}
         }
         let end = self.parse(cursor)?;
-        let content = if self.cells.used() == 0 { Content::Nothing } else { Content::Cells };
+        let content = if self.cells.used() == 0 {
+            Content::Nothing
+        } else if self.is_header(cursor, end, rules)? {
+            Content::Header
+        } else {
+            Content::Cells
+        };
         Ok(Row { end, content })
+    }
+
+    /// Whether the row from the cursor to `end`, which has been parsed, is the header again.
+    fn is_header(&self, row: Cursor<'_>, end: usize, rules: &Rules<'_>) -> Step<bool> {
+        // A column may be named by a number. A row with that code is still a row, as on the fast path.
+        if rules.holds_one_code(self.code_cell()) {
+            return Ok(false);
+        }
+        match self.header.repeat_in(&self.cells, rules) {
+            Some(Repeat::Reordered) => {
+                Err(row.error_about(&row.bytes[row.at..end], Kind::ReorderedHeader).into())
+            }
+            repeat => Ok(repeat.is_some()),
+        }
     }
 
     /// Looks at a `line` that begins with `#`, which may also be a row whose first cell is `#17`.
@@ -173,7 +205,10 @@ impl RowParser {
             }
             end => end?,
         };
+        let begins_with_a_name =
+            self.cells.iter().next().is_some_and(|first| self.header.has(first, rules));
         let content = match self.code_cell() {
+            _ if begins_with_a_name && self.is_header(cursor, end, rules)? => Content::Header,
             cell if !is_certain && rules.is_code(cell) => Content::CommentOrCells,
             cell if is_code_like(cell) || end > line_end => Content::DoubtfulComment,
             _ => Content::Nothing,
@@ -245,14 +280,16 @@ impl RowParser {
 impl Clone for RowParser {
     fn clone(&self) -> RowParser {
         let cells = CellReader::new(self.columns.delimiter);
-        RowParser { cells, plain: PlainRows::default(), ..*self }
+        RowParser { header: self.header.clone(), cells, plain: PlainRows::default(), ..*self }
     }
 }
 
 impl PartialEq for RowParser {
     fn eq(&self, other: &RowParser) -> bool {
-        let RowParser { columns, skipped, quotes, is_in_long_comment, cells: _, plain: _ } = self;
+        let RowParser { columns, header, skipped, quotes, is_in_long_comment, cells: _, plain: _ } =
+            self;
         *columns == other.columns
+            && *header == other.header
             && *skipped == other.skipped
             && *quotes == other.quotes
             && *is_in_long_comment == other.is_in_long_comment

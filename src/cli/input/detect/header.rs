@@ -3,7 +3,7 @@
 use super::form::{Form, ListParser};
 use crate::cli::input::batch::RecordKind;
 use crate::cli::input::columns::{Name, Others, Pick};
-use crate::cli::input::csv::{CellReader, Columns};
+use crate::cli::input::csv::{CellReader, Columns, HeaderNames};
 use crate::cli::input::limits::{MAX_RECORD, MIB};
 use crate::cli::input::report::{Kind, Remark};
 use crate::cli::input::rules::{Rules, is_year};
@@ -17,6 +17,7 @@ pub struct Header<'a> {
     /// Stands on the line below it.
     pub below: Cursor<'a>,
     pub columns: Columns,
+    pub names: HeaderNames,
     /// Why the column of the codes was picked.
     pub name: Name,
     pub others: Others,
@@ -123,7 +124,8 @@ impl Delimiters {
                 start: others.start,
             };
             let below = below(begin.moved_to(end))?;
-            best = Some(Header { text, begin, below, columns, name: pick.name, others });
+            let names = HeaderNames::new(cells, pick.position, rules);
+            best = Some(Header { text, begin, below, columns, names, name: pick.name, others });
         }
         Ok(best)
     }

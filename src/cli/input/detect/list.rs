@@ -101,7 +101,8 @@ fn choose_below<'a>(
 }
 
 fn rows(header: &Header<'_>, rules: &Rules<'_>) -> Form {
-    let mut form = header.form(ListParser::Rows(RowParser::new(header.columns, rules)));
+    let mut form =
+        header.form(ListParser::Rows(RowParser::new(header.columns, header.names.clone(), rules)));
     if let Some(sets) = header.others.sets {
         form.add_sets(sets, &header.begin, rules);
     }
@@ -150,7 +151,8 @@ fn column<'a>(above: &Above<'a>, header: &Header<'a>, rules: &Rules<'_>) -> Choi
             let parser = ListParser::Embedded(EmbeddedParser::below_label(header.name));
             Form::named(parser, RecordKind::Codes, header.name, &header.begin)
         }
-        _ => header.form(ListParser::Words(WordParser::new(Layout::under_header(rules)))),
+        _ => header
+            .form(ListParser::Words(WordParser::new(Layout::under_header(header.name, rules)))),
     };
     // Between the header and the codes, other words are errors unless they are plainly titles.
     let between = above.titles_below(header);

@@ -132,6 +132,10 @@ pub enum Kind {
     BlankRow,
     #[error("this row belongs to a set that an earlier object has given as a whole")]
     RowOfWholeSet,
+    #[error(
+        "is the header again, but with its columns in another order; give each file a run of its own, or the same order"
+    )]
+    ReorderedHeader,
     #[error("the row has more cells than the header")]
     LongRow,
     #[error("the row has no code in column {0}")]

@@ -19,6 +19,7 @@ pub enum Remark {
         more: usize,
     },
     SkippedRow,
+    RepeatedHeader,
     SkippedCodes,
     CommentLikeHeader,
     OtherRole,
@@ -115,6 +116,9 @@ impl fmt::Display for Note {
             }
             Remark::SkippedRow => {
                 "skipped this row, and any others that are empty or comments; has it lost its code? If a row may begin with #, use --no-comments"
+            }
+            Remark::RepeatedHeader => {
+                "skipped the header, which comes again here, and any later repeats"
             }
             Remark::SkippedCodes => "skipped codes here that are no part of what was asked for",
             Remark::CommentLikeHeader => {

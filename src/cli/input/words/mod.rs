@@ -13,6 +13,8 @@ pub use self::first_line::FirstLine;
 use self::repeats::Stretch;
 pub use self::repeats::regular_array;
 use super::batch::{Record, Sink};
+use super::columns::Name;
+use super::limits::MAX_WORD;
 use super::report::{Kind, Remark};
 use super::rules::{Origin, Rules};
 use super::skipped::SkippedRows;
@@ -28,8 +30,8 @@ pub enum Layout {
     Alone,
     /// The same on several lines and under `--pad`, so each line may be a spreadsheet's cell.
     PaddedColumn,
-    /// Under a header of one column.
-    UnderHeader(SkippedRows),
+    /// Under a header of one column, which has this name.
+    UnderHeader(Name, SkippedRows),
     /// In a bracket, up to the one that closes it.
     InBracket(char),
     /// After a label, up to the next one.
@@ -75,6 +77,7 @@ impl WordParser {
             }
             let (token, after) = cursor.peek(Syntax::Codes(self.closer()))?;
             match token {
+                Token::Word(word) if self.skip_header(word, cursor, sink)? => last_code_end = None,
                 Token::Word(word) => {
                     let Some(item) = self.item(word, *cursor, sink)? else {
                         return Ok(());
@@ -115,7 +118,33 @@ impl WordParser {
     }
 
     fn is_under_header(&self) -> bool {
-        matches!(self.layout, Layout::UnderHeader(_))
+        matches!(self.layout, Layout::UnderHeader(..))
+    }
+
+    /// Moves over the line that begins with `word` if it is the header again, and tells whether it is.
+    fn skip_header(
+        &mut self,
+        word: Word<'_>,
+        cursor: &mut Cursor<'_>,
+        sink: &mut Sink<'_>,
+    ) -> Step<bool> {
+        let rules = sink.rules;
+        let Layout::UnderHeader(name, _) = self.layout else {
+            return Ok(false);
+        };
+        if self.line_has_word || rules.parse_value(word.text).is_some() {
+            return Ok(false);
+        }
+        let line = cursor.limited_to(MAX_WORD).line()?;
+        if line.len() == MAX_WORD || rules.name(&rules.column_name(line)) != name {
+            return Ok(false);
+        }
+        sink.note(Remark::RepeatedHeader, cursor);
+        cursor.at += line.len();
+        // Empty rows above it are at the end of a file.
+        self.layout = Layout::under_header(name, rules);
+        self.line_has_word = true;
+        Ok(true)
     }
 
     /// Whether `token` completes `""` or `" "` in a bracket, where that takes the place of a code.
@@ -128,14 +157,14 @@ impl WordParser {
     fn pass_gap(&mut self, token: Token<'_>, cursor: &Cursor<'_>, sink: &mut Sink<'_>) {
         let is_empty_line = !self.line_has_word;
         match (token, &mut self.layout) {
-            (Token::LineEnd, Layout::UnderHeader(skipped)) if is_empty_line => {
+            (Token::LineEnd, Layout::UnderHeader(_, skipped)) if is_empty_line => {
                 skipped.skip(cursor, sink)
             }
             (Token::LineEnd, _) if !is_empty_line => {
                 self.line_has_word = false;
                 self.first_line = FirstLine::Ordinary;
             }
-            (_, Layout::UnderHeader(_)) => {}
+            (_, Layout::UnderHeader(..)) => {}
             // This is how a missing value is saved in a single column.
             (Token::Quotes(2), _) if is_empty_line => sink.note(Remark::SkippedRow, cursor),
             _ => {}
@@ -196,7 +225,7 @@ impl WordParser {
         let written = cursor.range_of(item.word.raw);
         cursor.at = written.end;
         self.line_has_word = true;
-        if let Layout::UnderHeader(skipped) = &mut self.layout {
+        if let Layout::UnderHeader(_, skipped) = &mut self.layout {
             skipped.pass_row(cursor, sink);
         }
         let keeps_records = self.is_under_header() && sink.rules.keeps_records();
@@ -228,8 +257,8 @@ impl WordParser {
 }
 
 impl Layout {
-    pub fn under_header(rules: &Rules<'_>) -> Layout {
-        Layout::UnderHeader(SkippedRows::new(rules))
+    pub fn under_header(name: Name, rules: &Rules<'_>) -> Layout {
+        Layout::UnderHeader(name, SkippedRows::new(rules))
     }
 }
 
