@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::report::{Error, Kind, Place};
+use super::report::{Error, Kind, Place, Remark};
 use super::rules::{NamesFound, Origin, Role, Rules};
 use super::text::is_quote;
 use crate::cli::shared::shorten;
@@ -59,14 +59,13 @@ pub(super) struct Pick {
 }
 
 /// The columns beside that of the codes.
-#[derive(Clone, Copy)]
 pub(super) struct Others {
     /// The one that names the sets, whether or not they are read.
     pub sets: Option<Pick>,
     /// The position of the one that `--start-column` means.
     pub start: Option<usize>,
-    /// None is read as the start, but one seems to hold it.
-    pub has_unread_start: bool,
+    /// What the user should know about those that are not read.
+    pub remarks: Vec<Remark>,
 }
 
 /// A key of a JSON object.
@@ -77,14 +76,14 @@ pub(super) struct Key<'a> {
 }
 
 /// What the keys of one object in a file of sets hold. No other object has a say in this.
-#[derive(Clone, Copy)]
 pub(super) struct SetKeys {
     pub deadends: Pick,
     pub name: Option<Pick>,
     pub start: Option<Pick>,
     /// It is a set of its own, and not one of the rows that come to a set.
     pub is_whole: bool,
-    pub has_unread_start: bool,
+    /// What the user should know about this choice.
+    pub remarks: Vec<Remark>,
 }
 
 /// A name without its case and ornament: `"Dead ends":` is `deadends`.
@@ -154,10 +153,33 @@ impl Rules<'_> {
         let start = only((0..plain.len()).filter(|&at| Some(&plain[at]) == given_start.as_ref()))?;
 
         let read_sets = sets.filter(|_| self.reads_sets).map(|sets| sets.position);
-        let mut unread =
-            (0..names.len()).filter(|&at| at != codes.position && Some(at) != read_sets);
-        let has_unread_start = start.is_none() && unread.any(|at| self.is_like_a_start(names[at]));
-        Ok(Others { sets, start, has_unread_start })
+        let read = [read_sets, start].into_iter().flatten().collect::<Vec<_>>();
+        let remarks = self.remarks_on_unread(names, codes, &read, start.is_some());
+        Ok(Others { sets, start, remarks })
+    }
+
+    /// The notes on those `names` that are neither that of the `codes` nor at a position that is `read`.
+    fn remarks_on_unread(
+        &self,
+        names: &[&[u8]],
+        codes: Pick,
+        read: &[usize],
+        has_start: bool,
+    ) -> Vec<Remark> {
+        let is_unread = |at: &usize| *at != codes.position && !read.contains(at);
+        let mut unread = (0..names.len()).filter(is_unread).map(|at| names[at]);
+        let mut remarks = Vec::new();
+        if !has_start && unread.clone().any(|name| self.is_like_a_start(name)) {
+            remarks.push(Remark::UnreadStart);
+        }
+        // A merge of two data frames leaves `target_x` and `target_y`.
+        let wanted = if self.role == Role::Targets { "target" } else { "deadend" };
+        if codes.name == Name::Codes
+            && let Some(likelier) = unread.find(|name| self.column_name(name).starts_with(wanted))
+        {
+            remarks.push(Remark::LikelierColumn(shorten(likelier)));
+        }
+        remarks
     }
 
     /// The one of the plain `names` that names the sets: one of `--set-column`, or else `set`.
@@ -189,7 +211,7 @@ impl Rules<'_> {
 
     /// Whether a column or key that is not read seems to hold a start. In a file of deadends or of sets,
     /// where one is likely, `Start Position` is enough.
-    pub(super) fn is_like_a_start(&self, name: &[u8]) -> bool {
+    fn is_like_a_start(&self, name: &[u8]) -> bool {
         let plain = self.column_name(name);
         self.name(&plain) == Name::Start || self.may_have_starts() && plain.starts_with("start")
     }
@@ -248,13 +270,13 @@ impl Rules<'_> {
         let given_start = self.start_column.map(|given| names.only(given)).transpose()?.flatten();
         let start = given_start.map(|position| Pick { position, name: Name::Given(0) });
         let start = start.or(names.exact("start").filter(|_| may_be_whole).map(Pick::wanted));
-        let is_read = |at| at == deadends.position || name.is_some_and(|name| name.position == at);
-        let has_unread_start = start.is_none()
-            && (0..keys.len())
-                .any(|at| !is_read(at) && self.is_like_a_start(keys[at].text.as_bytes()));
+        let texts = Vec::from_iter(keys.iter().map(|key| key.text.as_bytes()));
+        let read = Vec::from_iter(name.iter().chain(&start).map(|pick| pick.position));
+        let mut remarks = self.remarks_on_unread(&texts, deadends, &read, start.is_some());
+        remarks.extend((deadends.name == Name::OtherRole).then_some(Remark::OtherRole));
 
         let is_whole = may_be_whole && (is_array || !is_named_by_set);
-        Ok(SetKeys { deadends, name, start, is_whole, has_unread_start })
+        Ok(SetKeys { deadends, name, start, is_whole, remarks })
     }
 
     fn pick_deadends(&self, names: &Names<'_>) -> Result<Pick, Kind> {

@@ -75,6 +75,19 @@ pub fn may_be_shifted(row: &CellReader, text: &[u8], columns: Columns, rules: &R
     cells().skip(columns.code + between + 1).any(|cell| rules.holds_one_code(cell))
 }
 
+/// Whether a quoted cell holds a delimiter and goes on after its closing quote. Its opening quote may
+/// then be a ditto mark, which has swallowed the cells after it:
+///
+/// ```text
+/// ", 1839, "was 0300, 0001"
+/// ```
+pub fn may_join_cells(row: &CellReader, text: &[u8]) -> bool {
+    let mut cells = row.all_written().map(|cell| text[cell].trim_ascii());
+    cells.any(|cell| {
+        cell.starts_with(DITTO) && cell.contains(&row.delimiter) && !is_one_quoted_cell(cell)
+    })
+}
+
 /// Watches for a quote that is text, as its line doesn't close it, but that a later row closes:
 ///
 /// ```text

@@ -237,6 +237,8 @@ impl RowParser {
             sink.note(Remark::DoubtfulQuotes(Quotes::JoinRows), cursor);
         } else if doubts::may_be_shifted(&self.cells, cursor.bytes, self.columns, sink.rules) {
             sink.note(Remark::DoubtfulQuotes(Quotes::SplitCell), cursor);
+        } else if doubts::may_join_cells(&self.cells, cursor.bytes) {
+            sink.note(Remark::DoubtfulQuotes(Quotes::JoinCells), cursor);
         }
     }
 

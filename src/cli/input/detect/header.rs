@@ -39,9 +39,7 @@ impl Header<'_> {
         };
         let mut form = Form::named(parser, records, self.name, &self.begin);
         form.found.start_column = self.columns.start.is_some();
-        if self.others.has_unread_start {
-            form.note(Remark::UnreadStart, &self.begin);
-        }
+        self.others.remarks.iter().for_each(|remark| form.note(remark.clone(), &self.begin));
         form
     }
 

@@ -1,7 +1,7 @@
 //! Which keys of the records hold the code and the name of its set.
 
 use super::Object;
-use crate::cli::input::columns::{Name, Pick};
+use crate::cli::input::columns::{Name, Others, Pick};
 use crate::cli::input::report::{Error, Kind, Remark};
 use crate::cli::input::rules::{NamesFound, Role, Rules};
 
@@ -25,7 +25,7 @@ impl Keys {
         let code = code.ok_or_else(|| about_model(no_key(model, rules)))?;
         model.expect_none_of(rules.appended)?;
         let names = Vec::from_iter(model.keys().map(str::as_bytes));
-        let sets = rules.pick_others(&names, code).map_err(about_model)?.sets;
+        let Others { sets, remarks, .. } = rules.pick_others(&names, code).map_err(about_model)?;
 
         let key = |pick: Pick| model.member(pick).0.to_owned();
         let read_sets = sets.filter(|_| rules.reads_sets);
@@ -34,8 +34,7 @@ impl Keys {
             set_column: read_sets.is_some_and(|sets| sets.name.is_given()),
             start_column: false,
         };
-        let mut keys =
-            Keys { code: key(code), set: read_sets.map(key), found, remarks: Vec::new() };
+        let mut keys = Keys { code: key(code), set: read_sets.map(key), found, remarks };
         if code.name == Name::OtherRole {
             keys.remarks.push(Remark::OtherRole);
         }

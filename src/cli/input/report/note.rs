@@ -28,6 +28,8 @@ pub enum Remark {
     EmptySet,
     CasesAsTargets,
     LikeANumber,
+    LikeATable,
+    LikelierColumn(String),
     CommentedCase,
     /// On the names of sets, in the words that Python uses too.
     Names(String),
@@ -42,6 +44,7 @@ pub enum Remark {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Quotes {
     JoinRows,
+    JoinCells,
     SplitRow,
     SplitCell,
 }
@@ -158,6 +161,15 @@ impl fmt::Display for Note {
             }
             Remark::DoubtfulQuotes(Quotes::SplitCell) => {
                 "read a lone quote in this row as a ditto mark; if it opens a cell, remove the space before it"
+            }
+            Remark::LikeATable => {
+                "read every column of these lines as codes; if some are ids, put a header row above them, with `code` over the codes. A header that begins with # needs --no-comments"
+            }
+            Remark::LikelierColumn(name) => &format!(
+                "read the codes from `code`, although there is also {name:?}; to read that, use --column"
+            ),
+            Remark::DoubtfulQuotes(Quotes::JoinCells) => {
+                "read a delimiter in this row as part of a quoted cell, although text follows the closing quote; if a quote is text, such as a ditto mark, write it as \"\"\"\""
             }
             Remark::CommentedCase => "skipped a case that stands in a // comment",
             Remark::LikeANumber => {

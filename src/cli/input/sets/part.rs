@@ -4,7 +4,7 @@ use super::shape::Shape;
 use super::syntax::CellSyntax;
 use crate::cli::input::columns::{Name, Pick, SetKeys};
 use crate::cli::input::json::Object;
-use crate::cli::input::report::{Error, Kind, Notes, Remark};
+use crate::cli::input::report::{Error, Kind, Notes};
 use crate::cli::input::rules::{NamesFound, Rules};
 use crate::cli::input::text::Cursor;
 use crate::cli::input::whole::{self, ReadArray};
@@ -36,17 +36,12 @@ impl Part {
         let (part, keys, shape) = whole::object(text, rules, |object, array| {
             let keys = rules.pick_in_set(&object.outline(), is_in_array);
             let keys = keys.map_err(|kind| object.error(kind))?;
-            let part = Part::in_object(object, keys, array, rules)?;
+            let part = Part::in_object(object, &keys, array, rules)?;
             let is_list = object.member(keys.deadends).1.starts_with(b"[");
-            let shape = (!keys.is_whole && !is_list).then(|| Shape::of(object, keys));
+            let shape = (!keys.is_whole && !is_list).then(|| Shape::of(object, &keys));
             Ok((Part { at: text.at, ..part }, keys, shape))
         })?;
-        if keys.deadends.name == Name::OtherRole {
-            notes.add(Remark::OtherRole, || text.here());
-        }
-        if keys.has_unread_start {
-            notes.add(Remark::UnreadStart, || text.here());
-        }
+        keys.remarks.into_iter().for_each(|remark| notes.add(remark, || text.here()));
         Ok((part, shape))
     }
 
@@ -69,7 +64,7 @@ impl Part {
 
     fn in_object(
         object: &Object<'_>,
-        keys: SetKeys,
+        keys: &SetKeys,
         array: &mut ReadArray,
         rules: &Rules<'_>,
     ) -> Result<Part, Error> {

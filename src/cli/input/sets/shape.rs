@@ -24,7 +24,7 @@ enum Holds {
 }
 
 impl Shape {
-    pub fn of(row: &Object<'_>, picked: SetKeys) -> Shape {
+    pub fn of(row: &Object<'_>, picked: &SetKeys) -> Shape {
         let holds = |position| {
             let is = |pick: Option<Pick>| pick.is_some_and(|pick| pick.position == position);
             match position {

@@ -5,11 +5,13 @@
 
 mod cell;
 mod first_line;
+mod opening;
 mod repeats;
 
 pub use self::cell::is_one_number;
 use self::cell::{Number, ShortLine};
 pub use self::first_line::FirstLine;
+use self::opening::Opening;
 use self::repeats::Stretch;
 pub use self::repeats::regular_array;
 use super::batch::{Record, Sink};
@@ -42,6 +44,8 @@ pub enum Layout {
 pub struct WordParser {
     layout: Layout,
     first_line: FirstLine,
+    /// There is none once the first lines have been judged.
+    opening: Option<Opening>,
     line_has_word: bool,
     /// A lone quote has come, and only spaces since. Another one makes an empty string.
     is_after_quote: bool,
@@ -58,6 +62,8 @@ impl WordParser {
         WordParser {
             layout,
             first_line: FirstLine::Ordinary,
+            opening: (!matches!(layout, Layout::InBracket(_) | Layout::AfterLabel))
+                .then(Opening::default),
             line_has_word: false,
             is_after_quote: false,
         }
@@ -86,6 +92,7 @@ impl WordParser {
                     last_code_end = self.add(item, last_code_end, cursor, sink);
                 }
                 Token::End | Token::Close(_) => {
+                    self.watch_opening(token, cursor, sink);
                     *cursor = after;
                     return match (token, self.closer()) {
                         (Token::End, Some(closer)) => {
@@ -155,6 +162,7 @@ impl WordParser {
 
     /// Takes the token at the cursor, which stands between items.
     fn pass_gap(&mut self, token: Token<'_>, cursor: &Cursor<'_>, sink: &mut Sink<'_>) {
+        self.watch_opening(token, cursor, sink);
         let is_empty_line = !self.line_has_word;
         match (token, &mut self.layout) {
             (Token::LineEnd, Layout::UnderHeader(_, skipped)) if is_empty_line => {
@@ -169,6 +177,10 @@ impl WordParser {
             (Token::Quotes(2), _) if is_empty_line => sink.note(Remark::SkippedRow, cursor),
             _ => {}
         }
+    }
+
+    fn watch_opening(&mut self, token: Token<'_>, cursor: &Cursor<'_>, sink: &mut Sink<'_>) {
+        self.opening = self.opening.and_then(|opening| opening.after_gap(token, cursor, sink));
     }
 
     /// The item that begins with `word`, at the cursor. There is none if the list ends before it.
@@ -235,6 +247,9 @@ impl WordParser {
             sink.batch.records.push(Record::new(written));
         }
 
+        // Arguments are no table, and a bad code has its own message.
+        let is_watched = item.code.is_ok() && sink.rules.origin != Origin::Argument;
+        self.opening = self.opening.filter(|_| is_watched).and_then(Opening::after_code);
         match item.code {
             Ok(index) => _ = sink.batch.push(Ok(index)),
             Err(kind) => {
@@ -245,6 +260,7 @@ impl WordParser {
             }
         }
         if let Some(begin) = last_code_end
+            && self.opening.is_none()
             && let Some(stretch) = Stretch::new(cursor, begin, item.word, sink.rules)
         {
             cursor.at = match keeps_records {
