@@ -14,6 +14,8 @@ mod repeated;
 mod segment;
 mod separators;
 
+use bstr::ByteSlice;
+
 pub use self::cells::CellReader;
 use self::doubts::QuoteWatch;
 pub use self::doubts::hides_rows;
@@ -114,10 +116,13 @@ impl RowParser {
                 return Ok(());
             }
             let row = self.look_at_row(first_cell, sink.rules)?;
+            let text = &cursor.bytes[first_cell.at..row.end];
             let mut is_good = false;
             match row.content {
                 Content::Cells | Content::CommentOrCells => {
-                    let code = self.code(&row, cursor, sink.rules);
+                    let code = self
+                        .code(&row, cursor, sink.rules)
+                        .map_err(|error| blame_backslash(error, text));
                     if let (&Ok(index), Some(cell)) = (&code, self.cells.written(self.columns.code))
                     {
                         self.plain.learn(&cursor.bytes[cell], index);
@@ -134,7 +139,6 @@ impl RowParser {
                 Content::DoubtfulComment => sink.note(Remark::SkippedRow, cursor),
                 Content::Nothing | Content::LongComment => self.skipped.skip(cursor, sink),
             }
-            let text = &cursor.bytes[first_cell.at..row.end];
             if is_good && doubts::are_wanted(sink) {
                 self.check_quotes(text, cursor, sink);
             } else {
@@ -221,8 +225,15 @@ impl RowParser {
     }
 
     fn parse(&mut self, cursor: Cursor<'_>) -> Step<usize> {
-        let end = self.cells.parse(cursor)?;
-        self.cells.expect_no_stray_quote(&cursor)?;
+        let end = self.cells.parse(cursor).map_err(|stop| match stop {
+            // The row has no end, so it is all that could be read.
+            Stop::Failed(error) => {
+                blame_backslash(*error, cursor.limited_to(MAX_RECORD).rest()).into()
+            }
+            Stop::More => Stop::More,
+        })?;
+        let row = &cursor.bytes[cursor.at..end];
+        self.cells.expect_no_stray_quote(&cursor).map_err(|error| blame_backslash(error, row))?;
         Ok(end)
     }
 
@@ -276,6 +287,15 @@ impl RowParser {
 
     fn code_cell(&self) -> &[u8] {
         self.cells.iter().nth(self.columns.code).unwrap_or_default()
+    }
+}
+
+/// Adds the likely cause to the error of a `row` that holds `\"`, as MySQL and Spark write a quote.
+#[cold]
+fn blame_backslash(error: Error, row: &[u8]) -> Error {
+    match row.contains_str("\\\"") {
+        true => Error { kind: Kind::Backslash(error.kind.into()), ..error },
+        false => error,
     }
 }
 

@@ -118,6 +118,8 @@ pub enum Kind {
     TwoColumns,
     #[error("is a column or key of the input already; append under another name")]
     NameTaken,
+    #[error("{0}. The row holds \\\", but a backslash escapes no quote in CSV; write \"\" for it")]
+    Backslash(Box<Kind>),
     #[error("a quote in this row is never closed")]
     OpenQuote,
     #[error(

@@ -155,8 +155,14 @@ impl<'a> Groups<'a> {
         };
         let place = || bad.error.place.clone();
         let position = self.position(batch, bad.at, text)?;
-        let deadends = self.syntax.deadends(cell.of(text.bytes()), &self.rules, place)?;
-        self.open[position].add(deadends.as_deref(), place)?;
+        let deadends = self.syntax.deadends(cell.of(text.bytes()), &self.rules, place);
+        let added =
+            deadends.and_then(|deadends| self.open[position].add(deadends.as_deref(), place));
+        added.map_err(|error| match bad.error.kind {
+            // It knows more of the cause.
+            Kind::Backslash(_) => bad.error.clone(),
+            _ => error,
+        })?;
         batch.starts.get(bad.at).map_or(Ok(()), |&start| self.add_start(position, start, text))
     }
 
