@@ -139,6 +139,25 @@ impl LockArgs {
             file.is_none_or(|path| files::is_standard(path) && io::stdin().is_terminal());
         let _reading = (!is_typed).then(|| Progress::new("reading", None));
 
+        let lock = self.read_codes(&mut list, start, is_typed);
+        let notes = match &lock {
+            Ok(_) => list.reader.take_notes(),
+            Err(error) => list.reader.take_notes_before(error),
+        };
+        notes.iter().for_each(console::note);
+        let lock = lock?;
+        if let Some(path) = file.filter(|_| lock.deadend_count() == 0 && !list.has_brackets()) {
+            note_no_codes(&files::input_name(path));
+        }
+        Ok(lock)
+    }
+
+    fn read_codes(
+        &self,
+        list: &mut List<'_>,
+        start: Code,
+        is_typed: bool,
+    ) -> Result<Lock, input::Error> {
         let mut lock = Lock::new(start);
         let mut batch = Batch::default();
         while list.reader.read(&mut batch)? {
@@ -156,13 +175,9 @@ impl LockArgs {
                 }
             }
             if let Some(bad) = batch.bad.drain(..).next() {
-                return Err(bad.error.into());
+                return Err(bad.error);
             }
             input::add_deadends(&mut lock, &batch.indices);
-        }
-        list.reader.take_notes().iter().for_each(console::note);
-        if let Some(path) = file.filter(|_| lock.deadend_count() == 0 && !list.has_brackets()) {
-            note_no_codes(&files::input_name(path));
         }
         Ok(lock)
     }

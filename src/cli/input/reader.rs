@@ -91,6 +91,11 @@ impl<'a, P: Parser> Reader<'a, P> {
         self.notes.take_new()
     }
 
+    /// [`Reader::take_notes`] for a text that ends with an `error`. Those on later lines are dropped.
+    pub fn take_notes_before(&mut self, error: &Error) -> Vec<Note> {
+        self.notes.take_up_to(error.place.line)
+    }
+
     /// How many bytes of the text have been read into batches.
     pub fn consumed(&self) -> u64 {
         self.stream.consumed()
