@@ -50,6 +50,22 @@ pub fn untidy_rows() {
     arena.race("one bad target in a hundred", "--append moves --keep-going", "rows_with_errors");
 }
 
+pub fn exported_rows() {
+    let Some(mut arena) = Arena::new(4, 2) else { return };
+    arena.write("id,owner,target,address\n", |id, owner, target| {
+        format!("{id},{owner},{target},\"12 High Street\nLeeds\"")
+    });
+    arena.race("an address of two lines in each row", "--append moves", "rows");
+    arena.write("id,address,owner,target\n", |id, owner, target| {
+        format!("{id},\"Flat {}, High Street\nLeeds, LS1 4AP\",{owner},{target}", lot(id, 200))
+    });
+    arena.race("the same with commas, before the target", "--append moves", "rows");
+    arena.write("id,owner,target\n", |id, owner, target| {
+        format!("{id},{owner},{}.0", target.parse::<u32>().unwrap())
+    });
+    arena.race("codes as 201.0", "--append moves --pad", "fraction_rows");
+}
+
 pub fn routes() {
     let Some(mut arena) = Arena::new(4, 2) else { return };
     arena.folder.write("codes", (0..10_000).map(|code| format!("{code:04}\n")).collect::<String>());

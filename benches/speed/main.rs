@@ -32,6 +32,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("lists", layouts::lists),
     ("rows", layouts::rows),
     ("untidy", layouts::untidy_rows),
+    ("exported", layouts::exported_rows),
     ("routes", layouts::routes),
     ("many-routes", layouts::many_routes),
     ("records", layouts::records),

@@ -32,6 +32,12 @@ def formula_rows(source: str, sink: str) -> None:
     pl.scan_csv(source, infer_schema=False).with_columns(answer).sink_csv(sink)
 
 
+def fraction_rows(source: str, sink: str) -> None:
+    target = pl.col("target").cast(pl.Float32).cast(pl.UInt32)
+    answer = pl.lit(MOVES).gather(target).alias("moves")
+    pl.scan_csv(source, infer_schema=False).with_columns(answer).sink_csv(sink)
+
+
 def rows_with_errors(source: str, sink: str) -> None:
     target = pl.col("target").cast(pl.UInt32, strict=False)
     answer = pl.lit(MOVES).gather(target).alias("moves")
@@ -96,6 +102,7 @@ JOBS: list[Callable[[str, str], None]] = [
     rows,
     spaced_rows,
     formula_rows,
+    fraction_rows,
     rows_with_errors,
     rows_with_routes,
     rows_of_sets,

@@ -23,12 +23,28 @@ pub fn are_wanted(sink: &Sink<'_>) -> bool {
 /// 2,",0101
 /// 3,",0102
 /// ```
+#[inline]
 pub fn may_be_several_rows(row: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
-    hides_rows(row, columns, rules)
+    may_end_in_a_row(row, columns)
         && lines(row).next().is_some_and(|first| is_row(first, columns, rules))
+        && hides_rows(row, columns, rules)
 }
 
-/// The same for the lines after the first, which is all that can be asked of a header.
+/// A quick test for [`hides_rows`], which nearly every address or remark on several lines fails: the
+/// last line must have a row's delimiters, or else reach the code's column and hold a ditto mark.
+#[inline]
+fn may_end_in_a_row(row: &[u8], columns: Columns) -> bool {
+    let Some(line_end) = memchr::memrchr2(b'\n', b'\r', row) else {
+        return false;
+    };
+    let last = &row[line_end + 1..];
+    let delimiters = last.iter().filter(|&&byte| byte == columns.delimiter).count();
+    let has_ditto =
+        || last.split(|&byte| byte == columns.delimiter).any(|cell| cell.trim_ascii() == DITTO);
+    delimiters + 1 >= columns.width || delimiters >= columns.code && has_ditto()
+}
+
+/// Whether each line of a row after the first would be a row. No more can be asked of a header.
 pub fn hides_rows(row: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
     let Some(first_end) = memchr::memchr2(b'\n', b'\r', row) else {
         return false;

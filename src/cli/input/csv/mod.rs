@@ -183,10 +183,8 @@ impl RowParser {
     /// Whether the row from the cursor to `end`, which has been parsed, is the header again.
     fn is_header(&self, row: Cursor<'_>, end: usize, rules: &Rules<'_>) -> Step<bool> {
         // A column may be named by a number. A row with that code is still a row, as on the fast path.
-        if rules.holds_one_code(self.code_cell()) {
-            return Ok(false);
-        }
-        match self.header.repeat_in(&self.cells, rules) {
+        let repeat = self.header.repeat_in(&self.cells, rules);
+        match repeat.filter(|_| !rules.holds_one_code(self.code_cell())) {
             Some(Repeat::Reordered) => {
                 Err(row.error_about(&row.bytes[row.at..end], Kind::ReorderedHeader).into())
             }

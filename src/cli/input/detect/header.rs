@@ -5,7 +5,7 @@ use crate::cli::input::batch::RecordKind;
 use crate::cli::input::columns::{Name, Others, Pick};
 use crate::cli::input::csv::{CellReader, Columns, HeaderNames};
 use crate::cli::input::limits::{MAX_RECORD, MIB};
-use crate::cli::input::report::{Kind, Remark};
+use crate::cli::input::report::Kind;
 use crate::cli::input::rules::{Rules, is_year};
 use crate::cli::input::text::{Cursor, Step, Stop};
 

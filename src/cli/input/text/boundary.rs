@@ -4,9 +4,9 @@
 /// cell, so it is only ever a reason to try.
 #[derive(Clone, Copy)]
 pub enum Boundary {
-    /// A line end.
+    /// A line end that seems to stand outside quotes.
     Rows,
-    /// The same, or in a list on one line a separator.
+    /// A line end, or in a list on one line a separator.
     Words,
     /// Whatever comes before the brace of an outer object.
     Objects,
@@ -16,12 +16,25 @@ impl Boundary {
     /// An offset in `text` at which a record probably begins.
     pub fn find(self, text: &[u8]) -> Option<usize> {
         match self {
-            Boundary::Rows => after_line_end(text),
+            Boundary::Rows => after_quoted_cell(text).or_else(|| after_line_end(text)),
             Boundary::Words => after_line_end(text)
                 .or_else(|| Some(text.iter().position(|byte| b",; \t".contains(byte))? + 1)),
             Boundary::Objects => outer_brace(text),
         }
     }
+}
+
+/// The end of the first line whose last quote seems to close a cell. Where cells span lines, half of
+/// all line ends may lie inside one.
+fn after_quoted_cell(text: &[u8]) -> Option<usize> {
+    let separates = |byte: &u8| b",;\t|\r\n".contains(byte);
+    memchr::memchr_iter(b'"', text).find_map(|quote| {
+        let (before, after) = (text[..quote].last()?, &text[quote + 1..]);
+        let closes =
+            !separates(before) && !b" \"".contains(before) && after.first().is_some_and(separates);
+        let next = after.iter().take_while(|_| closes).position(|byte| b"\"\r\n".contains(byte))?;
+        (after[next] != b'"').then(|| Some(quote + 1 + next + after_line_end(&after[next..])?))?
+    })
 }
 
 fn after_line_end(text: &[u8]) -> Option<usize> {
@@ -62,6 +75,7 @@ mod tests {
         for (boundary, before, after) in [
             (Rows, "st,0202\r\n", "2,west,0009\r\n"),
             (Rows, "02\r", "2,0009"),
+            (Rows, "High Street\nLeeds\",\"a\nb\",0202\n", "2,\"Low Road\nYork\"\n"),
             (Words, "01, 0101\n", "0102"),
             (Words, "01\",", " \"0101\", "),
             (Objects, "[{\"a\":1},{\"a\":2}]}\n", "{\"a\":3}"),
