@@ -76,7 +76,7 @@ fn a_table_is_used_only_if_it_is_for_the_set() {
     assert_eq!(
         sandbox.out(&format!("{query} --format jsonl 2>&1 | cut -d, -f2- | tr -d '\"}}'")),
         "moves:-1,source:table\n \
-         1 given); answering by live search\n\
+         1 given); either the table or what this run read from now.csv is out of date; answering by live search\n\
          moves:2,source:search\nmoves:4,source:search\nmoves:-1,source:search\n\
          moves:1,source:table\nmoves:1,source:search\n"
     );
@@ -234,7 +234,7 @@ fn two_sheets_with_their_own_columns_starts_and_spellings_meet() {
         ["gr\u{f6}n", "gro\u{308}n\u{a0}"],
         ["\u{feff}blo\u{308}d", "bl\u{f6}d"],
         ["A/B wing", " A/B wing\u{200b}"],
-        ["..", "..\u{3000}"],
+        ["../up", "../up\u{3000}"],
     ];
     let locks: Vec<Plain> = (0..4).map(|seed| Plain::random(4, 20, seed)).collect();
     let mut sets = "Site,Start Position,Jammed\n".to_owned();
@@ -254,7 +254,7 @@ fn two_sheets_with_their_own_columns_starts_and_spellings_meet() {
     let sets = "--sets sets --start-column 'start position'";
     assert_eq!(
         sandbox.out(&format!("locktable build {sets} --dir d {columns} 2>&1")),
-        "d/gr\u{f6}n.lkt\nd/blo\u{308}d.lkt\nd/A%2FB wing.lkt\nd/...lkt\n"
+        "d/gr\u{f6}n.lkt\nd/blo\u{308}d.lkt\nd/A%2FB wing.lkt\nd/..%2Fup.lkt\n"
     );
     for source in ["--dir d", sets, &format!("--dir d {sets} --no-fallback")] {
         let found = sandbox.out(&format!("lockquery {source} --targets orders {columns} 2>&1"));

@@ -240,3 +240,43 @@ fn a_script_keeps_its_server_after_any_odd_record() {
         assert_eq!(talk.say(record).as_deref(), Some(answer));
     }
 }
+
+#[test]
+fn joined_files_give_one_header_and_one_note_on_any_threads() {
+    let sandbox = Sandbox::new();
+    sandbox.write("part", "\u{feff}id,target\n".to_owned() + &"7,0202\n".repeat(30_000));
+    sandbox.out("cat part part part part part part part part > all");
+    let expected = "id,target,moves\n".to_owned() + &"7,0202,6\n".repeat(240_000);
+    for start in ["cat all |", "RAYON_NUM_THREADS=1 <all", "RAYON_NUM_THREADS=3 <all"] {
+        assert!(sandbox.out(&format!("{start} {APPEND} 2>notes")) == expected, "{start}");
+        let notes = String::from_utf8(sandbox.read("notes")).unwrap();
+        assert!(
+            notes.contains(":30002: skipped the header") && notes.lines().count() == 1,
+            "{notes}"
+        );
+    }
+    let line =
+        format!("printf 'id,target\\n1,0202\\ntarget,id\\n0009,1002\\n' | {APPEND} --keep-going");
+    assert_eq!(sandbox.says(&line, 1, "another order"), "id,target,moves\n1,0202,6\n");
+}
+
+#[test]
+fn notes_come_in_the_order_of_their_lines_and_before_whatever_ends_the_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sets", "set,deadend\na,0001\nb,0002\n");
+    sandbox.write("in", "set,note,target\na,\",0101\na,\",0102\nb,x,0002\nset,note,target\n");
+    sandbox.write("list", "Title\n\n0001\n0002\n0003 x\n");
+    sandbox.write("bad", "set,deadend,start\na,0001\na,x\n");
+    sandbox.out("echo 0001 > a.txt; locktable build a.txt --dir d");
+    let query = "lockquery --dir d --sets sets --targets in";
+    for (line, expected) in [
+        (query, &["in:2: read the lines", "live search", "in:5: skipped the header"][..]),
+        (&format!("{query} --no-fallback"), &["in:2: read the lines", "it would be searched"]),
+        ("locktable build list -o t.lkt", &["list:1: skipped the title", "list:5:"]),
+        ("locktable build --sets bad --dir e", &["bad:1: did not read this start", "bad:3:"]),
+    ] {
+        let messages = sandbox.out(&format!("{line} 2>&1 >/dev/null || true"));
+        let is_in_order = messages.lines().zip(expected).all(|(line, part)| line.contains(part));
+        assert!(is_in_order && messages.lines().count() == expected.len(), "{messages}");
+    }
+}

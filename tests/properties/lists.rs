@@ -32,7 +32,7 @@ fn new() -> Rules<'static> {
 }
 
 /// The codes with a space after each and each error in angle brackets; and the notes.
-fn read(text: &str, rules: Rules<'_>) -> (String, String) {
+pub fn read(text: &str, rules: Rules<'_>) -> (String, String) {
     let reading = read_list(text.as_bytes(), rules);
     if text.len() < 1000 {
         assert_eq!(read_list(Cut::new(text.as_bytes(), 1), rules), reading, "{text:?}");
@@ -44,7 +44,7 @@ fn read(text: &str, rules: Rules<'_>) -> (String, String) {
 }
 
 /// Fails with all the rows that don't hold, not only the first.
-fn assert_all<'a>(
+pub fn assert_all<'a>(
     rows: impl IntoIterator<Item = (Rules<'a>, &'a str, &'a str)>,
     holds: impl Fn(&(String, String), &str) -> bool,
 ) {
@@ -222,7 +222,6 @@ fn errors_are_named_with_their_line() {
         (DEADENDS, "deadend\n0201 jammed\n\n0101", r#"<list:2: "jammed" is not a code"#),
         (DEADENDS, "0\x002\x000\x001\x00", "binary"),
         (PIPE, "oops\n0201", r#"<list:1: "oops" is not a code of 4 digits>0201 "#),
-        (PIPE, "target\ntarget\n0201", r#"<list:2: "target" is not a code of 4 digits>0201 "#),
         (PIPE, "target\nnot known\n0201", r#"<list:2: "not known" is not a code of 4 digits>0201 "#),
         (ARGUMENT, "deadend", r#""deadend" is not a code"#),
         (PADDED, "02#1", r#""02" is not a code of 4 digits>"#),

@@ -1,6 +1,7 @@
 //! Seeded property tests of the readers.
 
 mod cases;
+mod exported;
 mod invariants;
 mod lists;
 mod meaning;

@@ -201,21 +201,29 @@ pub fn read_cases(text: impl Read + Send, rules: Rules<'_>) -> Cases {
     (outcomes, notes)
 }
 
+/// Sets read the same however they are cut into reads, and in small blocks on every core.
 fn assert_one_reading_of_sets(text: &[u8], rules: Rules<'_>) {
-    let read = |stream| -> Result<Vec<NamedSet>, String> {
-        let sets = Sets::new(stream, rules.code(0), rules);
-        let sets = sets.map_err(|error| error.to_string())?;
-        sets.map(|named| named.map_err(|error| error.to_string())).collect()
-    };
-    let whole = read(Stream::new("sets", text));
-    assert_eq!(read(Stream::new("sets", Cut::new(text, 10))), whole, "{rules:?}");
-    match whole {
-        Ok(sets) => {
-            let files = sets.iter().filter_map(|named| named.name.as_ref()?.file_name().ok());
-            files.for_each(|file| assert!(!file.contains(['/', '\\', '\0']), "{file:?}"));
+    let whole = read_sets(Stream::new("sets", text), rules);
+    assert_eq!(read_sets(Stream::new("sets", Cut::new(text, 10)), rules), whole, "{rules:?}");
+    let plan = Plan::for_text(text);
+    assert_eq!(read_sets(plan.open("sets", text), rules), whole, "{rules:?}, {plan:?}");
+    for set in whole.0 {
+        match set.map(|named| named.name?.file_name().ok()) {
+            Ok(file) => assert!(!file.is_some_and(|file| file.contains(['/', '\\', '\0']))),
+            Err(message) => assert_fit_for_a_terminal(&message),
         }
-        Err(message) => assert_fit_for_a_terminal(&message),
     }
+}
+
+/// Each set, and last any error; and the notes, unless there is an error.
+fn read_sets(stream: Stream<'_>, rules: Rules<'_>) -> (Vec<Result<NamedSet, String>>, Vec<Note>) {
+    let mut sets = match Sets::new(stream, rules.code(0), rules) {
+        Ok(sets) => sets,
+        Err(error) => return (vec![Err(error.to_string())], Vec::new()),
+    };
+    let all = Vec::from_iter(sets.by_ref().map(|set| set.map_err(|error| error.to_string())));
+    let notes = if all.iter().all(Result::is_ok) { sets.take_notes() } else { Vec::new() };
+    (all, notes)
 }
 
 fn assert_fit_for_a_terminal(message: &str) {

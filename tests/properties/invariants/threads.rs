@@ -26,7 +26,7 @@ impl Plan {
         Plan { block_len: random.usize(3..60), threads: random.usize(1..4) }
     }
 
-    fn open(self, name: &str, text: &[u8]) -> Stream<'static> {
+    pub fn open(self, name: &str, text: &[u8]) -> Stream<'static> {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(text).unwrap();
         file.rewind().unwrap();
