@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use clap::{Arg, Command, Parser, ValueHint};
 use clap_complete::Shell;
 
-use super::{console, files, shared};
+use super::{console, files, shared, threads};
 
 /// An error with an exit status of its own. Any other is 1.
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +37,7 @@ pub fn arguments<A: Parser>() -> Result<A, clap::Error> {
 
 /// Calls `run` with the parsed arguments, and turns its outcome into a message and an exit status.
 pub fn main<A>(parsed: Result<A, clap::Error>, run: impl FnOnce(A) -> Result<()>) -> ExitCode {
+    threads::set_up();
     files::survive_size_limit();
     shared::set_write_guard(files::uninterrupted);
     let outcome = match parsed {

@@ -6,10 +6,12 @@ use std::mem;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Mutex, OnceLock};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::threads;
 
 static PROGRAM: OnceLock<&str> = OnceLock::new();
 static QUIET: AtomicBool = AtomicBool::new(false);
@@ -139,15 +141,15 @@ impl Shown {
             .with_message(task);
         let (stop, stopped) = mpsc::channel();
         let ticking = bar.clone();
-        let ticker = thread::Builder::new().spawn(move || {
+        let tick = move || {
             while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 if ticking.is_hidden() {
                     ticking.set_draw_target(ProgressDrawTarget::stderr());
                 }
                 ticking.tick();
             }
-        });
-        let ticker = ticker.ok()?;
+        };
+        let ticker = threads::spawn(tick).ok()?;
         *current = Some(bar.clone());
         Some(Shown { bar, stop, ticker })
     }

@@ -1,13 +1,10 @@
-//! How much memory this process may use, and how it ends when there is no more.
+//! How much memory this process may use.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::io::{self, Write};
-use std::process;
 use std::sync::LazyLock;
 
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate};
 
-use super::console;
+pub use self::system::{address_limit, give_back, has_room, open_file_limit, ulimit, use_one_heap};
 
 /// In bytes: the least of the machine's memory, the control group's and what `ulimit` allows.
 pub fn limit() -> u64 {
@@ -15,6 +12,7 @@ pub fn limit() -> u64 {
     OF_SYSTEM.into_iter().chain(ulimit()).min().unwrap_or(u64::MAX)
 }
 
+/// Of a control group, sysinfo reads only `memory.max`, and only that of the process's own group.
 fn limit_of_system() -> Option<u64> {
     let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();
@@ -29,74 +27,70 @@ fn limit_of_system() -> Option<u64> {
 }
 
 #[cfg(unix)]
-fn ulimit() -> Option<u64> {
+#[allow(unsafe_code)]
+mod system {
+    use memmap2::MmapMut;
     use rustix::process::{Resource, getrlimit};
-    [Resource::Data, Resource::As].into_iter().filter_map(|kind| getrlimit(kind).current).min()
+
+    /// The lesser of `ulimit -d` and `ulimit -v`, in bytes.
+    pub fn ulimit() -> Option<u64> {
+        getrlimit(Resource::Data).current.into_iter().chain(address_limit()).min()
+    }
+
+    /// `ulimit -v`, which is the only limit that counts a mapped file.
+    pub fn address_limit() -> Option<u64> {
+        getrlimit(Resource::As).current
+    }
+
+    /// `ulimit -n`.
+    pub fn open_file_limit() -> Option<u64> {
+        getrlimit(Resource::Nofile).current
+    }
+
+    /// Whether so many more bytes fit under the `ulimit` now. It touches none of them.
+    pub fn has_room(bytes: usize) -> bool {
+        MmapMut::map_anon(bytes).is_ok()
+    }
+
+    /// glibc would keep a heap for each thread, and `ulimit` counts each at the most that it ever held.
+    /// With one heap, the threads must at times wait for each other instead.
+    pub fn use_one_heap() {
+        // SAFETY: it only sets a parameter, under the allocator's own lock.
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        unsafe {
+            libc::mallopt(libc::M_ARENA_MAX, 1);
+        }
+    }
+
+    /// Returns freed memory to the system. glibc would keep it for the thread that had it before.
+    pub fn give_back() {
+        // SAFETY: it only touches free memory, under the allocator's own locks.
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        unsafe {
+            libc::malloc_trim(0);
+        }
+    }
 }
 
 #[cfg(not(unix))]
-fn ulimit() -> Option<u64> {
-    None
-}
-
-/// glibc keeps a heap for each thread, and `ulimit` counts each at the most that it ever held. So under
-/// one, the threads get a single heap, although they must then wait for each other.
-pub fn share_under_ulimit() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[allow(unsafe_code)]
-    if ulimit().is_some() {
-        // SAFETY: it only sets a parameter, under the allocator's own lock.
-        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
-    }
-}
-
-/// Returns freed memory to the system. glibc would keep it for the thread that had it before.
-pub fn give_back() {
-    // SAFETY: it only touches free memory, under the allocator's own locks.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[allow(unsafe_code)]
-    unsafe {
-        libc::malloc_trim(0);
-    }
-}
-
-/// The system's allocator, except that a lack of memory is a message and the exit status 1.
-pub struct Allocator;
-
-// SAFETY: each call goes to the system's allocator as it is, and nothing here unwinds.
-#[allow(unsafe_code)]
-unsafe impl GlobalAlloc for Allocator {
-    #[inline]
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { System.alloc(layout) })
+mod system {
+    pub fn ulimit() -> Option<u64> {
+        None
     }
 
-    #[inline]
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { System.alloc_zeroed(layout) })
+    pub fn address_limit() -> Option<u64> {
+        None
     }
 
-    #[inline]
-    unsafe fn realloc(&self, old: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
-        or_exit(unsafe { System.realloc(old, layout, new_size) })
+    pub fn open_file_limit() -> Option<u64> {
+        None
     }
 
-    #[inline]
-    unsafe fn dealloc(&self, old: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(old, layout) }
+    pub fn has_room(_bytes: usize) -> bool {
+        true
     }
-}
 
-#[inline]
-fn or_exit(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() { exit() } else { memory }
-}
+    pub fn use_one_heap() {}
 
-/// It allocates nothing, since `console::set_up` has made the buffer of standard output.
-#[cold]
-fn exit() -> ! {
-    // No other thread may be in the middle of an answer, or repeat the message.
-    let _output = io::stdout().lock();
-    let _ = writeln!(io::stderr(), "{}: error: there is not enough memory", console::program());
-    process::exit(1)
+    pub fn give_back() {}
 }

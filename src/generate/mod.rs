@@ -3,6 +3,7 @@
 mod draft;
 
 use std::panic;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, ScopedJoinHandle};
 
 use multiversion::multiversion;
@@ -21,10 +22,18 @@ impl Lock {
     pub fn build_table(&self) -> Vec<u8> {
         OwnedTable::build(self).into_bytes()
     }
+
+    /// For the commands alone: from now on, no build in this process starts a second thread.
+    #[doc(hidden)]
+    pub fn build_on_one_thread() {
+        MAY_START_THREAD.store(false, Ordering::Relaxed);
+    }
 }
 
 /// From here on, a second thread repays its start.
 const TWO_THREADS_WHEELS: usize = 7;
+
+static MAY_START_THREAD: AtomicBool = AtomicBool::new(true);
 
 impl OwnedTable<Vec<u8>> {
     /// Searches the whole lock as [`Lock::build_table`] does, and returns its table ready for use.
@@ -39,7 +48,7 @@ impl OwnedTable<Vec<u8>> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn build(lock: &Lock) -> OwnedTable<Vec<u8>> {
-        if lock.wheels() < TWO_THREADS_WHEELS {
+        if lock.wheels() < TWO_THREADS_WHEELS || !MAY_START_THREAD.load(Ordering::Relaxed) {
             return complete(lock, None).finish();
         }
         // Much of the time goes on getting fresh memory. The draft does that during the first sweep.

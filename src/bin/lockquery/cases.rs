@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use locktable::Code;
 use locktable::cli::input::{self, CaseBatch, Origin, RecordKind, Role, Rules, Set};
-use locktable::cli::{files, pipeline};
+use locktable::cli::{files, threads};
 
 use crate::args::Args;
 use crate::locks::{Changes, Choice, OneByOne, SMALL_LOCK_WHEELS, Tables};
@@ -30,7 +30,7 @@ pub fn run(
 
     // Cases in a row share a search, which only one thread can see.
     let most_threads = || match start.wheels() {
-        ..=SMALL_LOCK_WHEELS => pipeline::thread_count(),
+        ..=SMALL_LOCK_WHEELS => threads::count(),
         _ => NonZero::<usize>::MIN,
     };
     Run::new(args, &|| tables.ensure_unchanged()).answer(reader, &style, most_threads, || Cases {

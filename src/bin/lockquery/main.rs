@@ -21,13 +21,14 @@ mod write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use locktable::cli::{command, console, files, memory};
+use locktable::cli::allocator::Allocator;
+use locktable::cli::{command, console, files};
 
 use self::args::Args;
 use self::locks::{Changes, Tables};
 
 #[global_allocator]
-static ALLOCATOR: memory::Allocator = memory::Allocator;
+static ALLOCATOR: Allocator = Allocator;
 
 fn main() -> ExitCode {
     command::main(command::arguments(), run)

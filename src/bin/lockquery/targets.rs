@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use locktable::cli::command::Refusal;
 use locktable::cli::input::{Batch, List, NamesFound};
 use locktable::cli::lock_args::Deadends;
-use locktable::cli::{files, pipeline};
+use locktable::cli::{files, threads};
 use locktable::{Code, Table};
 
 use crate::args::Args;
@@ -35,7 +35,7 @@ pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> 
     }
     let style = Style::new(args, &appended, &list.records, start.wheels());
     let kept_routes = OnceLock::new();
-    run.answer(list.reader, &style, pipeline::thread_count, || OneLock {
+    run.answer(list.reader, &style, threads::count, || OneLock {
         choice: &choice,
         wheels: start.wheels(),
         wants_routes: args.route,

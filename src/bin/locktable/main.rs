@@ -15,12 +15,13 @@ use anyhow::{Result, bail};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
+use locktable::cli::allocator::Allocator;
 use locktable::cli::command::{self, Refusal};
+use locktable::cli::console;
 use locktable::cli::files::Destination;
-use locktable::cli::{console, memory};
 
 #[global_allocator]
-static ALLOCATOR: memory::Allocator = memory::Allocator;
+static ALLOCATOR: Allocator = Allocator;
 
 /// Build tables of the fewest turns that open a combination lock, and look inside them
 #[derive(Parser)]

@@ -18,18 +18,17 @@
 use std::ffi::{c_int, c_void};
 use std::ops::Range;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicPtr};
 use std::sync::{Mutex, MutexGuard, Once};
 use std::{iter, mem, ptr};
 
 use signal_hook::low_level::emulate_default_handler;
 
+use super::exit::exit_with;
 use crate::cli::mutex::hold;
 
-/// Set by the first thread that faults. That thread ends the process.
+/// Set by any thread that faults, before it looks for its notice.
 static HAS_FAULTED: AtomicBool = AtomicBool::new(false);
-/// How many threads are in `before_exit`.
-static WRITERS: AtomicUsize = AtomicUsize::new(0);
 /// The head of the list of all slots.
 static NEWEST: AtomicPtr<Slot> = AtomicPtr::new(ptr::null_mut());
 
@@ -72,17 +71,6 @@ impl Drop for Watch {
     }
 }
 
-/// Makes the exit for a lost page wait for `write`, as half an answer would read as a wrong one.
-/// If a page has been lost already, it waits for the exit instead.
-///
-/// `write` must not read a mapping, nor wait for a thread that does.
-pub fn before_exit<T>(write: impl FnOnce() -> T) -> T {
-    WRITERS.fetch_add(1, SeqCst);
-    let outcome = (!HAS_FAULTED.load(SeqCst)).then(write);
-    WRITERS.fetch_sub(1, SeqCst);
-    outcome.unwrap_or_else(|| wait_for_exit())
-}
-
 fn take_slot() -> &'static Slot {
     // The lock also keeps two threads from adding a slot at once.
     let mut vacant = vacant_slots();
@@ -118,9 +106,7 @@ fn install_handler() {
 
 /// Uses only atomics and calls that POSIX allows in a handler.
 extern "C" fn on_bus_error(signal: c_int, info: &libc::siginfo_t, _context: *mut c_void) {
-    if HAS_FAULTED.swap(true, SeqCst) {
-        wait_for_exit();
-    }
+    HAS_FAULTED.store(true, SeqCst);
     // SAFETY: it only reads a field.
     let address = unsafe { info.si_addr() }.cast_const().cast::<u8>();
     let slots = iter::successors(newest_slot(), |slot| slot.older);
@@ -132,26 +118,5 @@ extern "C" fn on_bus_error(signal: c_int, info: &libc::siginfo_t, _context: *mut
         let _ = emulate_default_handler(signal);
         return;
     };
-
-    while WRITERS.load(SeqCst) > 0 {
-        nap();
-    }
-    // SAFETY: the pointer and the length are those of one string.
-    unsafe {
-        libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
-        libc::_exit(1)
-    }
-}
-
-fn wait_for_exit() -> ! {
-    loop {
-        nap();
-    }
-}
-
-/// Sleeps for a moment, in a way that a handler may.
-fn nap() {
-    const MILLISECONDS: c_int = 10;
-    // SAFETY: with no descriptors, it reads no memory.
-    unsafe { libc::poll(ptr::null_mut(), 0, MILLISECONDS) };
+    exit_with(&[message])
 }

@@ -2,6 +2,8 @@
 
 mod destination;
 #[cfg(unix)]
+mod exit;
+#[cfg(unix)]
 mod lost_page;
 mod mapping;
 mod signals;
@@ -16,7 +18,7 @@ use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
 pub use self::destination::Destination;
-pub(super) use self::signals::{survive_size_limit, uninterrupted};
+pub(super) use self::signals::{exit_with, is_writing, survive_size_limit, uninterrupted};
 pub use self::store::{Store, build_into};
 pub use self::table_file::{TableFile, read_table};
 use super::console;
@@ -103,9 +105,13 @@ fn metadata_if_regular(file: &File) -> Option<Metadata> {
 
 /// Writes whole lines to standard output, at once.
 pub fn print(lines: &[u8]) -> Result<()> {
-    let written = signals::before_exit(|| {
-        let mut stdout = io::stdout().lock();
-        console::without_bar(|| stdout.write_all(lines).and_then(|()| stdout.flush()))
+    let stdout = io::stdout();
+    // The bar's lock is taken first, as the thread that holds it may be the one to end the process.
+    let written = console::without_bar(|| {
+        signals::before_exit(|| {
+            let mut stdout = stdout.lock();
+            stdout.write_all(lines).and_then(|()| stdout.flush())
+        })
     });
     written.context("can't write to standard output")
 }

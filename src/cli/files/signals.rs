@@ -5,7 +5,10 @@ pub use self::elsewhere::*;
 #[cfg(unix)]
 pub use self::unix::*;
 #[cfg(unix)]
-pub use super::lost_page::{Watch, before_exit};
+pub use super::{
+    exit::{before_exit, exit_with, is_writing},
+    lost_page::Watch,
+};
 
 #[cfg(unix)]
 #[allow(unsafe_code)]
@@ -30,7 +33,7 @@ mod unix {
         unsafe { signal(SIGXFSZ, SIG_IGN) };
     }
 
-    /// Makes SIGINT, SIGTERM and SIGHUP wait for `work`, so that it can finish with its files.
+    /// Makes SIGINT, SIGTERM, SIGHUP and a lack of memory wait for `work`, so that it can finish with its files.
     pub fn uninterrupted(work: &mut dyn FnMut()) {
         static HANDLED: Once = Once::new();
         HANDLED.call_once(|| {
@@ -45,7 +48,7 @@ mod unix {
         });
 
         BUSY.fetch_add(1, SeqCst);
-        let outcome = (WAITING.load(SeqCst) == 0).then(work);
+        let outcome = (WAITING.load(SeqCst) == 0).then(|| super::before_exit(work));
         BUSY.fetch_sub(1, SeqCst);
         match (outcome, WAITING.load(SeqCst)) {
             (Some(()), 0) => return,
@@ -67,6 +70,9 @@ mod unix {
 
 #[cfg(not(unix))]
 mod elsewhere {
+    use std::io::{self, Write};
+    use std::process;
+
     pub struct Watch;
 
     impl Watch {
@@ -77,6 +83,17 @@ mod elsewhere {
 
     pub fn before_exit<T>(write: impl FnOnce() -> T) -> T {
         write()
+    }
+
+    pub fn is_writing() -> bool {
+        false
+    }
+
+    pub fn exit_with(message: &[&str]) -> ! {
+        // No other thread may be in the middle of an answer, or repeat the message.
+        let _output = io::stdout().lock();
+        let _ = message.iter().try_for_each(|part| io::stderr().write_all(part.as_bytes()));
+        process::exit(1)
     }
 
     pub fn survive_size_limit() {}

@@ -11,7 +11,6 @@
 mod schedule;
 
 use std::num::NonZero;
-use std::{env, thread};
 
 use anyhow::Result;
 
@@ -43,12 +42,6 @@ pub trait Worker<Batch> {
         notes: Vec<Note>,
         draft: &mut Self::Draft,
     ) -> Result<()>;
-}
-
-/// How many threads to use: one for each core, or as many as `build` is told to use.
-pub fn thread_count() -> NonZero<usize> {
-    let chosen = env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok());
-    chosen.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZero::<usize>::MIN)
 }
 
 /// Has every batch of the reader delivered, and stops at the first error. `most_threads` is only

@@ -11,6 +11,7 @@ use std::thread;
 use anyhow::{Result, anyhow};
 
 use crate::cli::mutex::hold;
+use crate::cli::{memory, threads};
 
 /// At most this many jobs for each thread have been begun and not finished.
 const JOBS_A_THREAD: u64 = 2;
@@ -62,10 +63,13 @@ pub fn in_order<Worker, Job: Default + Send>(
         }
     };
     thread::scope(|scope| {
+        // Under a limit, no thread takes a job, and memory for it, until all have started.
+        let gate = memory::ulimit().map(|_| schedule.board());
         for _ in 1..threads {
             // A thread that can't be started leaves more work for the others.
-            let _ = thread::Builder::new().spawn_scoped(scope, || work(new_worker()));
+            let _ = threads::spawn_scoped(scope, || work(new_worker()));
         }
+        drop(gate);
         work(worker);
     });
     schedule.board.into_inner().unwrap_or_else(PoisonError::into_inner).outcome

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use locktable::Table;
 use locktable::cli::input::{ByCell, Span};
 use locktable::cli::mutex::hold;
-use locktable::cli::{memory, pipeline};
+use locktable::cli::{memory, threads};
 use typed_arena::Arena;
 
 use crate::locks::Choice;
@@ -20,7 +20,7 @@ const BYTES_A_CELL: u64 = 384;
 /// A thread knows at most so many cells, as rows can have any number of spellings and of absent sets.
 /// All threads together take an eighth of the memory for them.
 static MOST_CELLS: LazyLock<usize> = LazyLock::new(|| {
-    let bytes = memory::limit() / 8 / pipeline::thread_count().get() as u64;
+    let bytes = memory::limit() / 8 / threads::count().get() as u64;
     (bytes / BYTES_A_CELL).min(1 << 18) as usize
 });
 

@@ -11,7 +11,7 @@ use anyhow::Result;
 use locktable::cli::input::{Batch, CellSyntax, List};
 use locktable::cli::mutex::hold;
 use locktable::cli::shared::SetName;
-use locktable::cli::{console, memory, pipeline};
+use locktable::cli::{console, memory, threads};
 use locktable::{Code, Table};
 use prefetch_index::prefetch_index;
 
@@ -27,7 +27,6 @@ const CHUNK: usize = 128;
 const AHEAD: usize = 24;
 
 pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
-    memory::share_under_ulimit();
     // The run ends with them, and freeing thousands of sets one by one takes a tenth of its time.
     let locks = ManuallyDrop::new(NamedLocks::new(args, changes, start)?);
     let appended = args.appended();
@@ -53,12 +52,7 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
         moves: Vec::new(),
     };
     let ensure_unchanged = || locks.kept().ensure_unchanged();
-    Run::new(args, &ensure_unchanged).answer(
-        list.reader,
-        &style,
-        pipeline::thread_count,
-        new_answerer,
-    )
+    Run::new(args, &ensure_unchanged).answer(list.reader, &style, threads::count, new_answerer)
 }
 
 struct OwnSets<'a> {

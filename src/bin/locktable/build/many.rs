@@ -8,9 +8,9 @@ use std::sync::mpsc::{self, Receiver};
 use std::{panic, thread};
 
 use anyhow::{Context, Result};
-use locktable::cli::command;
 use locktable::cli::console::Progress;
-use locktable::cli::files;
+use locktable::cli::{command, files, threads};
+use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 /// The locks that wait for a thread hold at most about this many codes, and number at most 256.
 const WAITING_CODES: usize = 100_000_000;
@@ -25,15 +25,13 @@ pub fn build<Job: FnOnce() -> Result<PathBuf> + Send>(
     wheels: usize,
     progress: &Progress,
 ) -> Result<()> {
-    let Ok(pool) = rayon::ThreadPoolBuilder::new().build() else {
+    let Some(pool) = start_builders(wheels) else {
         return build_alone(jobs, progress);
     };
     let waiting = (WAITING_CODES / 10_usize.pow(wheels as u32)).min(256);
     let (queue, pending) = mpsc::sync_channel(pool.current_num_threads() + waiting);
-    thread::scope(|threads| {
-        let Ok(printer) =
-            thread::Builder::new().spawn_scoped(threads, || print_paths(pending, progress))
-        else {
+    thread::scope(|scope| {
+        let Ok(printer) = threads::spawn_scoped(scope, || print_paths(pending, progress)) else {
             return build_alone(jobs, progress);
         };
         let read = pool.in_place_scope_fifo(move |tasks| {
@@ -49,6 +47,14 @@ pub fn build<Job: FnOnce() -> Result<PathBuf> + Send>(
         });
         printer.join().unwrap_or_else(|cause| panic::resume_unwind(cause)).and(read)
     })
+}
+
+/// There are none if this thread is to work alone.
+fn start_builders(wheels: usize) -> Option<ThreadPool> {
+    let count = threads::count_for_building(wheels).get();
+    let spawn = |builder: ThreadBuilder| threads::spawn(|| builder.run()).map(drop);
+    (count > 1)
+        .then(|| ThreadPoolBuilder::new().num_threads(count).spawn_handler(spawn).build().ok())?
 }
 
 fn build_alone(

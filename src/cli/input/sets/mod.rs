@@ -35,6 +35,7 @@ use crate::Code;
 use crate::cli::mutex::hold;
 use crate::cli::pipeline::{self, Worker};
 use crate::cli::shared::SetName;
+use crate::cli::threads;
 
 /// A set from a file of them.
 #[derive(Debug, PartialEq)]
@@ -192,7 +193,7 @@ fn gather<'a, P: Parser>(
     add: AddBatch<'a, P::Batch>,
 ) -> Result<()> {
     let gatherer = Gatherer { groups: Mutex::new(groups), add };
-    pipeline::run(reader, pipeline::thread_count, || &gatherer)
+    pipeline::run(reader, threads::count, || &gatherer)
 }
 
 type AddBatch<'a, Batch> = fn(&mut Groups<'a>, &Batch, &mut Text<'_>) -> Result<(), Error>;
