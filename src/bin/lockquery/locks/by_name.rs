@@ -69,11 +69,11 @@ impl<'a> NamedLocks<'a> {
         hold(&self.kept)
     }
 
-    /// Opens a set that is not kept. Threads can do so side by side.
+    /// Opens a set that is not kept, for a batch that may be ahead of its turn. Threads can do so side by side.
     ///
     /// Nothing is kept of a set that is missing: any number of rows may name one, and its table may
     /// yet be built.
-    pub fn open(&self, name: &SetName) -> Opened {
+    pub fn open(&self, name: &SetName, is_ahead: bool) -> Opened {
         let explain = |error: anyhow::Error| format!("no answer for the set {name:?}: {error:#}");
         let lock = self.sets.as_ref().map(|file| file.lock(name)).transpose().map_err(explain)?;
         let offer = match self.folder.as_ref().map(|folder| folder.find(name)) {
@@ -82,7 +82,7 @@ impl<'a> NamedLocks<'a> {
             Some(path) => Offer::from(path.and_then(|path| TableFile::open_among_many(&path))),
         };
         let opened = self.choose(lock, offer).map(Arc::new).map_err(explain);
-        self.kept().add(name, opened)
+        self.kept().add(name, opened, is_ahead)
     }
 
     /// Chooses for the `lock` of `--sets`, or else for the table's own.

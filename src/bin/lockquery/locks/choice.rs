@@ -8,6 +8,7 @@ use locktable::cli::mutex::hold;
 use locktable::{Code, Lock, Solver, Source, Table};
 
 use super::changes::Changes;
+use super::size::Size;
 
 /// Up to here a live search builds the whole table in microseconds, so any thread may do it at once.
 /// A larger one costs time and memory, and its routes depend on what it has been asked before.
@@ -153,19 +154,23 @@ impl<'a> Choice<'a> {
         hold(&self.searching).as_ref().or(self.settled.get()).is_some_and(differs)
     }
 
-    /// About how many bytes it holds.
-    pub fn size(&self) -> usize {
+    /// About how much it holds.
+    pub fn size(&self) -> Size {
         let size_of = |solver: &SolverWithOffer<'_>| {
-            let offered = solver.borrow_owner().file().map_or(0, |file| file.bytes().len());
-            offered
-                + match (solver.borrow_dependent().table(), self.source) {
-                    (_, Source::Table) => 0,
-                    (Some(built), _) => built.as_bytes().len(),
-                    // A lock has a bit for each code.
-                    (None, _) => 10_usize.pow(self.wheels as u32) / 8,
-                }
+            let offered = match solver.borrow_owner().file() {
+                Some(file) if file.is_mapped() => Size::mapped(file.bytes().len() as u64),
+                Some(file) => Size::in_memory(file.bytes().len() as u64),
+                None => Size::default(),
+            };
+            let searched = match (solver.borrow_dependent().table(), self.source) {
+                (_, Source::Table) => 0,
+                (Some(built), _) => built.as_bytes().len() as u64,
+                // A lock has a bit for each code.
+                (None, _) => 10_u64.pow(self.wheels as u32) / 8,
+            };
+            offered + Size::in_memory(searched)
         };
-        hold(&self.searching).as_ref().or(self.settled.get()).map_or(0, size_of)
+        hold(&self.searching).as_ref().or(self.settled.get()).map(size_of).unwrap_or_default()
     }
 
     /// Whether it answers from a file that could change.

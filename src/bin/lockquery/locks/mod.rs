@@ -6,6 +6,7 @@ mod choice;
 mod kept;
 mod one_by_one;
 mod sets_file;
+mod size;
 
 use anyhow::{Result, bail};
 use locktable::cli::command::Refusal;

@@ -159,9 +159,24 @@ impl Output<'_> {
         }
     }
 
+    /// Gives a note on a `row`, after all that comes before it, unless it `is_given` already.
+    pub fn note_once(
+        &mut self,
+        is_given: &AtomicBool,
+        row: usize,
+        note: impl Display,
+    ) -> Result<(), Halt> {
+        if !is_given.load(Ordering::Relaxed) {
+            self.flush_up_to(row)?;
+            console::note(note);
+            is_given.store(true, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
     /// Writes the answers and the errors so far, and the notes up to a `row`'s line. A message on that
     /// row then comes in its order.
-    pub fn flush_up_to(&mut self, row: usize) -> Result<(), Halt> {
+    fn flush_up_to(&mut self, row: usize) -> Result<(), Halt> {
         self.flush()?;
         if let Some(turn) = &mut self.turn {
             turn.add_notes_up_to_row(row);
@@ -171,7 +186,7 @@ impl Output<'_> {
     }
 
     /// Writes the answers and the errors so far.
-    fn flush(&mut self) -> Result<(), Halt> {
+    pub fn flush(&mut self) -> Result<(), Halt> {
         self.write(false)
     }
 

@@ -4,14 +4,14 @@ mod familiar;
 
 use std::mem::ManuallyDrop;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use locktable::cli::input::{Batch, CellSyntax, List};
 use locktable::cli::mutex::hold;
 use locktable::cli::shared::SetName;
-use locktable::cli::{console, memory, threads};
+use locktable::cli::{memory, threads};
 use locktable::{Code, Table};
 use prefetch_index::prefetch_index;
 
@@ -38,12 +38,12 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
     let style = Style::new(args, &appended, &list.records, start.wheels());
     let syntax = CellSyntax::of(&list.records);
     let all_familiar = ManuallyDrop::new(AllFamiliar::default());
-    let has_noted_absent = &AtomicBool::new(false);
+    let noted = &Noted::default();
     let new_answerer = || OwnSets {
         locks: &locks,
         all_familiar: &all_familiar,
         familiar: all_familiar.add_thread(),
-        has_noted_absent,
+        noted,
         syntax,
         wheels: start.wheels(),
         wants_routes: args.route,
@@ -55,11 +55,18 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
     Run::new(args, &ensure_unchanged).answer(list.reader, &style, threads::count, new_answerer)
 }
 
+/// Which of the notes that come once in a run have been given.
+#[derive(Default)]
+struct Noted {
+    absent_set: AtomicBool,
+    fetching_again: AtomicBool,
+}
+
 struct OwnSets<'a> {
     locks: &'a NamedLocks<'a>,
     all_familiar: &'a AllFamiliar,
     familiar: Arc<Mutex<Familiar>>,
-    has_noted_absent: &'a AtomicBool,
+    noted: &'a Noted,
     syntax: CellSyntax,
     wheels: usize,
     wants_routes: bool,
@@ -148,17 +155,23 @@ impl OwnSets<'_> {
         };
         let stand_in = self.locks.stand_in_for(&name);
         match stand_in {
-            Some(_) => self.note_absent(&name, row, output)?,
+            Some(_) => {
+                let note = format_args!(
+                    "took {name:?}, and any other set that --sets lacks, to have no deadends"
+                );
+                output.note_once(&self.noted.absent_set, row, note)?;
+            }
             None => self.prepare_for(&name, row, output)?,
         }
 
         // While this is held, no set that is let go can be added after all others were forgotten.
         let mut familiar = hold(&self.familiar);
         let kept = stand_in.cloned().map(Ok).or_else(|| self.locks.kept().get(&name));
-        let choice = match kept.unwrap_or_else(|| self.locks.open(&name)) {
-            Ok(choice) => choice,
-            Err(cause) => return fail(output, &cause),
-        };
+        let choice =
+            match kept.unwrap_or_else(|| self.locks.open(&name, output.expect_turn().is_err())) {
+                Ok(choice) => choice,
+                Err(cause) => return fail(output, &cause),
+            };
         output.fall_back(row, choice.fallback.as_deref())?;
         let is_searching = choice.is_searching();
         if is_searching {
@@ -173,37 +186,25 @@ impl OwnSets<'_> {
         Ok(())
     }
 
-    /// Tells of the first set that counts as empty because `--sets` lacks it.
-    fn note_absent(&self, name: &SetName, row: usize, output: &mut Output<'_>) -> Result<(), Halt> {
-        if !self.has_noted_absent.load(Ordering::Relaxed) {
-            output.flush_up_to(row)?;
-            console::note(format_args!(
-                "took {name:?}, and any other set that --sets lacks, to have no deadends"
-            ));
-            self.has_noted_absent.store(true, Ordering::Relaxed);
-        }
-        Ok(())
-    }
-
-    /// Waits for the batch's turn if the set is costly, and makes room for it if memory is short.
+    /// Waits for the batch's turn if the set is costly, and evicts others if there is no room for it.
     fn prepare_for(&self, name: &SetName, row: usize, output: &mut Output<'_>) -> Result<(), Halt> {
         let kept = self.locks.kept();
         if !kept.may_grow(name) {
             return Ok(());
         }
+        let (is_full, is_fetched_again) = (kept.is_full(name), kept.has_evicted(name));
+        drop(kept);
         if self.wheels > SMALL_LOCK_WHEELS {
             output.expect_turn()?;
         }
-        if kept.is_full(name) {
-            drop(kept);
+        if is_fetched_again {
+            let advice = "the sets don't all fit in memory, so some are fetched again; sorting the rows by set would be quicker";
+            output.note_once(&self.noted.fetching_again, row, advice)?;
+        }
+        if is_full {
             // This also checks the tables that the answers so far have come from.
-            output.flush_up_to(row)?;
-            if self.times_let_go() == 0 {
-                console::note(
-                    "the sets don't all fit in memory, so some are fetched again; sorting the rows by set would be quicker",
-                );
-            }
-            self.locks.kept().make_room(name);
+            output.flush()?;
+            self.locks.kept().evict(name);
             self.all_familiar.forget();
             memory::give_back();
         }
