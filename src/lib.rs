@@ -93,6 +93,9 @@ struct Readme;
 pub use crate::code::{Code, CodeError};
 #[cfg(feature = "build")]
 pub use crate::lock::{DeadendError, Difference, Lock};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use crate::solver::SMALL_LOCK_WHEELS;
 #[cfg(feature = "build")]
 pub use crate::solver::{Solver, Source};
 #[cfg(feature = "build")]

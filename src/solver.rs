@@ -10,8 +10,10 @@ use crate::table::{OwnedTable, Table, TableError};
 /// A search from both ends spends about as long on one code as the full search on this many.
 const BOTH_ENDS_COST: u32 = 512;
 
-/// Up to here the full search is quicker than setting up the other.
-const SMALL_LOCK_WHEELS: usize = 4;
+/// Up to here the full search takes microseconds, and is quicker than setting up the other. It is
+/// public for the commands alone.
+#[doc(hidden)]
+pub const SMALL_LOCK_WHEELS: usize = 4;
 
 /// Answers for one lock: from a table if that is for the lock, and by a live search if not.
 ///

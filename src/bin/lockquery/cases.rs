@@ -4,12 +4,12 @@ use std::num::NonZero;
 use std::path::Path;
 
 use anyhow::Result;
-use locktable::Code;
 use locktable::cli::input::{self, CaseBatch, Origin, RecordKind, Role, Rules, Set};
 use locktable::cli::{files, threads};
+use locktable::{Code, SMALL_LOCK_WHEELS};
 
 use crate::args::Args;
-use crate::locks::{Changes, Choice, OneByOne, SMALL_LOCK_WHEELS, Tables};
+use crate::locks::{Changes, Choice, OneByOne, Tables};
 use crate::output::{Answerer, Halt, Output, Run};
 use crate::write::{self, Given, Style, Unanswered, Writer};
 

@@ -8,10 +8,10 @@ use locktable::cli::command::Refusal;
 use locktable::cli::input::{Batch, List, NamesFound};
 use locktable::cli::lock_args::Deadends;
 use locktable::cli::{files, threads};
-use locktable::{Code, Table};
+use locktable::{Code, SMALL_LOCK_WHEELS, Table};
 
 use crate::args::Args;
-use crate::locks::{Changes, Choice, Offer, OneByOne, SMALL_LOCK_WHEELS, Tables};
+use crate::locks::{Changes, Choice, Offer, OneByOne, Tables};
 use crate::output::{Answerer, Halt, Output, Run};
 use crate::write::{CHUNK, KeptRoutes, MANY, ManyMoves, Style, Targets, Writer};
 

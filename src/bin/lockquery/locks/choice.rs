@@ -5,14 +5,10 @@ use std::sync::{Mutex, OnceLock};
 use anyhow::{Context, Result, anyhow};
 use locktable::cli::files::TableFile;
 use locktable::cli::mutex::hold;
-use locktable::{Code, Lock, Solver, Source, Table};
+use locktable::{Code, Lock, SMALL_LOCK_WHEELS, Solver, Source, Table};
 
 use super::changes::Changes;
 use super::size::Size;
-
-/// Up to here a live search builds the whole table in microseconds, so any thread may do it at once.
-/// A larger one costs time and memory, and its routes depend on what it has been asked before.
-pub const SMALL_LOCK_WHEELS: usize = 4;
 
 /// What is offered to a solver.
 pub enum Offer<'a> {
@@ -61,7 +57,9 @@ self_cell::self_cell!(
 /// What a [`Solver`] has chosen for one lock.
 ///
 /// A live search changes with each question, so threads take turns to ask it. Once the solver has a
-/// table it is *settled*, and they need no lock.
+/// table it is *settled*, and they need no lock. Up to `SMALL_LOCK_WHEELS` it is settled at once, in
+/// microseconds and on any thread. A larger search costs time and memory, and its routes depend on what
+/// it has been asked before.
 pub struct Choice<'a> {
     searching: Mutex<Option<SolverWithOffer<'a>>>,
     settled: OnceLock<SolverWithOffer<'a>>,

@@ -15,7 +15,7 @@ use locktable::{Lock, Table};
 
 pub use self::by_name::NamedLocks;
 pub use self::changes::Changes;
-pub use self::choice::{Choice, Offer, SMALL_LOCK_WHEELS};
+pub use self::choice::{Choice, Offer};
 pub use self::one_by_one::OneByOne;
 use crate::args::Args;
 

@@ -12,12 +12,12 @@ use locktable::cli::input::{Batch, CellSyntax, List};
 use locktable::cli::mutex::hold;
 use locktable::cli::shared::SetName;
 use locktable::cli::{memory, threads};
-use locktable::{Code, Table};
+use locktable::{Code, SMALL_LOCK_WHEELS, Table};
 use prefetch_index::prefetch_index;
 
 use self::familiar::{AllFamiliar, Familiar, Settled};
 use crate::args::Args;
-use crate::locks::{Changes, NamedLocks, OneByOne, SMALL_LOCK_WHEELS};
+use crate::locks::{Changes, NamedLocks, OneByOne};
 use crate::output::{Answerer, Halt, Output, Run};
 use crate::write::{ManyMoves, Style, Targets, Unanswered, Writer, signed};
 
