@@ -115,6 +115,36 @@ pub fn many_sets() {
     }
 }
 
+/// The same rows twice, in files of one size: named by UUIDs, and by their first 13 characters.
+pub fn long_names() {
+    const SETS: usize = 10_000;
+    let Some(arena) = Arena::new(4, 2) else { return };
+    for (kind, name_len) in [("long", 36), ("short", 13)] {
+        let cells = Vec::from_iter((0..SETS).map(|set| {
+            let mut random = fastrand::Rng::with_seed(set as u64);
+            let groups =
+                [8, 4, 4, 4, 12].map(|len| String::from_iter((0..len).map(|_| random.digit(16))));
+            let uuid = groups.join("-");
+            format!("{},{}", &uuid[..name_len], &uuid[name_len..])
+        }));
+        let mut sets = "set,rest,deadend\n".to_owned();
+        for (set, cells) in cells.iter().enumerate() {
+            sets.extend(scattered(4, 200, set).deadends().map(|code| format!("{cells},{code}\n")));
+        }
+        arena.folder.write(&format!("{kind}-sets"), sets);
+        arena.write("set,rest,target\n", |id, _, target| {
+            format!("{},{target}", cells[lot(id, SETS)])
+        });
+        arena.folder.write(kind, arena.folder.read("in"));
+    }
+    let [long, short] = ["long", "short"]
+        .map(|kind| format!("lockquery --sets {kind}-sets --targets {kind} --append moves"));
+    race(
+        "2 million targets: rows of 10,000 sets with --sets, by their names",
+        [arena.folder.runner("UUIDs", &long), arena.folder.runner("short names", &short)],
+    );
+}
+
 /// For the peer, a byte for each code of each set that [`Arena::write_sets`] writes.
 fn all_moves(count: usize, deadends: usize) -> Vec<u8> {
     let indices = Vec::from_iter(0..10_000);
