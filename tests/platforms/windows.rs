@@ -16,6 +16,10 @@ fn wildcards_in_paths_are_expanded() {
     );
     assert_eq!(out(r"lockquery -t 'd*\fr?nt.lkt' 0002"), "4\n");
     sandbox.says(&emulated("locktable info '*.lkt'"), 2, "*.lkt: no file matches");
+
+    sandbox.out("mkdir .old; cp doors/back.lkt .old");
+    assert_eq!(out(r"locktable verify '*\back.lkt'"), "doors\\back.lkt: every entry is right\n");
+    assert_eq!(out(r"locktable verify '.o*\back.lkt'"), ".old\\back.lkt: every entry is right\n");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! Only `*` and `?` count, which no file's name can hold there, and only in arguments that are
 //! paths. The crate `wild` would also take `door[1].txt` for `door1.txt`, and `--column why?` for
-//! a file `whys`.
+//! a file `whys`. `glob` ignores letter case only in ASCII, and takes `**` for any number of folders.
 
 use std::env;
 use std::ffi::OsString;
@@ -51,14 +51,17 @@ fn expand(pattern: &Path) -> Result<Vec<OsString>, clap::Error> {
         glob::glob_with(&with_plain_brackets, options).map_err(|error| refuse(error.msg))?;
     let mut paths: Vec<PathBuf> =
         found.collect::<Result<_, _>>().map_err(|error| refuse(&error.to_string()))?;
-    // As a Unix shell does. The option of `glob` for this panics on a name that is not Unicode.
-    paths.retain(|path| is_hidden(pattern) || !is_hidden(path));
+    // As in a Unix shell, no wildcard matches the dot of a hidden file or folder. The option of `glob`
+    // for this panics on a name that is not Unicode.
+    paths.retain(|path| hidden_names(path) <= hidden_names(pattern));
     if paths.is_empty() {
         return Err(refuse("no file matches"));
     }
     Ok(paths.into_iter().map(PathBuf::into_os_string).collect())
 }
 
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+/// How many of the names in a path begin with a dot.
+fn hidden_names(path: &Path) -> usize {
+    let is_hidden = |part: &Component<'_>| matches!(part, Component::Normal(name) if name.as_encoded_bytes().starts_with(b"."));
+    path.components().filter(is_hidden).count()
 }
