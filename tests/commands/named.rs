@@ -74,7 +74,7 @@ fn a_bad_row_is_named() {
     }
     let alike = "printf 'set,deadend\\nStra\u{df}e,0001\\nSTRASSE,0002' | locktable build --sets -";
     sandbox.says(&format!("{alike} --dir d"), 1, ":3: another lock");
-    sandbox.says(&format!("{alike} --store s"), 0, ":3: read this row as a new set");
+    sandbox.says(&format!("{alike} --store s"), 0, ":3: read these as different sets");
     sandbox.says("locktable build -d 0001 --dir d", 1, "--deadends: this set has no name");
 }
 

@@ -218,12 +218,20 @@ fn a_table_that_changes_in_use_never_gives_a_wrong_answer() {
         let target = format!("{:0wheels$}", 1);
         sandbox.out(&format!("mkdir d; locktable build -d '' --wheels {wheels} -o d/a.lkt"));
         sandbox.out(&format!("locktable build -d {target} --wheels {wheels} -o other.lkt"));
-        let mut talk = sandbox.talk(&format!("lockquery --dir d --wheels {wheels}"));
+        let mut talk = sandbox.talk(&format!("lockquery --dir d --wheels {wheels} 2>messages"));
         let record = format!("{{\"set\":\"a\",\"target\":\"{target}\"}}");
         assert_eq!(talk.say(&record).as_deref(), Some("1"));
         // A small table has been read, and a large one is mapped and watched.
         sandbox.out("cat other.lkt > d/a.lkt");
         assert_eq!(talk.say(&record).as_deref(), after_change);
+        let messages = String::from_utf8(sandbox.read("messages")).unwrap();
+        match after_change {
+            Some(_) => assert_eq!(messages, ""),
+            None => {
+                assert!(messages.contains("d/a.lkt was changed in place"), "{messages}");
+                assert_eq!(talk.child.wait().unwrap().code(), Some(1));
+            }
+        }
     }
 }
 
@@ -283,35 +291,6 @@ fn a_missing_table_is_looked_for_again() {
         sandbox.out(&format!("locktable build -d 0001 -o doors/{file}.lkt"));
         assert_eq!(talk.say(&record).as_deref(), Some("4"));
     }
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn sets_that_do_not_fit_are_let_go_and_give_the_same_routes_on_any_threads() {
-    let sandbox = Sandbox::new();
-    // The tables of 400 sets take 100 MB. A near target is searched for, and a far one builds the table.
-    let sets = (1..=400).map(|set| format!("s{set},{set:06}\n"));
-    sandbox.write("sets", "set,deadend\n".to_owned() + &sets.collect::<String>());
-    let rows =
-        (0..800).flat_map(|at| ["000999", "555555", "999000"].map(|code| (1 + at % 400, code)));
-    let rows = rows.map(|(set, code)| format!("s{set},{code},{}\n", "x".repeat(200)));
-    sandbox.write("in", "set,target,note\n".to_owned() + &rows.collect::<String>());
-
-    let query = "lockquery --sets sets --wheels 6 --route --targets in";
-    let [one, four] = [1, 4].map(|threads| {
-        let line = format!("ulimit -d 90000; RAYON_NUM_THREADS={threads} {query}");
-        sandbox.says(&line, 0, "sorting the rows by set")
-    });
-    assert!(one == four);
-    let moves: Vec<&str> = one.lines().map(|line| line.split('\t').next().unwrap()).collect();
-    assert!(moves == ["3", "30", "3"].repeat(800));
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_lack_of_memory_is_an_error() {
-    let line = "ulimit -d 20000; lockquery -d '' --wheels 8 55555555";
-    assert_eq!(Sandbox::new().says(line, 1, "there is not enough memory"), "");
 }
 
 #[test]

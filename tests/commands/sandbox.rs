@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 use std::{env, fs, thread};
 
@@ -92,12 +92,14 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    /// The next line of output, or `None` if the command ends or keeps silent instead.
+    /// The next line of output, or `None` if the command ends instead. It must not keep silent.
     pub fn say(&mut self, line: &str) -> Option<String> {
         // In one write: `writeln!` makes two, and the command may rightly end between them.
         let stdin = self.child.stdin.as_mut().unwrap();
         stdin.write_all(format!("{line}\n").as_bytes()).unwrap();
-        self.lines.recv_timeout(Duration::from_secs(30)).ok()
+        let answer = self.lines.recv_timeout(Duration::from_secs(30));
+        assert_ne!(answer, Err(RecvTimeoutError::Timeout), "no answer came for {line}");
+        answer.ok()
     }
 }
 

@@ -104,8 +104,8 @@ impl<V> Entry<V> {
     /// Prefetches its first two cache lines, which are four parts of a key long each.
     #[inline(always)]
     fn prefetch(&self) -> &Entry<V> {
-        prefetch_index(&self.key, 0);
-        prefetch_index(&self.key, 4);
+        prefetch_index(self.key.as_slice(), 0);
+        prefetch_index(self.key.as_slice(), 4);
         self
     }
 }
