@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate};
 
-pub use self::system::{address_limit, give_back, has_room, open_file_limit, ulimit, use_one_heap};
+pub use self::system::{address_limit, has_room, open_file_limit, ulimit, use_one_heap};
 
 /// In bytes: the least of the machine's memory, the control group's and what `ulimit` allows.
 pub fn limit() -> u64 {
@@ -61,15 +61,6 @@ mod system {
             libc::mallopt(libc::M_ARENA_MAX, 1);
         }
     }
-
-    /// Returns freed memory to the system. glibc would keep it for the thread that had it before.
-    pub fn give_back() {
-        // SAFETY: it only touches free memory, under the allocator's own locks.
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        unsafe {
-            libc::malloc_trim(0);
-        }
-    }
 }
 
 #[cfg(not(unix))]
@@ -91,6 +82,4 @@ mod system {
     }
 
     pub fn use_one_heap() {}
-
-    pub fn give_back() {}
 }

@@ -7,6 +7,7 @@ mod exports;
 #[cfg(target_os = "linux")]
 mod faults;
 mod inputs;
+#[cfg(target_os = "linux")]
 mod limits;
 mod looking;
 #[cfg(target_os = "linux")]

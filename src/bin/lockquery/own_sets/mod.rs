@@ -11,7 +11,7 @@ use anyhow::Result;
 use locktable::cli::input::{Batch, CellSyntax, List};
 use locktable::cli::mutex::hold;
 use locktable::cli::shared::SetName;
-use locktable::cli::{memory, threads};
+use locktable::cli::threads;
 use locktable::{Code, SMALL_LOCK_WHEELS, Table};
 use prefetch_index::prefetch_index;
 
@@ -206,7 +206,6 @@ impl OwnSets<'_> {
             output.flush()?;
             self.locks.kept().evict(name);
             self.all_familiar.forget();
-            memory::give_back();
         }
         Ok(())
     }
