@@ -1,7 +1,7 @@
 //! Knowing a cell by its bytes, which is far quicker than making a name of it.
 
-use std::array;
 use std::hash::BuildHasher;
+use std::slice;
 
 use foldhash::HashMap;
 use hashbrown::HashTable;
@@ -11,15 +11,16 @@ use crate::cli::input::batch::Span;
 
 /// A cell of fewer bytes than this is its own key. That holds a UUID, with quotes and a prefix.
 const SHORT: usize = 48;
-const PARTS: usize = SHORT / size_of::<u128>();
 
 /// A short cell as it was written, filled up with zeros, and last its length. With names of mixed
 /// lengths, this is found several times as fast as text, since nothing branches on the length.
-type ShortKey = [u128; PARTS];
+///
+/// It is a tuple because an array would be compared and hashed as a slice of any length.
+type ShortKey = (u128, u128, u128);
 
 /// For each length, the bits of a [`ShortKey`] that hold text.
-static MASKS: [ShortKey; SHORT] = {
-    let mut masks = [[0; PARTS]; SHORT];
+static MASKS: [[u128; 3]; SHORT] = {
+    let mut masks = [[0; 3]; SHORT];
     let mut len = 1;
     while len < SHORT {
         masks[len] = masks[len - 1];
@@ -46,9 +47,7 @@ impl<V> ByCell<V> {
     #[inline]
     pub fn get(&self, cell: Span, text: &[u8]) -> Option<&V> {
         match short_key(cell, text) {
-            Some(key) => Some(
-                &self.short.find(hash(self.others.hasher(), key), |entry| entry.key == key)?.value,
-            ),
+            Some(key) => Some(&self.short.find(self.hash(key), |entry| entry.key == key)?.value),
             None => self.others.get(cell.of(text)),
         }
     }
@@ -60,15 +59,9 @@ impl<V> ByCell<V> {
     #[inline(never)]
     pub fn get_many(&self, cells: &[Span], text: &[u8]) -> Vec<&V> {
         let mut guesses = Vec::with_capacity(cells.len());
-        guesses.extend(cells.iter().map_while(|&cell| {
-            match short_key(cell, text) {
-                Some(key) => self
-                    .short
-                    .find(hash(self.others.hasher(), key), |_| true)
-                    .map(Entry::prefetch)
-                    .map(Some),
-                None => Some(None),
-            }
+        guesses.extend(cells.iter().map_while(|&cell| match short_key(cell, text) {
+            Some(key) => self.short.find(self.hash(key), |_| true).map(Entry::prefetch).map(Some),
+            None => Some(None),
         }));
         let mut values = Vec::with_capacity(guesses.len());
         values.extend(guesses.iter().zip(cells).map_while(|(guess, &cell)| match guess {
@@ -88,9 +81,14 @@ impl<V> ByCell<V> {
             self.others.insert(cell.of(text).into(), value);
             return;
         };
-        let hash_of = |entry: &Entry<V>| hash(self.others.hasher(), entry.key);
+        let hash_of = |entry: &Entry<V>| self.others.hasher().hash_one(entry.key);
         let entry = Entry { key, value };
         self.short.insert_unique(hash_of(&entry), entry, hash_of);
+    }
+
+    #[inline(always)]
+    fn hash(&self, key: ShortKey) -> u64 {
+        self.others.hasher().hash_one(key)
     }
 }
 
@@ -104,8 +102,8 @@ impl<V> Entry<V> {
     /// Prefetches its first two cache lines, which are four parts of a key long each.
     #[inline(always)]
     fn prefetch(&self) -> &Entry<V> {
-        prefetch_index(self.key.as_slice(), 0);
-        prefetch_index(self.key.as_slice(), 4);
+        prefetch_index(slice::from_ref(&self.key.0), 0);
+        prefetch_index(slice::from_ref(&self.key.0), 4);
         self
     }
 }
@@ -118,21 +116,14 @@ pub(super) fn run_len(cells: &[Span], text: &[u8]) -> usize {
     1 + cells[1..].iter().take_while(is_like_first).count()
 }
 
-/// As a tuple, since an array would be hashed as a slice of any length.
-#[inline(always)]
-fn hash(hasher: &impl BuildHasher, [first, second, third]: ShortKey) -> u64 {
-    hasher.hash_one((first, second, third))
-}
-
 /// There is none for a long cell, nor for one at the very end of the text.
 #[inline(always)]
 fn short_key(cell: Span, text: &[u8]) -> Option<ShortKey> {
     let len = cell.range().len();
     let mask = MASKS.get(len)?;
     let (parts, _) = text.get(cell.range().start..)?.first_chunk::<SHORT>()?.as_chunks();
-    let mut key: ShortKey = array::from_fn(|part| u128::from_le_bytes(parts[part]) & mask[part]);
-    key[PARTS - 1] |= (len as u128) << 120;
-    Some(key)
+    let [low, middle, high] = [0, 1, 2].map(|part| u128::from_le_bytes(parts[part]) & mask[part]);
+    Some((low, middle, high | (len as u128) << 120))
 }
 
 #[cfg(test)]
