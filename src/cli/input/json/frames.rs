@@ -4,6 +4,9 @@ use crate::cli::input::limits::{MAX_NESTING, MAX_WORD};
 use crate::cli::input::report::Kind;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 
+/// A value is scanned this many bytes at a time.
+const CHUNK: usize = 64;
+
 /// Cuts JSON Lines, an array of objects, or objects that follow each other as jq prints them.
 #[derive(Clone, Default, PartialEq)]
 pub struct Frames {
@@ -143,7 +146,35 @@ impl Scan {
 
     /// The length of the value whose bracket opens at the cursor.
     fn value_len(&mut self, cursor: &Cursor<'_>) -> Step<usize> {
-        for byte in &cursor.rest()[self.seen..] {
+        for chunk in cursor.rest()[self.seen..].chunks(CHUNK) {
+            if !self.skip_plain(chunk) && self.follow(chunk, cursor)? {
+                return Ok(self.seen);
+            }
+        }
+        cursor.expect_last()?;
+        Err(cursor.error(Kind::Unclosed('}')).into())
+    }
+
+    /// The fast path through a long array of codes. In a chunk with no bracket and no backslash, only
+    /// the number of quotes matters. It tells whether the chunk is such a one.
+    fn skip_plain(&mut self, chunk: &[u8]) -> bool {
+        // With no early end, these loops are vectorised.
+        let is_mark = |byte: u8| matches!(byte, b'[' | b'\\' | b']' | b'{' | b'}');
+        let has_mark = chunk.iter().fold(false, |so_far, &byte| so_far | is_mark(byte));
+        if has_mark || self.within == Within::Escape {
+            return false;
+        }
+        if chunk.iter().fold(false, |is_odd, &byte| is_odd ^ (byte == b'"')) {
+            self.within =
+                if self.within == Within::String { Within::Brackets } else { Within::String };
+        }
+        self.seen += chunk.len();
+        true
+    }
+
+    /// Follows the strings and the brackets of a chunk, and tells whether the value has ended in it.
+    fn follow(&mut self, chunk: &[u8], cursor: &Cursor<'_>) -> Step<bool> {
+        for byte in chunk {
             self.seen += 1;
             match (self.within, byte) {
                 (Within::Escape, _) | (Within::Brackets, b'"') => self.within = Within::String,
@@ -154,12 +185,11 @@ impl Scan {
                     return Err(cursor.error(Kind::DeepNesting).into());
                 }
                 (_, b'[' | b'{') => self.depth += 1,
-                (_, b']' | b'}') if self.depth <= 1 => return Ok(self.seen),
+                (_, b']' | b'}') if self.depth <= 1 => return Ok(true),
                 (_, b']' | b'}') => self.depth -= 1,
                 _ => {}
             }
         }
-        cursor.expect_last()?;
-        Err(cursor.error(Kind::Unclosed('}')).into())
+        Ok(false)
     }
 }
