@@ -25,23 +25,23 @@ pub fn are_wanted(sink: &Sink<'_>) -> bool {
 /// ```
 #[inline]
 pub fn may_be_several_rows(row: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
-    may_end_in_a_row(row, columns)
+    has_delimiters_of_rows(row, columns)
         && lines(row).next().is_some_and(|first| is_row(first, columns, rules))
         && hides_rows(row, columns, rules)
 }
 
-/// A quick test for [`hides_rows`], which nearly every address or remark on several lines fails: the
-/// last line must have a row's delimiters, or else reach the code's column and hold a ditto mark.
+/// A quick test that nearly every address or remark on several lines fails. The first line and the last
+/// must each reach the code's column, and the last must be a whole row or hold a ditto mark.
 #[inline]
-fn may_end_in_a_row(row: &[u8], columns: Columns) -> bool {
-    let Some(line_end) = memchr::memrchr2(b'\n', b'\r', row) else {
+fn has_delimiters_of_rows(row: &[u8], Columns { delimiter, width, code, .. }: Columns) -> bool {
+    let count_in = |line: &[u8]| line.iter().filter(|&&byte| byte == delimiter).count();
+    let Some(last) = memchr::memrchr2(b'\n', b'\r', row).map(|end| &row[end + 1..]) else {
         return false;
     };
-    let last = &row[line_end + 1..];
-    let delimiters = last.iter().filter(|&&byte| byte == columns.delimiter).count();
-    let has_ditto =
-        || last.split(|&byte| byte == columns.delimiter).any(|cell| cell.trim_ascii() == DITTO);
-    delimiters + 1 >= columns.width || delimiters >= columns.code && has_ditto()
+    let has_ditto = || last.split(|&byte| byte == delimiter).any(|cell| cell.trim_ascii() == DITTO);
+    let in_last = count_in(last);
+    (in_last + 1 >= width || in_last >= code && has_ditto())
+        && memchr::memchr2(b'\n', b'\r', row).is_some_and(|end| count_in(&row[..end]) >= code)
 }
 
 /// Whether each line of a row after the first would be a row. No more can be asked of a header.
