@@ -13,10 +13,14 @@ use crate::indices::Integers;
 const INLINE: usize = 12;
 
 /// One value, as it lies in memory.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub enum Cell<'a> {
     Missing,
-    Text(&'a [u8]),
+    /// The first `len` bytes are the text. Those after it let a short one be loaded in whole words.
+    Text {
+        bytes: &'a [u8],
+        len: usize,
+    },
     /// NumPy's text: characters of four bytes, filled up with zeros.
     Padded(&'a [[u8; 4]]),
     Integer(i128),
@@ -69,7 +73,7 @@ impl<'a> Cell<'a> {
     /// Its text, or for an integer its digits.
     pub fn text(self) -> Option<Cow<'a, str>> {
         match self {
-            Cell::Text(bytes) => str::from_utf8(bytes).ok().map(Cow::Borrowed),
+            Cell::Text { bytes, len } => str::from_utf8(&bytes[..len]).ok().map(Cow::Borrowed),
             Cell::Padded(characters) => {
                 let len = characters
                     .iter()
@@ -150,7 +154,11 @@ impl<'a> Chunk<'a> {
                     *slot = *converted[key].get_or_insert_with(|| convert(entries.get(key)));
                 }
             }
-            _ => out.iter_mut().zip(first..).for_each(|(slot, at)| *slot = convert(self.get(at))),
+            _ => {
+                for (slot, at) in out.iter_mut().zip(first..) {
+                    *slot = convert(self.get(at));
+                }
+            }
         }
     }
 
@@ -164,22 +172,21 @@ impl<'a> Chunk<'a> {
         if self.is_null(at) {
             return Cell::Missing;
         }
-        let text = match self.values {
-            Values::Listed(ref cells) => return cells[at],
-            Values::Integers(integers) => return Cell::Integer(integers.get(at)),
-            Values::Dictionary { ref keys, ref entries } => return entries.get(key_at(keys, at)),
+        match self.values {
+            Values::Listed(ref cells) => cells[at],
+            Values::Integers(integers) => Cell::Integer(integers.get(at)),
+            Values::Dictionary { ref keys, ref entries } => entries.get(key_at(keys, at)),
             Values::Padded { characters, width } => {
-                return Cell::Padded(&characters[at * width..][..width]);
+                Cell::Padded(&characters[at * width..][..width])
             }
             Values::Text { offsets, bytes } => {
-                bytes.get(offsets[at] as usize..offsets[at + 1] as usize)
+                text_in(bytes, offsets[at] as usize..offsets[at + 1] as usize)
             }
             Values::LargeText { offsets, bytes } => {
-                bytes.get(offsets[at] as usize..offsets[at + 1] as usize)
+                text_in(bytes, offsets[at] as usize..offsets[at + 1] as usize)
             }
-            Values::TextViews { views, buffers } => viewed(&views[at], buffers),
-        };
-        text.map_or(Cell::Other, Cell::Text)
+            Values::TextViews { views, buffers } => viewed(&views[at..], buffers),
+        }
     }
 }
 
@@ -188,11 +195,22 @@ fn key_at(keys: &Integers<'_>, at: usize) -> usize {
     keys.get(at).try_into().unwrap_or(usize::MAX)
 }
 
+/// The text of the first of the `views`.
 #[inline(always)]
-fn viewed<'a>(view: &'a [u8; 16], buffers: &'a [Buffer]) -> Option<&'a [u8]> {
-    let field = |number: usize| u32::from_ne_bytes(view.as_chunks().0[number]) as usize;
+fn viewed<'a>(views: &'a [[u8; 16]], buffers: &'a [Buffer]) -> Cell<'a> {
+    let field = |number: usize| u32::from_ne_bytes(views[0].as_chunks().0[number]) as usize;
     match field(0) {
-        len @ ..=INLINE => Some(&view[4..][..len]),
-        len => buffers.get(field(2))?.as_slice().get(field(3)..)?.get(..len),
+        len @ ..=INLINE => text_in(views.as_flattened(), 4..4 + len),
+        len => {
+            text_in(buffers.get(field(2)).map_or(&[], Buffer::as_slice), field(3)..field(3) + len)
+        }
+    }
+}
+
+#[inline(always)]
+fn text_in(buffer: &[u8], range: Range<usize>) -> Cell<'_> {
+    match buffer.get(range.clone()) {
+        Some(text) => Cell::Text { bytes: &buffer[range.start..], len: text.len() },
+        None => Cell::Other,
     }
 }

@@ -6,6 +6,7 @@ use super::report::{Error, Kind, Notes, Place, Remark};
 use super::rules::Rules;
 use super::text::Cursor;
 use crate::Code;
+pub use crate::cli::shared::Span;
 
 /// Where the parser of a list puts what it finds, with the rules that it goes by.
 pub(super) struct Sink<'a> {
@@ -82,13 +83,6 @@ impl<'a> Text<'a> {
         self.0.count_to(at);
         self.0.place(at)
     }
-}
-
-/// Where something lies in the text of a batch.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Span {
-    pub start: u32,
-    pub end: u32,
 }
 
 /// A row or an object.
@@ -223,25 +217,6 @@ impl Batch {
     /// The codes, or the first error among them.
     pub(super) fn into_codes(self) -> Result<Vec<u32>, Error> {
         self.bad.into_iter().next().map_or(Ok(self.indices), |bad| Err(bad.error))
-    }
-}
-
-impl Span {
-    #[inline]
-    pub(super) fn new(range: Range<usize>) -> Span {
-        // No batch comes near 4 GiB.
-        Span { start: range.start as u32, end: range.end as u32 }
-    }
-
-    #[inline]
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-
-    /// Its part of the batch's `text`.
-    #[inline]
-    pub fn of(self, text: &[u8]) -> &[u8] {
-        &text[self.range()]
     }
 }
 

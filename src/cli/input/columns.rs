@@ -98,7 +98,9 @@ pub(super) fn may_have_name(cell: &[u8], plain: &str) -> bool {
 }
 
 fn plain_characters(name: &[u8]) -> impl Iterator<Item = char> {
-    let is_ornament = |mark: char| mark.is_whitespace() || is_quote(mark) || "_-*:=".contains(mark);
+    let is_ornament = |mark: char| {
+        mark.is_whitespace() || is_quote(mark) || matches!(mark, '_' | '-' | '*' | ':' | '=')
+    };
     name.chars().filter(move |&mark| !is_ornament(mark)).flat_map(char::to_lowercase)
 }
 

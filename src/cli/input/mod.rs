@@ -51,5 +51,5 @@ pub use self::reader::{Parser, Reader};
 pub use self::report::{Error, Kind, Note, Place};
 pub use self::rules::{NamesFound, Origin, Role, Rules};
 pub use self::scout::{Block, Scout};
-pub use self::sets::{ByCell, CellSyntax, NamedSet, Sets};
+pub use self::sets::{CellSyntax, NamedSet, Sets};
 pub use self::text::Stream;

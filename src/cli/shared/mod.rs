@@ -6,6 +6,10 @@
 // Each module uses only those above it.
 mod excerpt;
 
+mod span;
+
+mod by_cell;
+
 mod name;
 
 mod alike;
@@ -18,9 +22,11 @@ mod outlet;
 mod folder;
 
 pub use self::alike::Spellings;
+pub use self::by_cell::{ByCell, run_len};
 pub use self::excerpt::shorten;
 pub use self::folder::{FileNames, NamedFolder, Put, is_listed_as_table, put_table, tables_in};
 pub use self::group::{Group, is_blank};
 pub use self::name::{SetName, UnfitName, trim};
 pub use self::outlet::{Outlet, is_windows_device};
 pub use self::replace::set_write_guard;
+pub use self::span::Span;

@@ -221,7 +221,7 @@ fn dictionary<'a>(
 fn item<'py>(py: Python<'py>, chunk: &ArrayData, position: usize) -> PyResult<Bound<'py, PyAny>> {
     match cells(slice::from_ref(chunk)).get(position) {
         // A producer's text need not be UTF-8.
-        Cell::Text(bytes) => String::from_utf8_lossy(bytes).into_bound_py_any(py),
+        Cell::Text { bytes, len } => String::from_utf8_lossy(&bytes[..len]).into_bound_py_any(py),
         Cell::Integer(number) => number.into_bound_py_any(py),
         Cell::Missing => Ok(py.None().into_bound(py)),
         _ => Err(unreadable("a text lies outside its buffer")),

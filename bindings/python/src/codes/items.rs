@@ -75,7 +75,9 @@ pub fn with_long_integer_as_text(item: Bound<'_, PyAny>) -> PyResult<Bound<'_, P
 
 pub fn cell_of<'a>(item: &'a Bound<'_, PyAny>) -> PyResult<Cell<'a>> {
     if let Ok(text) = item.cast::<PyString>() {
-        return Ok(text.to_str().map_or(Cell::Other, |text| Cell::Text(text.as_bytes())));
+        return Ok(text
+            .to_str()
+            .map_or(Cell::Other, |text| Cell::Text { bytes: text.as_bytes(), len: text.len() }));
     }
     match code::integer(item) {
         Ok(Some(number)) => Ok(Cell::Integer(number.into())),

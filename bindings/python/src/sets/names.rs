@@ -1,7 +1,7 @@
 //! A value as the name of a set, by the commands' rule.
 
 use foldhash::HashMap;
-use locktable::cli::shared::SetName;
+use locktable::cli::shared::{ByCell, SetName, Span};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -9,9 +9,6 @@ use pyo3::types::PyString;
 use crate::cells::{Cell, Cells};
 use crate::code::{self, Fault, NAME};
 use crate::codes::{cell_of, with_long_integer_as_text};
-
-/// The cache starts afresh at this many spellings, as every row may have a new one.
-const MOST_SPELLINGS: usize = 1 << 18;
 
 pub fn of_cell(cell: Cell<'_>) -> Option<SetName> {
     SetName::new(cell.text()?.as_bytes())
@@ -34,16 +31,30 @@ pub fn convert<T: Copy>(
     out: &mut [T],
     mut convert: impl FnMut(Option<SetName>) -> T,
 ) {
-    let mut cache: HashMap<Cell<'_>, T> = HashMap::default();
-    cells.convert(first, out, |cell| {
-        if let Some(&known) = cache.get(&cell) {
-            return known;
-        }
-        if cache.len() == MOST_SPELLINGS {
-            cache.clear();
-        }
-        *cache.entry(cell).or_insert(convert(of_cell(cell)))
-    });
+    let mut texts: ByCell<T> = ByCell::default();
+    let mut integers: HashMap<i128, T> = HashMap::default();
+    cells.convert(
+        first,
+        out,
+        #[inline(always)]
+        |cell| {
+            // No column has both kinds of text, so their bytes can share a map.
+            let (bytes, len) = match cell {
+                Cell::Text { bytes, len } => (bytes, len),
+                Cell::Padded(characters) => (characters.as_flattened(), size_of_val(characters)),
+                Cell::Integer(number) => {
+                    return *integers.entry(number).or_insert_with(|| convert(of_cell(cell)));
+                }
+                Cell::Missing | Cell::Other => return convert(None),
+            };
+            let spelling = Span::new(0..len);
+            texts.get(spelling, bytes).copied().unwrap_or_else(|| {
+                let converted = convert(of_cell(cell));
+                texts.insert(spelling, bytes, converted);
+                converted
+            })
+        },
+    );
 }
 
 /// The exception for an `object` at `place` that is no name.

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use locktable::Table;
-use locktable::cli::input::{ByCell, Span};
 use locktable::cli::mutex::hold;
+use locktable::cli::shared::{ByCell, Span};
 use locktable::cli::{memory, threads};
 use typed_arena::Arena;
 

@@ -7,7 +7,6 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::NamedSet;
-use super::by_cell::{ByCell, run_len};
 use super::parser::SetBatch;
 use super::part::Part;
 use super::syntax::CellSyntax;
@@ -16,7 +15,7 @@ use crate::cli::input::batch::{Bad, Batch, Items, Span, Text};
 use crate::cli::input::problem::Set;
 use crate::cli::input::report::{Error, Kind, Note, Notes, Place, Remark};
 use crate::cli::input::rules::{NamesFound, Rules};
-use crate::cli::shared::{Group, SetName, Spellings};
+use crate::cli::shared::{ByCell, Group, SetName, Spellings, run_len};
 
 /// The sets of a file, as far as it has been read.
 pub struct Groups<'a> {

@@ -8,7 +8,6 @@
 //! Whole sets are handed out as they come, since a script may be waiting for each table. Rows may come
 //! in any order, so from the first row on, the rest of the file is read at once, on all cores.
 
-mod by_cell;
 mod groups;
 mod parser;
 mod part;
@@ -19,7 +18,6 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
-pub use self::by_cell::ByCell;
 use self::groups::Groups;
 use self::parser::{SetBatch, SetParser};
 pub use self::syntax::CellSyntax;

@@ -1,30 +1,32 @@
 //! Knowing a cell by its bytes, which is far quicker than making a name of it.
 
 use std::hash::BuildHasher;
-use std::slice;
+use std::{array, slice};
 
 use foldhash::HashMap;
 use hashbrown::HashTable;
 use prefetch_index::prefetch_index;
 
-use crate::cli::input::batch::Span;
+use super::span::Span;
 
-/// A cell of fewer bytes than this is its own key. That holds a UUID, with quotes and a prefix.
-const SHORT: usize = 48;
+/// A cell of fewer bytes than this is its own key. That holds a UUID in quotes. With any more, an entry
+/// of `lockquery` would grow by a third.
+const SHORT: usize = 40;
+const WORDS: usize = SHORT / 8;
 
 /// A short cell as it was written, filled up with zeros, and last its length. With names of mixed
 /// lengths, this is found several times as fast as text, since nothing branches on the length.
 ///
 /// It is a tuple because an array would be compared and hashed as a slice of any length.
-type ShortKey = (u128, u128, u128);
+type ShortKey = (u64, u64, u64, u64, u64);
 
 /// For each length, the bits of a [`ShortKey`] that hold text.
-static MASKS: [[u128; 3]; SHORT] = {
-    let mut masks = [[0; 3]; SHORT];
+static MASKS: [[u64; WORDS]; SHORT] = {
+    let mut masks = [[0; WORDS]; SHORT];
     let mut len = 1;
     while len < SHORT {
         masks[len] = masks[len - 1];
-        masks[len][(len - 1) / 16] |= 0xff << (8 * ((len - 1) % 16));
+        masks[len][(len - 1) / 8] |= 0xff << (8 * ((len - 1) % 8));
         len += 1;
     }
     masks
@@ -44,7 +46,7 @@ struct Entry<V> {
 }
 
 impl<V> ByCell<V> {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, cell: Span, text: &[u8]) -> Option<&V> {
         match short_key(cell, text) {
             Some(key) => Some(&self.short.find(self.hash(key), |entry| entry.key == key)?.value),
@@ -99,18 +101,18 @@ impl<V> Default for ByCell<V> {
 }
 
 impl<V> Entry<V> {
-    /// Prefetches its first two cache lines, which are four parts of a key long each.
+    /// Prefetches its first two cache lines, which are eight words long each.
     #[inline(always)]
     fn prefetch(&self) -> &Entry<V> {
         prefetch_index(slice::from_ref(&self.key.0), 0);
-        prefetch_index(slice::from_ref(&self.key.0), 4);
+        prefetch_index(slice::from_ref(&self.key.0), 8);
         self
     }
 }
 
 /// How many of the `cells` are known at a glance to be like the first, which counts too.
 #[inline(always)]
-pub(super) fn run_len(cells: &[Span], text: &[u8]) -> usize {
+pub fn run_len(cells: &[Span], text: &[u8]) -> usize {
     let first = short_key(cells[0], text);
     let is_like_first = |&&cell: &&Span| first.is_some() && short_key(cell, text) == first;
     1 + cells[1..].iter().take_while(is_like_first).count()
@@ -121,9 +123,10 @@ pub(super) fn run_len(cells: &[Span], text: &[u8]) -> usize {
 fn short_key(cell: Span, text: &[u8]) -> Option<ShortKey> {
     let len = cell.range().len();
     let mask = MASKS.get(len)?;
-    let (parts, _) = text.get(cell.range().start..)?.first_chunk::<SHORT>()?.as_chunks();
-    let [low, middle, high] = [0, 1, 2].map(|part| u128::from_le_bytes(parts[part]) & mask[part]);
-    Some((low, middle, high | (len as u128) << 120))
+    let (words, _) = text.get(cell.range().start..)?.first_chunk::<SHORT>()?.as_chunks();
+    let mut key: [u64; WORDS] = array::from_fn(|at| u64::from_le_bytes(words[at]) & mask[at]);
+    key[WORDS - 1] |= (len as u64) << 56;
+    Some(key.into())
 }
 
 #[cfg(test)]
