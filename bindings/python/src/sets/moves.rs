@@ -2,7 +2,6 @@
 //!
 //! The array of answers first gets the position of each row's table, and then the moves in its place.
 
-use locktable::Code;
 use pyo3::exceptions::{PyKeyError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -10,12 +9,17 @@ use super::{NamedTables, names};
 use crate::answers::new_array;
 use crate::code::{self, NAME};
 use crate::codes::{Codes, Column, Request, Role};
-use crate::indices::{BATCH, Indices};
+use crate::indices::Indices;
 use crate::table::Table;
 use crate::work::{detach_if_long, fill_in_parts};
 
 /// In place of a table's position, for a row whose name is unknown or is none.
 const NO_TABLE: i32 = -1;
+
+/// So many rows are sorted at a time, which keeps them in the second-level cache.
+const ROWS_A_BLOCK: usize = 1 << 15;
+/// But with many tables a block grows, until each can expect so many rows.
+const ROWS_A_TABLE: usize = 32;
 
 pub fn answer<'py>(
     sets: &NamedTables,
@@ -49,7 +53,7 @@ pub fn answer<'py>(
     let tables = Vec::from_iter(tables.map(|table| table.0.table()));
     new_array::<i32>(py, codes.shape(), |answers| {
         find_tables(py, sets, &names, default.is_some(), answers)?;
-        codes.read(py, |indices| look_up(&tables, indices, wheels, answers))
+        codes.read(py, |indices| look_up(&tables, indices, answers))
     })
 }
 
@@ -100,22 +104,66 @@ fn find_tables<'py>(
 fn look_up(
     tables: &[locktable::Table<'_>],
     indices: &Indices<'_>,
-    wheels: usize,
     answers: &mut [i32],
 ) -> Option<()> {
+    let block_len = ROWS_A_BLOCK.max(ROWS_A_TABLE * tables.len());
     fill_in_parts(answers, &|part, answers| {
-        let mut batch = [0; BATCH];
-        for (answers, first) in answers.chunks_mut(BATCH).zip((part..).step_by(BATCH)) {
-            let batch = &mut batch[..answers.len()];
-            indices.copy(first, batch);
-            for (answer, &index) in answers.iter_mut().zip(&*batch) {
-                let moves =
-                    tables[*answer as usize].moves(Code::from_index(index, wheels).ok()?).ok()?;
-                *answer = moves.map_or(-1, u32::cast_signed);
-            }
+        let mut block = Block::default();
+        for (answers, first) in answers.chunks_mut(block_len).zip((part..).step_by(block_len)) {
+            block.indices.resize(answers.len(), 0);
+            indices.copy(first, &mut block.indices);
+            block.answer(tables, answers)?;
         }
         Some(())
     })
+}
+
+/// Room for sorting some rows by their tables. Each table then answers its rows at once, which is
+/// several times as quick as turning to another table for each row.
+#[derive(Default)]
+struct Block {
+    /// In the order of the rows.
+    indices: Vec<u32>,
+    /// For each table, where its next row goes among the sorted ones.
+    next: Vec<u32>,
+    sorted_indices: Vec<u32>,
+    sorted_moves: Vec<i32>,
+}
+
+impl Block {
+    /// Each of the `rows` holds the position of its table, then its place among the sorted rows, and
+    /// last its moves.
+    fn answer(&mut self, tables: &[locktable::Table<'_>], rows: &mut [i32]) -> Option<()> {
+        let Block { indices, next, sorted_indices, sorted_moves } = self;
+        next.clear();
+        next.resize(tables.len(), 0);
+        sorted_indices.resize(rows.len(), 0);
+        sorted_moves.resize(rows.len(), 0);
+
+        // A counting sort.
+        rows.iter().for_each(|&table| next[table as usize] += 1);
+        let mut total = 0;
+        for next in next.iter_mut() {
+            (*next, total) = (total, total + *next);
+        }
+        for (row, &index) in rows.iter_mut().zip(&*indices) {
+            let place = &mut next[*row as usize];
+            sorted_indices[*place as usize] = index;
+            *row = place.cast_signed();
+            *place += 1;
+        }
+
+        let mut start = 0;
+        for (table, &end) in tables.iter().zip(&*next) {
+            let own = start..end as usize;
+            start = own.end;
+            if !own.is_empty() {
+                table.moves_many(&sorted_indices[own.clone()], &mut sorted_moves[own]).ok()?;
+            }
+        }
+        rows.iter_mut().for_each(|row| *row = sorted_moves[*row as usize]);
+        Some(())
+    }
 }
 
 fn unknown(name: &Bound<'_, PyAny>, place: &str) -> PyErr {
