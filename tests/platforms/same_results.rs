@@ -68,7 +68,7 @@ fn exports_maps_and_seeded_output() {
     );
 }
 
-/// Several blocks of text, for the quick ways of the parsers and for the threads.
+/// Several blocks of text, for the fast paths of the parsers and for the threads.
 #[test]
 fn long_files_of_targets() {
     let mut random = fastrand::Rng::with_seed(1);

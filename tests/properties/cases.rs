@@ -127,7 +127,7 @@ fn cases_in_comments_get_a_note_or_have_a_limit() {
     assert_eq!(read(&(commented.repeat(100_001) + plain)), "[3]>4 ");
 }
 
-/// The quick way takes the first array in an object, and must notice when that is not the deadends.
+/// The fast path takes the first array in an object, and must notice when that is not the deadends.
 #[test]
 fn the_deadends_of_an_object_are_those_that_a_json_parser_finds() {
     let decoys = [
@@ -142,7 +142,7 @@ fn the_deadends_of_an_object_are_those_that_a_json_parser_finds() {
         let deadends: Vec<u32> = (0..random.usize(..40)).map(|_| random.u32(..10_000)).collect();
         let gap = random.choice([",", ", ", " ,"]).unwrap();
         let codes: Vec<String> = deadends.iter().map(|index| format!("\"{index:04}\"")).collect();
-        // A lone code is as short as the 0 that the quick way puts in the place of its array.
+        // A lone code is as short as the 0 that the fast path puts in the place of its array.
         let value = match seed % 5 {
             0 => "0".to_owned(),
             _ => format!("[{}]", codes.join(gap)),

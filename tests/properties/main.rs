@@ -86,7 +86,7 @@ const PIECES: &[&str] = &[
     "{\"set\":\"b\",\"code\":\"0201\",\"rest\":\"0005\"}\n",
 ];
 
-/// Text of the readers' own vocabulary, with stretches that repeat, as the quick ways need.
+/// Text of the readers' own vocabulary, with stretches that repeat, as the fast paths need.
 fn soup() -> impl Strategy<Value = Vec<u8>> {
     let stretch = (vec(select(PIECES), 1..5), prop_oneof![3 => Just(1), 1 => 1..80_usize]);
     let stretch = stretch.prop_map(|(pieces, times)| pieces.concat().repeat(times));

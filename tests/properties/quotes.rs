@@ -6,7 +6,7 @@ use crate::invariants::{Cut, read_list};
 use crate::lists::TARGETS;
 
 /// The codes with `error` for a bad one, and the notes. It must make no difference whether the rows
-/// go the quick way.
+/// take the fast path.
 fn read(header: &str, rows: &str) -> (String, String) {
     let text = format!("{header}\n{rows}\n{}", "\n".repeat(200));
     let rules = Rules { columns: &["target".to_owned()], ..TARGETS };

@@ -1,4 +1,4 @@
-//! JSON records: the quick way against the real parser, on sound objects and on slightly broken ones.
+//! JSON records: the fast path against the real parser, on sound objects and on slightly broken ones.
 
 use locktable::cli::input::Rules;
 
@@ -82,7 +82,7 @@ impl Maker {
     }
 }
 
-/// Read a byte at a time, every object is scanned before its end has come, and so goes the slow way.
+/// Read a byte at a time, every object is scanned before its end has come, and so goes the slow path.
 #[test]
 fn the_quick_way_agrees_with_the_real_parser() {
     let appended = ["moves".to_owned()];

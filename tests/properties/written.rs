@@ -69,7 +69,7 @@ fn any_written_table_gives_its_codes_or_a_message() {
         let table = Table::random(&mut random);
         let style = random.choice([QuoteStyle::Necessary, QuoteStyle::Always]).unwrap();
         let spaces = random.choice(["", " ", "   "]).unwrap();
-        // The quick way needs some text after a row.
+        // The fast path needs some text after a row.
         let text = table.written(style, spaces, random.choice(["\n", "\r\n"]).unwrap())
             + &"\n".repeat(100);
 

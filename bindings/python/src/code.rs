@@ -42,7 +42,7 @@ pub fn extract(object: &Bound<'_, PyAny>, wheels: usize, role: &str) -> PyResult
 
 /// The index of a plain `str` or `int` that is a code. Everything else is left to `parse`.
 #[inline(always)]
-pub fn quick_index(object: &Bound<'_, PyAny>, wheels: usize) -> Option<u32> {
+pub fn fast_index(object: &Bound<'_, PyAny>, wheels: usize) -> Option<u32> {
     if let Ok(text) = object.cast_exact::<PyString>() {
         let text = text.to_str().ok().filter(|text| text.len() == wheels)?;
         return text.bytes().try_fold(0, |index, byte| {

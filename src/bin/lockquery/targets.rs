@@ -13,7 +13,7 @@ use locktable::{Code, SMALL_LOCK_WHEELS, Table};
 use crate::args::Args;
 use crate::locks::{Changes, Choice, Offer, OneByOne, Tables};
 use crate::output::{Answerer, Halt, Output, Run};
-use crate::write::{CHUNK, KeptRoutes, MANY, ManyMoves, Style, Targets, Writer};
+use crate::write::{CHUNK, MANY, ManyMoves, RouteCache, Style, Targets, Writer};
 
 /// A small lock has fewer codes. It is a power of two, so that a mask stands in for a
 /// bounds check.
@@ -34,7 +34,7 @@ pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> 
         list.suggest_wheels();
     }
     let style = Style::new(args, &appended, &list.records, start.wheels());
-    let kept_routes = OnceLock::new();
+    let route_cache = OnceLock::new();
     run.answer(list.reader, &style, threads::count, || OneLock {
         choice: &choice,
         wheels: start.wheels(),
@@ -44,7 +44,7 @@ pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> 
         moves: Vec::new(),
         all_moves: None,
         routes_made: 0,
-        kept_routes: &kept_routes,
+        route_cache: &route_cache,
     })
 }
 
@@ -108,7 +108,7 @@ struct OneLock<'a, 'table> {
     all_moves: Option<AllMoves>,
     routes_made: usize,
     /// Made once a thread has made as many routes as a small lock has codes.
-    kept_routes: &'a OnceLock<KeptRoutes>,
+    route_cache: &'a OnceLock<RouteCache>,
 }
 
 /// The moves of every code.
@@ -154,8 +154,8 @@ impl OneLock<'_, '_> {
         output: &mut Output<'_>,
     ) -> Result<usize> {
         if self.small_code_count().is_some_and(|codes| self.routes_made >= codes) {
-            let kept = self.kept_routes.get_or_init(|| self.keep_routes());
-            match kept.copy(self.writer.style, targets, rows.clone(), output.page) {
+            let cache = self.route_cache.get_or_init(|| self.cache_routes());
+            match cache.copy(self.writer.style, targets, rows.clone(), output.page) {
                 0 => rows.end = rows.start + 1,
                 count => return Ok(count),
             }
@@ -168,15 +168,15 @@ impl OneLock<'_, '_> {
     }
 
     /// As many as there is room for. A forged route is left to the row that asks for it.
-    fn keep_routes(&mut self) -> KeptRoutes {
-        let mut kept = KeptRoutes::new();
+    fn cache_routes(&mut self) -> RouteCache {
+        let mut cache = RouteCache::new();
         for code in self.choice.table().iter().flat_map(Table::codes) {
             match self.one_by_one.ask(self.choice, code) {
-                Ok(answer) if !kept.is_full() => kept.add(self.writer.style, answer),
+                Ok(answer) if !cache.is_full() => cache.add(self.writer.style, answer),
                 _ => break,
             }
         }
-        kept
+        cache
     }
 
     /// The number of codes, if there are few.

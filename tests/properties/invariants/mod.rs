@@ -91,7 +91,7 @@ pub fn rows(text: &[u8]) {
 }
 
 /// A list reads the same however it is cut into reads, and on any threads. Read a byte at a time, it
-/// never has enough text ahead for a quick way, so that holds the quick ways to the plain parsers.
+/// never has enough text ahead for a fast path, so that holds the fast paths to the plain parsers.
 fn assert_one_reading(text: &[u8], rules: Rules<'_>) {
     let whole = read_list(text, rules);
     assert_eq!(read_list(Cut::new(text, 10), rules), whole, "{rules:?}");

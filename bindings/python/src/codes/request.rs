@@ -80,7 +80,7 @@ impl Request {
         shape: &[usize],
         position: usize,
     ) -> PyResult<u32> {
-        if let Some(index) = code::quick_index(item, self.wheels) {
+        if let Some(index) = code::fast_index(item, self.wheels) {
             return Ok(index);
         }
         match code::parse(item, self.wheels) {

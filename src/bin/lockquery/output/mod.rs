@@ -48,7 +48,7 @@ pub trait Answerer<Batch> {
 
     /// How often tables have been let go. A draft that may have used one of them is made again, as
     /// nothing watches that table any more, and a new search may find other routes.
-    fn times_let_go(&self) -> u64 {
+    fn eviction_epoch(&self) -> u64 {
         0
     }
 }
@@ -237,16 +237,16 @@ struct Draft {
     page: Page,
     faults: Faults,
     answered: usize,
-    /// [`Answerer::times_let_go`] when it was begun.
-    times_let_go: u64,
+    /// [`Answerer::eviction_epoch`] when it was begun.
+    eviction_epoch: u64,
 }
 
 impl Draft {
-    fn begin(&mut self, times_let_go: u64) {
+    fn begin(&mut self, eviction_epoch: u64) {
         self.page.clear();
         self.faults.clear();
         self.answered = 0;
-        self.times_let_go = times_let_go;
+        self.eviction_epoch = eviction_epoch;
     }
 }
 
@@ -281,7 +281,7 @@ impl<Batch: Items, A: Answerer<Batch>> pipeline::Worker<Batch> for Worker<'_, A>
     type Draft = Draft;
 
     fn draft(&mut self, batch: &Batch, text: Text<'_>, draft: &mut Draft) {
-        draft.begin(self.answerer.times_let_go());
+        draft.begin(self.answerer.eviction_epoch());
         // What halts here is tried again in turn, where an error counts.
         let _ = self.answer_rest(batch, text.bytes(), draft, None);
     }
@@ -293,8 +293,8 @@ impl<Batch: Items, A: Answerer<Batch>> pipeline::Worker<Batch> for Worker<'_, A>
         notes: Vec<Note>,
         draft: &mut Draft,
     ) -> Result<()> {
-        if draft.times_let_go != self.answerer.times_let_go() {
-            draft.begin(self.answerer.times_let_go());
+        if draft.eviction_epoch != self.answerer.eviction_epoch() {
+            draft.begin(self.answerer.eviction_epoch());
         }
         let bytes = text.bytes();
         let mut line_of_row = |row| batch.line(row, &mut text);

@@ -1,6 +1,6 @@
 //! Targets that each name their set.
 
-mod familiar;
+mod thread_cache;
 
 use std::mem::ManuallyDrop;
 use std::ops::Range;
@@ -15,7 +15,7 @@ use locktable::cli::threads;
 use locktable::{Code, SMALL_LOCK_WHEELS, Table};
 use prefetch_index::prefetch_index;
 
-use self::familiar::{AllFamiliar, Familiar, Settled};
+use self::thread_cache::{CachedSet, ThreadCache, ThreadCaches};
 use crate::args::Args;
 use crate::locks::{Changes, NamedLocks, OneByOne};
 use crate::output::{Answerer, Halt, Output, Run};
@@ -37,12 +37,12 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
 
     let style = Style::new(args, &appended, &list.records, start.wheels());
     let syntax = CellSyntax::of(&list.records);
-    let all_familiar = ManuallyDrop::new(AllFamiliar::default());
+    let caches = ManuallyDrop::new(ThreadCaches::default());
     let noted = &Noted::default();
     let new_answerer = || OwnSets {
         locks: &locks,
-        all_familiar: &all_familiar,
-        familiar: all_familiar.add_thread(),
+        caches: &caches,
+        cache: caches.add_thread(),
         noted,
         syntax,
         wheels: start.wheels(),
@@ -64,8 +64,8 @@ struct Noted {
 
 struct OwnSets<'a> {
     locks: &'a NamedLocks<'a>,
-    all_familiar: &'a AllFamiliar,
-    familiar: Arc<Mutex<Familiar>>,
+    caches: &'a ThreadCaches,
+    cache: Arc<Mutex<ThreadCache>>,
     noted: &'a Noted,
     syntax: CellSyntax,
     wheels: usize,
@@ -93,33 +93,33 @@ impl Answerer<Batch> for OwnSets<'_> {
             }
         };
         let rows = first..run.end.min(first + CHUNK);
-        match self.answer_familiar(targets, rows, output)? {
+        match self.answer_cached(targets, rows, output)? {
             0 => self.answer_one(targets, first, output).map(|()| 1),
             count => Ok(count),
         }
     }
 
-    fn times_let_go(&self) -> u64 {
-        self.all_familiar.times_forgotten()
+    fn eviction_epoch(&self) -> u64 {
+        self.caches.eviction_epoch()
     }
 }
 
 impl OwnSets<'_> {
-    /// Answers the `rows` until one names a set that is not familiar or the page is full, and gives their number.
-    fn answer_familiar(
+    /// Answers the `rows` until one names a set that is not cache or the page is full, and gives their number.
+    fn answer_cached(
         &mut self,
         targets: Targets<'_>,
         rows: Range<usize>,
         output: &mut Output<'_>,
     ) -> Result<usize> {
         let Batch { indices, sets, .. } = targets.batch;
-        let familiar = hold(&self.familiar);
-        let found = familiar.sets().get_many(&sets[rows.clone()], targets.text);
+        let cache = hold(&self.cache);
+        let found = cache.sets().get_many(&sets[rows.clone()], targets.text);
         let rows = rows.start..rows.start + found.len();
         let indices = &indices[rows.clone()];
         let choice_of = |row: usize| found[row - rows.start].choice;
         if self.wants_routes {
-            (0..found.len()).for_each(entry_fetcher(&found, indices, self.wheels));
+            (0..found.len()).for_each(entry_prefetcher(&found, indices, self.wheels));
             return self.one_by_one.answer_rows(
                 targets,
                 rows.clone(),
@@ -165,7 +165,7 @@ impl OwnSets<'_> {
         }
 
         // While this is held, no set that is let go can be added after all others were forgotten.
-        let mut familiar = hold(&self.familiar);
+        let mut cache = hold(&self.cache);
         let kept = stand_in.cloned().map(Ok).or_else(|| self.locks.kept().get(&name));
         let choice =
             match kept.unwrap_or_else(|| self.locks.open(&name, output.expect_turn().is_err())) {
@@ -182,7 +182,7 @@ impl OwnSets<'_> {
         if is_searching {
             self.locks.kept().measure(&name);
         }
-        familiar.add(cell, targets.text, choice);
+        cache.add(cell, targets.text, choice);
         Ok(())
     }
 
@@ -205,7 +205,7 @@ impl OwnSets<'_> {
             // This also checks the tables that the answers so far have come from.
             output.flush()?;
             self.locks.kept().evict(name);
-            self.all_familiar.forget();
+            self.caches.clear();
         }
         Ok(())
     }
@@ -213,11 +213,16 @@ impl OwnSets<'_> {
 
 /// Writes the moves for each of the `indices` in its own set.
 #[inline(never)]
-fn look_up(sets: &[&Settled<'_>], indices: &[u32], wheels: usize, moves: &mut [i32]) -> Result<()> {
-    let fetch = entry_fetcher(sets, indices, wheels);
-    (0..AHEAD).for_each(&fetch);
+fn look_up(
+    sets: &[&CachedSet<'_>],
+    indices: &[u32],
+    wheels: usize,
+    moves: &mut [i32],
+) -> Result<()> {
+    let prefetch = entry_prefetcher(sets, indices, wheels);
+    (0..AHEAD).for_each(&prefetch);
     for (row, ((set, &index), moves)) in sets.iter().zip(indices).zip(moves).enumerate() {
-        fetch(row + AHEAD);
+        prefetch(row + AHEAD);
         *moves = signed(set.table.moves(Code::from_index(index, wheels)?)?);
     }
     Ok(())
@@ -225,7 +230,7 @@ fn look_up(sets: &[&Settled<'_>], indices: &[u32], wheels: usize, moves: &mut [i
 
 /// A function that has the entry of a row brought into the cache, if there is such a row.
 #[inline(always)]
-fn entry_fetcher(sets: &[&Settled<'_>], indices: &[u32], wheels: usize) -> impl Fn(usize) {
+fn entry_prefetcher(sets: &[&CachedSet<'_>], indices: &[u32], wheels: usize) -> impl Fn(usize) {
     let share_of_code = u64::from(u32::MAX) / 10_u64.pow(wheels as u32);
     move |row| {
         if let Some((set, &index)) = sets.get(row).zip(indices.get(row)) {

@@ -1,13 +1,13 @@
 //! Turning answers into lines, each by the quickest way that it allows.
 //!
 //! `style` can write any line. `ready` writes the usual ones many times as fast, by copying, and
-//! `kept_routes` does so for those with routes.
+//! `route_cache` does so for those with routes.
 
 mod answers;
 mod cells;
-mod kept_routes;
 mod page;
 mod ready;
+mod route_cache;
 mod style;
 
 use std::ops::Range;
@@ -15,9 +15,9 @@ use std::ops::Range;
 use locktable::Source;
 
 pub use self::answers::{Answer, Given, ManyMoves, Targets, Unanswered, signed};
-pub use self::kept_routes::KeptRoutes;
 pub use self::page::Page;
 use self::ready::ReadyLines;
+pub use self::route_cache::RouteCache;
 pub use self::style::{Style, case_as_object};
 
 /// Targets are looked up this many at a time, so that their moves stay in the cache.

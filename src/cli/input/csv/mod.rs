@@ -1,12 +1,12 @@
 //! The rows of CSV and TSV, below a header that has picked the column with the codes.
 //!
-//! `plain_rows` is the quick way, which takes rows for as long as nothing about them is unusual.
+//! `plain_rows` is the fast path, which takes rows for as long as nothing about them is unusual.
 //! The row that stops it goes through the real parser in `cells`, and then it is tried again.
 //! `quotes` has the rule for a quote after spaces, and `doubts` the notes on quotes.
 
+mod affixes;
 mod cells;
 mod doubts;
-mod dress;
 mod plain_rows;
 mod quotes;
 mod real_quotes;

@@ -1,4 +1,4 @@
-//! The quick way through rows of CSV. A *plain* row has a good code, with nothing around it but spaces
+//! The fast path through rows of CSV. A *plain* row has a good code, with nothing around it but spaces
 //! and quotes, or else a dress that the real parser has accepted. Any other row is left to that parser.
 //!
 //! The text is taken a segment at a time. `separators` finds where its cells end, `segment` makes rows
@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::dress::Dress;
+use super::affixes::Affixes;
 use super::real_quotes::RealQuotes;
 use super::segment::Segment;
 use super::separators::{self, CHUNK};
@@ -30,7 +30,7 @@ pub struct PlainRows {
     ends: Vec<u32>,
     rows: Vec<Record>,
     firsts: Vec<u32>,
-    dress: Option<Dress>,
+    affixes: Option<Affixes>,
     /// The text has had quotes that had to be looked at one by one.
     has_odd_quotes: bool,
 }
@@ -41,7 +41,7 @@ impl PlainRows {
         let cell = &cell[without_spaces(cell, 0..cell.len())];
         // Those in quotes alone need no dress, and must not displace one.
         if !matches!(cell, [b'"', inside @ .., b'"'] if inside.iter().all(u8::is_ascii_digit)) {
-            self.dress = Dress::of(cell, index).or(self.dress);
+            self.affixes = Affixes::of(cell, index).or(self.affixes);
         }
     }
 
@@ -84,7 +84,7 @@ impl PlainRows {
                 self.rows.resize(found.lines, Record::new(0..0));
             }
             let rows = &mut self.rows[..found.lines];
-            let adder = Adder { segment, dress: self.dress, hides_lines: found.hides_lines };
+            let adder = Adder { segment, affixes: self.affixes, hides_lines: found.hides_lines };
 
             let (count, has_taken_all) = if segment.find_even_rows(rows) {
                 let count = adder.add(rows, |column| segment.even_cells(rows, column), sink);
@@ -125,7 +125,7 @@ impl PlainRows {
 #[derive(Clone, Copy)]
 struct Adder<'a> {
     segment: Segment<'a>,
-    dress: Option<Dress>,
+    affixes: Option<Affixes>,
     /// A row may span lines.
     hides_lines: bool,
 }
@@ -153,7 +153,7 @@ impl Adder<'_> {
         batch.indices.resize(first + count, 0);
         let lens = rules.shortest()..rules.wheels + 1;
         let indices = &mut batch.indices[first..];
-        let count = read_codes(text, cells_in(columns.code), lens, self.dress, indices);
+        let count = read_codes(text, cells_in(columns.code), lens, self.affixes, indices);
         batch.indices.truncate(first + count);
 
         if rules.keeps_records() {
@@ -175,7 +175,7 @@ fn read_codes<Cells: Iterator<Item = Range<usize>>>(
     text: &[u8],
     cells: Cells,
     lens: Range<usize>,
-    dress: Option<Dress>,
+    affixes: Option<Affixes>,
     indices: &mut [u32],
 ) -> usize {
     let wheels = lens.end - 1;
@@ -192,8 +192,8 @@ fn read_codes<Cells: Iterator<Item = Range<usize>>>(
         };
         let any = || {
             let cell = without_spaces(text, cell);
-            let dressed = dress.and_then(|dress| dress.within(text, cell.clone()));
-            let digits = dressed.unwrap_or_else(|| without_quotes(text, cell));
+            let inside = affixes.and_then(|affixes| affixes.within(text, cell.clone()));
+            let digits = inside.unwrap_or_else(|| without_quotes(text, cell));
             lens.contains(&digits.len()).then(|| number_at(digits.start, digits.len()))?
         };
         *index = match usual {
@@ -246,7 +246,7 @@ mod tests {
         }
     }
 
-    /// A quick way that gave up on these would still give right answers, so no other test would tell.
+    /// A fast path that gave up on these would still give right answers, so no other test would tell.
     #[test]
     fn every_usual_row_is_taken() {
         for row in [

@@ -1,7 +1,7 @@
 //! JSON objects that follow each other: records with a code each, or cases, or sets.
 //!
 //! `frames` finds where each object ends, and `object` parses one. `records` takes a code from each,
-//! under the key that `keys` picks, and by the quick way in `plain` where it can.
+//! under the key that `keys` picks, and on the fast path in `plain` where it can.
 
 mod frames;
 mod keys;

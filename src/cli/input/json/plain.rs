@@ -1,4 +1,4 @@
-//! The quick way through a JSON object: it checks the text and finds the members, but decodes nothing.
+//! The fast path through a JSON object: it checks the text and finds the members, but decodes nothing.
 //!
 //! All that it accepts is JSON. At anything else, and at some rare things such as an escape in a key,
 //! it gives up and leaves the object to the real parser.

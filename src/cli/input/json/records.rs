@@ -1,6 +1,6 @@
 //! JSON objects with a code each, as JSON Lines or in an array.
 //!
-//! Records go the quick way through `plain` for as long as nothing about them is unusual. The one
+//! Records take the fast path through `plain` for as long as nothing about them is unusual. The one
 //! that stops it goes through the real parser, and then it is tried again.
 
 use std::ops::Range;

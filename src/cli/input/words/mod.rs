@@ -1,7 +1,7 @@
 //! Codes between separators, as in `0201, 0101`: a plain list, a single column, or the inside of a
 //! list in source code.
 //!
-//! The parser goes a token at a time. After each code it tries the quick way in `repeats`.
+//! The parser goes a token at a time. After each code it tries the fast path in `repeats`.
 
 mod cell;
 mod first_line;
@@ -225,7 +225,7 @@ impl WordParser {
         Ok(Some(Item { word, code }))
     }
 
-    /// Adds the item, and any codes after it that the quick way can take. It moves the cursor to
+    /// Adds the item, and any codes after it that the fast path can take. It moves the cursor to
     /// the end of them, and gives that offset if the item was a code.
     fn add(
         &mut self,

@@ -1,4 +1,4 @@
-//! The quick way through a list of words.
+//! The fast path through a list of words.
 //!
 //! The parser cares whether a byte is a digit, but never which. So once it has read a *stretch*,
 //! from the end of one code to the end of the next, the same stretch with other digits is another

@@ -25,24 +25,24 @@ static MOST_CELLS: LazyLock<usize> = LazyLock::new(|| {
 });
 
 /// A choice that is settled, with its table at hand.
-pub struct Settled<'a> {
+pub struct CachedSet<'a> {
     pub table: Table<'a>,
     pub choice: &'a Choice<'static>,
 }
 
-type SettledByCell<'a> = ByCell<Settled<'a>>;
+type CachedSets<'a> = ByCell<CachedSet<'a>>;
 
 self_cell::self_cell!(
     /// What one thread knows.
-    pub struct Familiar {
+    pub struct ThreadCache {
         owner: Arena<Arc<Choice<'static>>>,
         #[covariant]
-        dependent: SettledByCell,
+        dependent: CachedSets,
     }
 );
 
-impl Familiar {
-    pub fn sets(&self) -> &ByCell<Settled<'_>> {
+impl ThreadCache {
+    pub fn sets(&self) -> &ByCell<CachedSet<'_>> {
         self.borrow_dependent()
     }
 
@@ -53,39 +53,39 @@ impl Familiar {
             if has_room && !choice.is_searching() {
                 let choice = &**choices.alloc(choice);
                 let table = choice.table().expect("it is not searching");
-                sets.insert(cell, text, Settled { table, choice });
+                sets.insert(cell, text, CachedSet { table, choice });
             }
         });
     }
 }
 
-impl Default for Familiar {
-    fn default() -> Familiar {
-        Familiar::new(Arena::new(), |_| ByCell::default())
+impl Default for ThreadCache {
+    fn default() -> ThreadCache {
+        ThreadCache::new(Arena::new(), |_| ByCell::default())
     }
 }
 
 /// What all threads know. A set that is let go stays in memory until each has forgotten it, and a
 /// thread that sleeps can't do that itself.
 #[derive(Default)]
-pub struct AllFamiliar {
-    threads: Mutex<Vec<Arc<Mutex<Familiar>>>>,
-    times_forgotten: AtomicU64,
+pub struct ThreadCaches {
+    threads: Mutex<Vec<Arc<Mutex<ThreadCache>>>>,
+    eviction_epoch: AtomicU64,
 }
 
-impl AllFamiliar {
-    pub fn add_thread(&self) -> Arc<Mutex<Familiar>> {
+impl ThreadCaches {
+    pub fn add_thread(&self) -> Arc<Mutex<ThreadCache>> {
         Arc::clone(hold(&self.threads).push_mut(Arc::default()))
     }
 
-    pub fn forget(&self) {
-        for familiar in hold(&self.threads).iter() {
-            *hold(familiar) = Familiar::default();
+    pub fn clear(&self) {
+        for cache in hold(&self.threads).iter() {
+            *hold(cache) = ThreadCache::default();
         }
-        self.times_forgotten.fetch_add(1, Ordering::SeqCst);
+        self.eviction_epoch.fetch_add(1, Ordering::SeqCst);
     }
 
-    pub fn times_forgotten(&self) -> u64 {
-        self.times_forgotten.load(Ordering::SeqCst)
+    pub fn eviction_epoch(&self) -> u64 {
+        self.eviction_epoch.load(Ordering::SeqCst)
     }
 }

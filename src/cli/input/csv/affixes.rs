@@ -9,7 +9,7 @@ use crate::cli::input::rules::ZERO_FRACTION;
 use crate::cli::input::text::digits::{self, EIGHT, load};
 
 #[derive(Clone, Copy)]
-pub struct Dress {
+pub struct Affixes {
     before: Part,
     after: Part,
     /// That of the cell. With fewer digits, the dress might forbid padding them.
@@ -24,29 +24,29 @@ struct Part {
     len: usize,
 }
 
-impl Dress {
+impl Affixes {
     /// The dress of a `cell` in which the real parser has found the code with this `index`.
-    pub fn of(cell: &[u8], index: u32) -> Option<Dress> {
+    pub fn of(cell: &[u8], index: u32) -> Option<Affixes> {
         let start = cell.iter().position(u8::is_ascii_digit)?;
         let end = start + cell[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
         let code = &cell[start..end];
         let rest = cell[end..].strip_prefix(ZERO_FRACTION).unwrap_or(&cell[end..]);
-        let is_dressed = !rest.iter().any(u8::is_ascii_digit) && code.len() < cell.len();
-        if !is_dressed || code.len() > EIGHT || digits::value(code) != index {
+        let has_affixes = !rest.iter().any(u8::is_ascii_digit) && code.len() < cell.len();
+        if !has_affixes || code.len() > EIGHT || digits::value(code) != index {
             return None;
         }
         let (before, after) = (Part::new(&cell[..start])?, Part::new(&cell[end..])?);
-        Some(Dress { before, after, fewest_digits: code.len() })
+        Some(Affixes { before, after, fewest_digits: code.len() })
     }
 
     /// What lies within the dress, if a `cell` of the text has it.
     #[inline(always)]
     pub fn within(&self, text: &[u8], cell: Range<usize>) -> Option<Range<usize>> {
-        let Dress { before, after, fewest_digits } = *self;
-        let is_dressed = cell.len() >= before.len + fewest_digits + after.len
+        let Affixes { before, after, fewest_digits } = *self;
+        let has_affixes = cell.len() >= before.len + fewest_digits + after.len
             && before.is_at(text, cell.start)
             && after.is_at(text, cell.end - after.len);
-        is_dressed.then(|| cell.start + before.len..cell.end - after.len)
+        has_affixes.then(|| cell.start + before.len..cell.end - after.len)
     }
 }
 

@@ -10,15 +10,15 @@ use super::style::Style;
 const MOST: usize = 4 << 20;
 
 /// All threads share one.
-pub struct KeptRoutes {
+pub struct RouteCache {
     text: Vec<u8>,
     /// Where the text of each index begins, and last where it all ends.
     starts: Vec<usize>,
 }
 
-impl KeptRoutes {
-    pub fn new() -> KeptRoutes {
-        KeptRoutes { text: Vec::new(), starts: vec![0] }
+impl RouteCache {
+    pub fn new() -> RouteCache {
+        RouteCache { text: Vec::new(), starts: vec![0] }
     }
 
     pub fn is_full(&self) -> bool {
