@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! targets  own_sets  cases   for each batch: choose the locks, ask them, and hand the answers on
-//! locks                      which table or search answers; what is kept, and what is let go
+//! locks                      which table or search answers; which sets are kept, and which evicted
 //! output                     whose turn it is; the messages, in order
 //! write                      answers in, bytes out. It knows no solver and no turn
 //! args                       the flags

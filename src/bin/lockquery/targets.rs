@@ -15,8 +15,7 @@ use crate::locks::{Changes, Choice, Offer, OneByOne, Tables};
 use crate::output::{Answerer, Halt, Output, Run};
 use crate::write::{CHUNK, MANY, ManyMoves, RouteCache, Style, Targets, Writer};
 
-/// A small lock has fewer codes. It is a power of two, so that a mask stands in for a
-/// bounds check.
+/// More than a small lock has codes. It is a power of two, so that a mask stands in for a bounds check.
 const FEW_CODES: usize = 1 << 14;
 
 pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> Result<()> {
@@ -167,7 +166,8 @@ impl OneLock<'_, '_> {
         Ok(count)
     }
 
-    /// As many as there is room for. A forged route is left to the row that asks for it.
+    /// Caches as many routes as there is room for. It stops at a forged one, whose error is for the row
+    /// that asks for it.
     fn cache_routes(&mut self) -> RouteCache {
         let mut cache = RouteCache::new();
         for code in self.choice.table().iter().flat_map(Table::codes) {

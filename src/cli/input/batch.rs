@@ -31,7 +31,7 @@ pub struct Batch {
     pub records: Vec<Record>,
     /// The cell or value that names each code's set, as it was written, if the rules ask for those.
     pub sets: Vec<Span>,
-    /// The same for the start of its set. It is empty where a record has none.
+    /// The cell or value with the start of each code's set. It is empty where a record has none.
     pub starts: Vec<Span>,
     /// Some record can't be written back as it stands: an object on two lines, say.
     pub has_odd_records: bool,

@@ -9,7 +9,8 @@
 //!
 //! A [`Stream`] holds the bytes that have been read, and lends a `Cursor` over them. A parser moves
 //! the cursor over all that it understands, and stops with `Stop::More` where the text runs out. The
-//! stream then reads more and lends a new cursor. So a parser never reads, and nothing here prints.
+//! stream then reads more and lends a new cursor. So a parser never reads or prints. Only `sets` shows
+//! a progress bar, through the pipeline that it reads long files with.
 
 // Each group uses only those below it. First comes what the commands call.
 mod sets;

@@ -51,7 +51,7 @@ impl<'a, P: Parser> Reader<'a, P> {
         self.read_before(None, batch)
     }
 
-    /// The same, but it is also false once all has been read up to the offset `fence`.
+    /// [`Reader::read`], but it is also false once all has been read up to the offset `fence`.
     pub fn read_before(&mut self, fence: Option<u64>, batch: &mut P::Batch) -> Result<bool, Error> {
         batch.clear();
         if self.end.is_none() {

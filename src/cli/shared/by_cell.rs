@@ -1,4 +1,4 @@
-//! Knowing a cell by its bytes, which is far quicker than making a name of it.
+//! A map whose keys are the bytes of cells, which are found far more quickly than a name is made of them.
 
 use std::hash::BuildHasher;
 use std::{array, slice};
@@ -56,7 +56,7 @@ impl<V> ByCell<V> {
 
     /// The values of the `cells`, up to the first that has none.
     ///
-    /// Thousands of entries don't stay in the cache. So it first sends for the entry that each cell's
+    /// Thousands of entries don't stay in the processor's cache. So it first prefetches the entry that each cell's
     /// hash most likely leads to, and only then reads them.
     #[inline(never)]
     pub fn get_many(&self, cells: &[Span], text: &[u8]) -> Vec<&V> {
@@ -110,7 +110,7 @@ impl<V> Entry<V> {
     }
 }
 
-/// How many of the `cells` are known at a glance to be like the first, which counts too.
+/// How many `cells` in a row have the short key of the first. A long first cell gives 1.
 #[inline(always)]
 pub fn run_len(cells: &[Span], text: &[u8]) -> usize {
     let first = short_key(cells[0], text);
@@ -118,7 +118,7 @@ pub fn run_len(cells: &[Span], text: &[u8]) -> usize {
     1 + cells[1..].iter().take_while(is_like_first).count()
 }
 
-/// There is none for a long cell, nor for one at the very end of the text.
+/// The key of a cell. There is none for a long cell, nor for one at the very end of the text.
 #[inline(always)]
 fn short_key(cell: Span, text: &[u8]) -> Option<ShortKey> {
     let len = cell.range().len();

@@ -63,12 +63,12 @@ impl SetName {
         file_name(&self.spelling, cfg!(windows))
     }
 
-    /// The same in the one spelling that all equal names share.
+    /// The table's name in the one spelling that all equal names share.
     pub fn usual_file_name(&self) -> Result<String, UnfitName> {
         file_name(self.composed(), cfg!(windows))
     }
 
-    /// The same with each letter taken apart, as macOS likes to save it.
+    /// The table's name with each letter taken apart, as macOS likes to save it.
     pub fn decomposed_file_name(&self) -> Result<String, UnfitName> {
         let text = str::from_utf8(&self.spelling).map_err(|_| UnfitName::NotUtf8)?;
         file_name(text.nfd().collect::<String>().as_bytes(), cfg!(windows))
@@ -129,7 +129,7 @@ pub(super) fn is_invisible(character: char) -> bool {
     )
 }
 
-/// `text` without its letter case and its width.
+/// `text` without its letter case, and with the plain form of each character: `Ｍ²` is `m2`.
 pub(super) fn fold(text: &str) -> String {
     // ASCII fast path, with the same result.
     if text.is_ascii() {

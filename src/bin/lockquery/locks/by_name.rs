@@ -23,7 +23,7 @@ pub struct NamedLocks<'a> {
     /// Under `--absent-as-empty`, what answers for every set that `sets` lacks.
     empty_set: Option<Arc<Choice<'static>>>,
     changes: &'a Changes,
-    /// That of `--start`, which overrides each lock's own.
+    /// The code of `--start`, which overrides each lock's own.
     start: Option<Code>,
     wheels: usize,
     kept: Mutex<Kept>,

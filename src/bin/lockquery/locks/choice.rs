@@ -75,7 +75,7 @@ impl<'a> Choice<'a> {
         Choice::for_lock_if(lock, offer, |_| Ok(()))
     }
 
-    /// The same, unless the table is so unfit that `accept` fails.
+    /// [`Choice::for_lock`], except that a table which `accept` refuses is an error.
     pub fn for_lock_if(
         lock: Lock,
         offer: Offer<'a>,
@@ -93,7 +93,7 @@ impl<'a> Choice<'a> {
         Choice::new(solver, start, unusable)
     }
 
-    /// The same for the offered table's own lock, after the `changes` and with any other `start`.
+    /// Chooses for the offered table's own lock, after the `changes` and with any other `start`.
     pub fn for_own_lock(
         offer: Offer<'a>,
         mut start: Option<Code>,
@@ -133,7 +133,7 @@ impl<'a> Choice<'a> {
         let wheels = start.wheels();
         let choice = Choice { searching: Mutex::new(searching), settled, wheels, source, fallback };
         if choice.is_searching() && wheels <= SMALL_LOCK_WHEELS {
-            // Any question settles it.
+            // The first question makes the solver of a small lock build its table.
             choice.ask(|solver| solver.moves(start))?;
         }
         Ok(choice)
@@ -192,7 +192,7 @@ impl<'a> Choice<'a> {
         self.file().map_or(Ok(()), TableFile::ensure_unchanged)
     }
 
-    /// Lends the solver.
+    /// Calls `question` with the solver, under its lock if it is still searching.
     pub fn ask<T>(&self, question: impl FnOnce(&mut Solver<'_>) -> T) -> T {
         if self.is_searching() {
             let mut searching = hold(&self.searching);

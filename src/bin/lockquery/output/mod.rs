@@ -46,8 +46,8 @@ pub trait Answerer<Batch> {
         output: &mut Output<'_>,
     ) -> Result<usize, Halt>;
 
-    /// How often tables have been let go. A draft that may have used one of them is made again, as
-    /// nothing watches that table any more, and a new search may find other routes.
+    /// How often tables have been evicted. A draft from an earlier epoch is made again: nothing watches
+    /// an evicted table for changes, and a new search may find other routes.
     fn eviction_epoch(&self) -> u64 {
         0
     }
@@ -190,7 +190,7 @@ impl Output<'_> {
         self.write(false)
     }
 
-    /// The same. If the batch `has_ended`, no error can come before the remaining notes.
+    /// [`Output::flush`], and if the batch `has_ended` also its remaining notes.
     fn write(&mut self, has_ended: bool) -> Result<(), Halt> {
         let Output { page, faults, run, turn, .. } = self;
         let turn = turn.as_mut().ok_or(Halt::NotYet)?;

@@ -1,4 +1,11 @@
 //! Targets that each name their set.
+//!
+//! ```text
+//! a row's cell -> this thread's cache -> `kept`, which all threads share -> a file or a search
+//! ```
+//!
+//! A thread that needs several locks takes them in this order: the list of `ThreadCaches`, one thread's
+//! cache, `kept`, the search of a `Choice`, and last the progress bar and the output.
 
 mod thread_cache;
 
@@ -21,13 +28,13 @@ use crate::locks::{Changes, NamedLocks, OneByOne};
 use crate::output::{Answerer, Halt, Output, Run};
 use crate::write::{ManyMoves, Style, Targets, Unanswered, Writer, signed};
 
-/// Rows are looked up this many at a time, so that their sets stay in the nearest cache.
+/// Rows are looked up this many at a time, so that their sets stay in the processor's nearest cache.
 const CHUNK: usize = 128;
-/// A row's entry is sent for this many rows ahead, as many tables don't fit in the cache together.
+/// A row's entry is prefetched this many rows ahead, as many tables don't fit in the processor's cache.
 const AHEAD: usize = 24;
 
 pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
-    // The run ends with them, and freeing thousands of sets one by one takes a tenth of its time.
+    // Leaked on purpose: the process exits next, and freeing thousands of sets would add a tenth to its time.
     let locks = ManuallyDrop::new(NamedLocks::new(args, changes, start)?);
     let appended = args.appended();
     let rules = args.rules_of_targets(&appended, locks.found(), start);
@@ -105,7 +112,7 @@ impl Answerer<Batch> for OwnSets<'_> {
 }
 
 impl OwnSets<'_> {
-    /// Answers the `rows` until one names a set that is not cache or the page is full, and gives their number.
+    /// Answers the `rows` until one names a set that is not cached or the page is full, and gives their number.
     fn answer_cached(
         &mut self,
         targets: Targets<'_>,
@@ -164,7 +171,7 @@ impl OwnSets<'_> {
             None => self.prepare_for(&name, row, output)?,
         }
 
-        // While this is held, no set that is let go can be added after all others were forgotten.
+        // Lock the cache before `kept`, so that an evicted set can't be cached again.
         let mut cache = hold(&self.cache);
         let kept = stand_in.cloned().map(Ok).or_else(|| self.locks.kept().get(&name));
         let choice =
@@ -228,7 +235,7 @@ fn look_up(
     Ok(())
 }
 
-/// A function that has the entry of a row brought into the cache, if there is such a row.
+/// A function that prefetches the table entry of a row, if there is such a row.
 #[inline(always)]
 fn entry_prefetcher(sets: &[&CachedSet<'_>], indices: &[u32], wheels: usize) -> impl Fn(usize) {
     let share_of_code = u64::from(u32::MAX) / 10_u64.pow(wheels as u32);

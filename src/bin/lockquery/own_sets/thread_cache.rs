@@ -1,5 +1,7 @@
-//! The sets that each thread has answered for before. Nothing is left to be said about them, and each
-//! has a table, so their rows need only a look-up.
+//! Each thread's cache of the sets that it has answered for, by the bytes of their cells.
+//!
+//! A set is cached once it has a table and has had any note. Its rows then need only a look-up, and
+//! no lock that another thread holds.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
@@ -12,19 +14,19 @@ use typed_arena::Arena;
 
 use crate::locks::Choice;
 
-/// So many cells fit anywhere, so a small run never asks how much memory there is.
+/// A cache of so many cells fits anywhere, so a small run never asks how much memory there is.
 const FEW_CELLS: usize = 1 << 12;
 /// About what a cell takes, at the moment when its map grows.
 const BYTES_A_CELL: u64 = 384;
 
-/// A thread knows at most so many cells, as rows can have any number of spellings and of absent sets.
+/// A cache holds at most so many cells, as rows can have any number of spellings and of absent sets.
 /// All threads together take an eighth of the memory for them.
 static MOST_CELLS: LazyLock<usize> = LazyLock::new(|| {
     let bytes = memory::limit() / 8 / threads::count().get() as u64;
     (bytes / BYTES_A_CELL).min(1 << 18) as usize
 });
 
-/// A choice that is settled, with its table at hand.
+/// A settled choice. Its table stands beside it, which spares each row a cache miss.
 pub struct CachedSet<'a> {
     pub table: Table<'a>,
     pub choice: &'a Choice<'static>,
@@ -33,7 +35,7 @@ pub struct CachedSet<'a> {
 type CachedSets<'a> = ByCell<CachedSet<'a>>;
 
 self_cell::self_cell!(
-    /// What one thread knows.
+    /// The cache of one thread. The arena keeps each choice alive while an entry borrows its table.
     pub struct ThreadCache {
         owner: Arena<Arc<Choice<'static>>>,
         #[covariant]
@@ -65,11 +67,12 @@ impl Default for ThreadCache {
     }
 }
 
-/// What all threads know. A set that is let go stays in memory until each has forgotten it, and a
-/// thread that sleeps can't do that itself.
+/// The caches of all threads. An evicted set stays in memory until no cache holds it, so the thread that
+/// evicts it clears them all, as the others may be asleep.
 #[derive(Default)]
 pub struct ThreadCaches {
     threads: Mutex<Vec<Arc<Mutex<ThreadCache>>>>,
+    /// How often the caches have been cleared.
     eviction_epoch: AtomicU64,
 }
 

@@ -6,7 +6,7 @@ use super::answers::{Answer, Targets};
 use super::page::Page;
 use super::style::Style;
 
-/// In bytes. It holds all routes of an ordinary lock many times over, but not those of a long maze.
+/// The most bytes of text. That holds all routes of an ordinary lock many times over, but not those of a long maze.
 const MOST: usize = 4 << 20;
 
 /// All threads share one.
@@ -31,7 +31,7 @@ impl RouteCache {
         self.starts.push(self.text.len());
     }
 
-    /// Writes the lines of the `rows` until one is not kept or the page is full, and gives their number.
+    /// Writes the lines of the `rows` until one is not cached or the page is full, and gives their number.
     pub fn copy(
         &self,
         style: &Style,

@@ -64,7 +64,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", group = "destination")]
     dir: Option<PathBuf>,
 
-    /// The same under names that follow from the locks, so that lockquery --store finds them
+    /// A folder for a table of each lock, under a name by which lockquery --store finds it
     #[arg(long, value_name = "DIR", group = "destination")]
     store: Option<PathBuf>,
 

@@ -1,7 +1,7 @@
 //! What stands around the digits in a cell, such as the `="` and `"` of `="0201"`, or the `.0` of `201.0`.
 //!
 //! The real parser cares whether a byte is a digit, but never which. So once it has found a code in a
-//! cell, the same dress around other digits is another code.
+//! cell, the same affixes around other digits are another code.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use crate::cli::input::text::digits::{self, EIGHT, load};
 pub struct Affixes {
     before: Part,
     after: Part,
-    /// That of the cell. With fewer digits, the dress might forbid padding them.
+    /// The number of digits in the first cell. The affixes might forbid padding any fewer.
     fewest_digits: usize,
 }
 
@@ -25,7 +25,7 @@ struct Part {
 }
 
 impl Affixes {
-    /// The dress of a `cell` in which the real parser has found the code with this `index`.
+    /// The affixes of a `cell` in which the real parser has found the code with this `index`.
     pub fn of(cell: &[u8], index: u32) -> Option<Affixes> {
         let start = cell.iter().position(u8::is_ascii_digit)?;
         let end = start + cell[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -39,7 +39,7 @@ impl Affixes {
         Some(Affixes { before, after, fewest_digits: code.len() })
     }
 
-    /// What lies within the dress, if a `cell` of the text has it.
+    /// What lies between the affixes, if a `cell` of the text has them.
     #[inline(always)]
     pub fn within(&self, text: &[u8], cell: Range<usize>) -> Option<Range<usize>> {
         let Affixes { before, after, fewest_digits } = *self;

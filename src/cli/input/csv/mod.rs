@@ -2,7 +2,8 @@
 //!
 //! `plain_rows` is the fast path, which takes rows for as long as nothing about them is unusual.
 //! The row that stops it goes through the real parser in `cells`, and then it is tried again.
-//! `quotes` has the rule for a quote after spaces, and `doubts` the notes on quotes.
+//! `quotes` has the rule for a quote after spaces, `doubts` the notes on quotes, and `repeated` the rule
+//! for a header that comes again.
 
 mod affixes;
 mod cells;
@@ -40,7 +41,7 @@ pub struct Columns {
     pub code: usize,
     /// The position of the one that names each row's set, if those are read.
     pub set: Option<usize>,
-    /// The same for the one with the start of that set.
+    /// The position of the one that `--start-column` names.
     pub start: Option<usize>,
 }
 

@@ -1,5 +1,5 @@
 //! The fast path through rows of CSV. A *plain* row has a good code, with nothing around it but spaces
-//! and quotes, or else a dress that the real parser has accepted. Any other row is left to that parser.
+//! and quotes, or else affixes that the real parser has accepted. Any other row is left to that parser.
 //!
 //! The text is taken a segment at a time. `separators` finds where its cells end, `segment` makes rows
 //! of them, and then their codes are read. Each step is a loop of its own, since a short loop keeps all
@@ -39,7 +39,7 @@ impl PlainRows {
     /// Takes a `cell` in which the real parser has found the code with this `index`.
     pub fn learn(&mut self, cell: &[u8], index: u32) {
         let cell = &cell[without_spaces(cell, 0..cell.len())];
-        // Those in quotes alone need no dress, and must not displace one.
+        // A code in quotes alone needs no affixes, and must not displace those of other cells.
         if !matches!(cell, [b'"', inside @ .., b'"'] if inside.iter().all(u8::is_ascii_digit)) {
             self.affixes = Affixes::of(cell, index).or(self.affixes);
         }

@@ -23,7 +23,7 @@ enum Framing {
     Lines,
     /// Each object ends where its brackets close.
     Spread,
-    /// The same inside an array, which must be closed.
+    /// Like `Spread`, but inside an array, which must be closed.
     Array,
 }
 

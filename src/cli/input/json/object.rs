@@ -78,7 +78,7 @@ impl<'a> Object<'a> {
         Ok(self.written(key)?.filter(|&value| value != b"null"))
     }
 
-    /// The same, even if it is `null`.
+    /// The text of the value under `key`, even if it is `null`.
     fn written(&self, key: &str) -> Result<Option<&'a [u8]>, Error> {
         let mut values = self.members().filter(|&(found, _)| found == key).map(|(_, value)| value);
         let first = values.next();

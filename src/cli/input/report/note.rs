@@ -90,7 +90,7 @@ impl Notes {
         self.take_up_to(None)
     }
 
-    /// The same up to a line, if one is given. The others stay for later.
+    /// [`Notes::take_new`] up to a line, if one is given. The others stay for later.
     pub fn take_up_to(&mut self, line: Option<u64>) -> Vec<Note> {
         let new = &mut self.all[self.taken..];
         new.sort_by_key(Note::line);

@@ -19,7 +19,7 @@ use crate::cli::shared::{ByCell, Group, SetName, Spellings, run_len};
 
 /// The sets of a file, as far as it has been read.
 pub struct Groups<'a> {
-    /// Those that are complete. Once a row has come, no more are until the file ends.
+    /// The sets that are complete. Once a row has come, no more are until the file ends.
     pub ready: VecDeque<NamedSet>,
     pub notes: Notes,
     /// The name of `--start-column` has been found.
@@ -29,7 +29,7 @@ pub struct Groups<'a> {
     syntax: CellSyntax,
     /// For the sets that have none of their own.
     default_start: Code,
-    /// The others, in the order in which they first came.
+    /// The sets that may yet get rows, in the order in which they first came.
     open: Vec<OpenSet>,
     /// Which of the names that the user gave every row has.
     found_in_rows: NamesFound,

@@ -35,7 +35,7 @@ fn entity_len(text: &[u8]) -> Option<usize> {
     Some(if text[end] == b';' { end + 1 } else { 0 })
 }
 
-/// The same for a tag or a comment. This is strict, so that `i<n` hides no case.
+/// [`entity_len`] for a tag or a comment. This is strict, so that `i<n` hides no case.
 fn tag_len(text: &[u8]) -> Option<usize> {
     if b"<!--".starts_with(&text[..text.len().min(4)]) {
         return memchr::memmem::find(text, b"-->").map(|end| end + 3);

@@ -38,7 +38,7 @@ pub struct Stream<'a> {
 pub enum Unit {
     /// A code of a list. Any amount of text may come before it.
     Code,
-    /// The same in a row or an object, which is held in memory until its end has come.
+    /// A code in a row or an object, which is held in memory until its end has come.
     Record,
     /// A case that is read a token at a time.
     PastedCase,
@@ -144,7 +144,7 @@ impl<'a> Stream<'a> {
         cursor
     }
 
-    /// The same over a copy of the text, in which that byte is at the offset `at`.
+    /// [`Stream::cursor`] over a copy of the text, in which that byte is at the offset `at`.
     pub fn cursor_over<'b>(&'b self, bytes: &'b [u8], at: usize) -> Cursor<'b> {
         let mut cursor = Cursor::new(bytes, at, &self.place);
         cursor.context = self.context;
@@ -161,7 +161,7 @@ impl<'a> Stream<'a> {
         Ok(value.expect("only a fence stops a parser that asks for more"))
     }
 
-    /// The same, but it reads nothing beyond the offset `fence`, and gives no value if that is needed.
+    /// [`Stream::parse`], but it reads nothing beyond the offset `fence`, and gives no value if that is needed.
     pub fn parse_before<T>(
         &mut self,
         fence: Option<u64>,

@@ -39,7 +39,7 @@ pub enum Token<'a> {
 pub struct Word<'a> {
     /// The word as it was written.
     pub raw: &'a [u8],
-    /// The same without its quotes.
+    /// The word without its quotes.
     pub text: &'a [u8],
     pub opens_quote: bool,
     pub closes_quote: bool,

@@ -30,7 +30,7 @@ const LABEL_WORDS: usize = 3;
 pub enum Layout {
     /// On its own, to the end of the text.
     Alone,
-    /// The same on several lines and under `--pad`, so each line may be a spreadsheet's cell.
+    /// Alone, on several lines and under `--pad`, so each line may be a spreadsheet's cell.
     PaddedColumn,
     /// Under a header of one column, which has this name.
     UnderHeader(Name, SkippedRows),

@@ -68,7 +68,7 @@ impl Stretch {
         })
     }
 
-    /// The same, with each code's word as its record.
+    /// [`Stretch::repeat`], with each code's word as its record.
     pub fn repeat_with_records(&self, text: &[u8], sink: &mut Sink<'_>) -> usize {
         self.repeat_with_any_digits(text, self.end, sink.rules, |index, record| {
             sink.batch.indices.push(index);

@@ -128,7 +128,7 @@ impl Labels {
         self.enter_list(list.closer)
     }
 
-    /// The same where the caller knows that a list begins, which `closer` or the next label ends.
+    /// Enters a list that the caller knows to begin here, which `closer` or the next label ends.
     pub fn enter_list(&mut self, closer: Option<char>) -> WordParser {
         self.forget_names(Previous::ListEnd);
         WordParser::new(closer.map_or(Layout::AfterLabel, Layout::InBracket))
