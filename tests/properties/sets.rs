@@ -104,6 +104,8 @@ fn the_keys_of_a_lone_object_of_arrays_name_the_sets() {
     ] {
         assert!(read(text, PLAIN).0.contains("has no \"deadends\""), "{text}");
     }
+    let wrapped = r#"{"data": [{"set": "a", "deadend": "0001"}, {"set": "b", "deadend": "0002"}]}"#;
+    assert!(read(wrapped, PLAIN).0.contains("if it wraps records"));
 }
 
 #[test]

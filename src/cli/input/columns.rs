@@ -302,7 +302,7 @@ impl Rules<'_> {
         let names = Names::new(keys);
         let has_known_name = names.plain.iter().any(|plain| self.name(plain) != Name::Unknown)
             || names.first_given(self.set_columns).is_some()
-            || ["set", "name"]
+            || ["set", "sets", "name", "names"]
                 .into_iter()
                 .chain(self.start_column)
                 .any(|known| names.first(known).is_some());

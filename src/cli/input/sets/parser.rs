@@ -144,6 +144,10 @@ fn read_map(text: Cursor<'_>, mut end: Cursor<'_>, rules: &Rules<'_>) -> Step<Op
     let is_map =
         |object: &Object<'_>| rules.reads_sets && rules.are_names_of_sets(&object.outline());
     match Object::parse(text).ok().filter(is_map) {
+        // As one set, `{"data": [{"set": "a", ...}, {"set": "b", ...}]}` would join them all.
+        Some(map) if map.members().any(|(_, array)| array.contains(&b'{')) => {
+            Err(text.error_about(text.rest(), Kind::NoCodeInObject).into())
+        }
         Some(map) if end.skip_blanks()?.is_none() => Ok(Some(Part::all_in_map(&map, rules)?)),
         _ => Ok(None),
     }
