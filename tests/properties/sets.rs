@@ -76,6 +76,7 @@ fn a_column_or_a_key_gives_each_set_its_start() {
         ("{\"set\":\"a\",\"deadend\":1}", "--start-column"),
         ("{\"name\":\"a\",\"deadends\":[1]}", "--start-column"),
         ("[1, 2]", "--start-column"),
+        ("{\"deadends\":[],\"frist code\":5}", "--start-column"),
     ] {
         let (found, _) = read(text, rules);
         assert!(found.starts_with('<') && found.contains(error), "{text:?} gave {found:?}");

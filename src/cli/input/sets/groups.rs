@@ -24,6 +24,8 @@ pub struct Groups<'a> {
     pub notes: Notes,
     /// The name of `--start-column` has been found.
     pub has_starts: bool,
+    /// An object or a code has come, so the file is no export of no rows.
+    pub has_content: bool,
 
     rules: Rules<'a>,
     syntax: CellSyntax,
@@ -60,6 +62,7 @@ impl<'a> Groups<'a> {
             ready: VecDeque::new(),
             notes: Notes::default(),
             has_starts: found.start_column,
+            has_content: false,
             rules,
             syntax,
             default_start,
@@ -178,6 +181,7 @@ impl<'a> Groups<'a> {
 
     fn add_part(&mut self, part: &Part, place: Place) -> Result<(), Error> {
         self.has_starts |= part.found.start_column;
+        self.has_content |= !part.is_empty_list;
         let is_only_whole = !self.has_rows();
         let rows_of = |name| self.by_name.get(name).copied().flatten();
         let position = match &part.name {

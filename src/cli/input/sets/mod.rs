@@ -156,8 +156,7 @@ impl<'a> Sets<'a> {
             self.groups.close();
         }
         // An export of no rows has no keys either.
-        let is_empty = |named: &NamedSet| named.name.is_none() && named.set.deadends.is_empty();
-        if self.lacks_starts() && !self.groups.ready.iter().all(is_empty) {
+        if self.lacks_starts() && self.groups.has_content {
             self.groups.ready.clear();
             self.error = self.error.take().or(self.without_starts.take().map(Into::into));
         }

@@ -19,6 +19,8 @@ pub struct Part {
     pub start: Option<u32>,
     pub is_whole: bool,
     pub found: NamesFound,
+    /// It is `[]`, which is also what an export of no rows looks like.
+    pub is_empty_list: bool,
 }
 
 impl Part {
@@ -59,7 +61,16 @@ impl Part {
     }
 
     fn whole(at: usize, name: Option<SetName>, deadends: Option<Vec<u32>>) -> Part {
-        Part { at, name, deadends, start: None, is_whole: true, found: NamesFound::NONE }
+        let is_empty_list = name.is_none() && deadends.as_ref().is_some_and(Vec::is_empty);
+        Part {
+            at,
+            name,
+            deadends,
+            start: None,
+            is_whole: true,
+            found: NamesFound::NONE,
+            is_empty_list,
+        }
     }
 
     fn in_object(
@@ -93,7 +104,15 @@ impl Part {
             start_column: is_given(keys.start),
         };
         let name = name.and_then(|name| CellSyntax::Json.name(name));
-        Ok(Part { at: object.cursor.at, name, deadends, start, is_whole: keys.is_whole, found })
+        Ok(Part {
+            at: object.cursor.at,
+            name,
+            deadends,
+            start,
+            is_whole: keys.is_whole,
+            found,
+            is_empty_list: false,
+        })
     }
 }
 
