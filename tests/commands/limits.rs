@@ -103,10 +103,10 @@ fn a_lack_of_memory_is_an_error_and_leaves_only_whole_tables() {
 
     // The reader runs out of memory at the last set, while the builders are writing the others.
     let sets = String::from_iter((1..200).map(|set| format!("[\"{set:06}\"]\n")));
-    sandbox.write("sets", sets + &"x ".repeat(15_000_000));
+    sandbox.write("sets", sets + &"1 ".repeat(15_000_000));
     for _ in 0..5 {
         sandbox.says(
-            "rm -rf s; ulimit -v 66000; locktable build --sets sets --wheels 6 --store s",
+            "rm -rf s; ulimit -v 100000; locktable build --sets sets --pad --wheels 6 --store s",
             1,
             message,
         );
