@@ -12,7 +12,7 @@ use std::{env, io};
 use super::memory;
 use crate::Lock;
 
-/// The bytes that a thread is allowed for its stack and its buffers. It usually needs a quarter of them.
+/// The bytes that a thread is allowed for its stack and its buffers.
 const BYTES_A_THREAD: u64 = 16 << 20;
 /// The most that building a table takes for each code: entries of four bytes, and the narrower ones
 /// that they replace.
@@ -22,7 +22,7 @@ const BYTES_A_CODE: u64 = 7;
 pub fn set_up() {
     if memory::ulimit().is_some() {
         memory::use_one_heap();
-        // The library would start that thread without looking for room.
+        // A large build would start a second thread without checking that its stack fits the limit.
         Lock::build_on_one_thread();
     }
 }

@@ -4,7 +4,7 @@ use super::report::{Error, Kind, Place};
 use super::text::{Cursor, Syntax, Token, Word, digits};
 use crate::Code;
 
-/// No longer fraction counts, since `1.000` may be a thousand.
+/// The only fraction that a code may have: with more zeros, `1.000` may be a thousand.
 pub(super) const ZERO_FRACTION: &[u8] = b".0";
 
 /// What the codes of a list are for.

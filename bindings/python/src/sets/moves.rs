@@ -119,7 +119,7 @@ fn look_up(
 }
 
 /// Room for sorting some rows by their tables. Each table then answers its rows at once, which is
-/// several times as quick as turning to another table for each row.
+/// quicker than turning to another table for each row.
 #[derive(Default)]
 struct Block {
     /// In the order of the rows.

@@ -65,7 +65,7 @@ pub fn convert<T: Copy>(
 }
 
 /// A text of up to 15 bytes as one number, with its length on top. Most names are so short, and this
-/// is found in half the time that [`ByCell`] takes.
+/// key is cheaper to hash and compare than that of [`ByCell`].
 #[inline(always)]
 fn tiny_key(bytes: &[u8], len: usize) -> Option<u128> {
     let loaded = u128::from_le_bytes(*bytes.first_chunk().filter(|_| len < 16)?);
