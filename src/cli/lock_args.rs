@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::console::{self, Progress};
 use super::files;
-use super::input::{self, Batch, List, NamedSet, NamesFound, Origin, Role, Rules, Sets, Stream};
+use super::input::{self, Batch, Columns, List, NamedSet, Origin, Role, Rules, Sets, Stream};
 use crate::{Code, Lock};
 
 #[derive(Args)]
@@ -101,7 +101,7 @@ impl LockArgs {
     /// The lock with these deadends, in a run that reads no other file. It has this `start`, unless
     /// a column gives another.
     pub fn read_lock(&self, deadends: Deadends<'_>, start: Code) -> Result<Lock> {
-        self.read_lock_beside(deadends, start, NamesFound::NONE).map(|(lock, _)| lock)
+        self.read_lock_beside(deadends, start, Columns::NONE).map(|(lock, _)| lock)
     }
 
     /// [`LockArgs::read_lock`] for a run in which another file may have the names `found_elsewhere`.
@@ -110,8 +110,8 @@ impl LockArgs {
         &self,
         deadends: Deadends<'_>,
         start: Code,
-        found_elsewhere: NamesFound,
-    ) -> Result<(Lock, NamesFound)> {
+        found_elsewhere: Columns,
+    ) -> Result<(Lock, Columns)> {
         let (stream, origin, start_column) = match deadends {
             Deadends::Argument { flag, text } => {
                 (Stream::argument(flag, text), Origin::Argument, None)
@@ -187,7 +187,7 @@ fn read_rows_of_one_set(
     stream: Stream<'_>,
     start: Code,
     rules: Rules<'_>,
-) -> Result<(Lock, NamesFound)> {
+) -> Result<(Lock, Columns)> {
     let mut sets = Sets::new(stream, start, rules)?;
     let only = sets.next().expect("rules that read no sets give one set, or an error");
     let notes = sets.take_notes();

@@ -1,6 +1,6 @@
 //! The rules for lists, case by case.
 
-use locktable::cli::input::{NamesFound, Origin, Role, Rules};
+use locktable::cli::input::{Columns, Origin, Role, Rules};
 
 use crate::invariants::{Cut, read_list};
 
@@ -14,7 +14,7 @@ pub const DEADENDS: Rules<'_> = Rules {
     reads_sets: false,
     set_columns: &[],
     start_column: None,
-    found_elsewhere: NamesFound::NONE,
+    found_elsewhere: Columns::NONE,
     appended: &[],
 };
 pub const TARGETS: Rules<'_> = Rules { role: Role::Targets, ..DEADENDS };

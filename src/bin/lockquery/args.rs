@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use clap::{ArgGroup, Parser, ValueEnum};
 use clap_complete::Shell;
 use locktable::Code;
-use locktable::cli::input::{NamesFound, Origin, Role, Rules, Stream};
+use locktable::cli::input::{Columns, Origin, Role, Rules, Stream};
 use locktable::cli::lock_args::LockArgs;
 use locktable::cli::{console, files, print};
 
@@ -180,7 +180,7 @@ impl Args {
     pub fn rules_of_targets<'a>(
         &'a self,
         appended: &'a [String],
-        found_elsewhere: NamesFound,
+        found_elsewhere: Columns,
         start: Code,
     ) -> Rules<'a> {
         let origin = match self.questions() {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 use locktable::cli::command::Refusal;
-use locktable::cli::input::{Batch, List, NamesFound};
+use locktable::cli::input::{Batch, Columns, List};
 use locktable::cli::lock_args::Deadends;
 use locktable::cli::{files, threads};
 use locktable::{Code, SMALL_LOCK_WHEELS, Table};
@@ -51,7 +51,7 @@ pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> 
 struct Plan<'a> {
     choice: Choice<'a>,
     /// Whether `--column` was found among the deadends.
-    found: NamesFound,
+    found: Columns,
     /// Another `--wheels` would leave the lock as valid as it is.
     may_suggest_wheels: bool,
 }
@@ -62,10 +62,10 @@ fn plan<'a>(args: &Args, tables: &Tables<'a>, changes: &Changes, start: Code) ->
         Deadends::given(args.deadends.as_deref(), file, args.start_column.as_deref())
     else {
         let choice = lock_of_table(tables, changes, start)?;
-        return Ok(Plan { choice, found: NamesFound::default(), may_suggest_wheels: false });
+        return Ok(Plan { choice, found: Columns::default(), may_suggest_wheels: false });
     };
     // Targets in arguments have no columns, so `--column` must then be meant for the deadends.
-    let in_targets = NamesFound { column: args.questions().is_some(), ..NamesFound::NONE };
+    let in_targets = Columns { column: args.questions().is_some(), ..Columns::NONE };
     let (mut lock, found) = args.lock.read_lock_beside(deadends, start, in_targets)?;
     if let Some(path) = file.filter(|_| args.lock.start.is_some() && lock.start() != start) {
         Args::note_overridden_start(files::input_name(path), lock.start());

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::report::{Error, Kind, Place, Remark};
-use super::rules::{NamesFound, Origin, Role, Rules};
+use super::rules::{Columns, Origin, Role, Rules};
 use super::text::is_quote;
 use crate::cli::shared::shorten;
 
@@ -11,7 +11,7 @@ const COMMENT_MARKS: [char; 2] = ['#', '/'];
 
 /// What the name of a column, a key or a label says about its codes, from the best claim to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Name {
+pub(super) enum Rank {
     /// It was given with `--column`, or for the sets with `--set-column`, after so many others.
     Given(usize),
     /// `deadends` where deadends are read, and `targets` where targets are.
@@ -24,28 +24,28 @@ pub(super) enum Name {
     Start,
 }
 
-impl Name {
+impl Rank {
     pub fn is_given(self) -> bool {
-        matches!(self, Name::Given(_))
+        matches!(self, Rank::Given(_))
     }
 
     /// Whether it is the very name of what is being read.
     pub fn is_asked_for(self) -> bool {
-        matches!(self, Name::Given(_) | Name::Wanted)
+        matches!(self, Rank::Given(_) | Rank::Wanted)
     }
 
     /// Whether it is a name for the codes that are being read, if only a vague one.
     pub fn names_the_codes(self) -> bool {
-        self.is_asked_for() || self == Name::Codes
+        self.is_asked_for() || self == Rank::Codes
     }
 
     /// Whether it says that its codes are for something else.
     pub fn names_something_else(self) -> bool {
-        matches!(self, Name::OtherRole | Name::Start)
+        matches!(self, Rank::OtherRole | Rank::Start)
     }
 
     /// Whether this name has the better claim to be that of the list.
-    pub fn beats(self, other: Name) -> bool {
+    pub fn beats(self, other: Rank) -> bool {
         self < other
     }
 }
@@ -55,7 +55,7 @@ impl Name {
 pub(super) struct Pick {
     pub position: usize,
     /// Why it was picked.
-    pub name: Name,
+    pub name: Rank,
 }
 
 /// The columns beside that of the codes.
@@ -106,18 +106,18 @@ fn plain_characters(name: &[u8]) -> impl Iterator<Item = char> {
 
 impl Rules<'_> {
     /// What a [`plain_name`] says.
-    pub(super) fn name(&self, plain: &str) -> Name {
+    pub(super) fn rank(&self, plain: &str) -> Rank {
         if let Some(order) =
             self.columns.iter().position(|given| self.column_name(given.as_bytes()) == plain)
         {
-            return Name::Given(order);
+            return Rank::Given(order);
         }
         match (singular(plain), self.role) {
-            ("deadend", Role::Deadends) | ("target", Role::Targets) => Name::Wanted,
-            ("deadend" | "target", _) => Name::OtherRole,
-            ("code", _) => Name::Codes,
-            ("start", _) => Name::Start,
-            _ => Name::Unknown,
+            ("deadend", Role::Deadends) | ("target", Role::Targets) => Rank::Wanted,
+            ("deadend" | "target", _) => Rank::OtherRole,
+            ("code", _) => Rank::Codes,
+            ("start", _) => Rank::Start,
+            _ => Rank::Unknown,
         }
     }
 
@@ -137,8 +137,8 @@ impl Rules<'_> {
     ) -> Result<Option<Pick>, Kind> {
         let mut picks: Vec<Pick> = names
             .enumerate()
-            .map(|(position, name)| Pick { position, name: self.name(&self.column_name(name)) })
-            .filter(|pick| !matches!(pick.name, Name::Unknown | Name::Start))
+            .map(|(position, name)| Pick { position, name: self.rank(&self.column_name(name)) })
+            .filter(|pick| !matches!(pick.name, Rank::Unknown | Rank::Start))
             .collect();
         picks.sort_by_key(|pick| pick.name);
         match picks[..] {
@@ -176,7 +176,7 @@ impl Rules<'_> {
         }
         // A merge of two data frames leaves `target_x` and `target_y`.
         let wanted = if self.role == Role::Targets { "target" } else { "deadend" };
-        if codes.name == Name::Codes
+        if codes.name == Rank::Codes
             && let Some(likelier) = unread.find(|name| self.column_name(name).starts_with(wanted))
         {
             remarks.push(Remark::LikelierColumn(shorten(likelier)));
@@ -189,8 +189,8 @@ impl Rules<'_> {
         let mut given =
             self.set_columns.iter().map(|given| self.column_name(given.as_bytes())).enumerate();
         let (wanted, name) = match given.find(|(_, given)| names.contains(given)) {
-            Some((order, given)) => (given, Name::Given(order)),
-            None => ("set".to_owned(), Name::Wanted),
+            Some((order, given)) => (given, Rank::Given(order)),
+            None => ("set".to_owned(), Rank::Wanted),
         };
         let mut positions = (0..names.len()).filter(|&position| names[position] == wanted);
         let first = positions.next();
@@ -202,7 +202,7 @@ impl Rules<'_> {
     }
 
     /// Fails for a flag none of whose names has been `found`, in this text or elsewhere.
-    pub fn expect_found(&self, found: NamesFound, place: Place) -> Result<(), Error> {
+    pub fn expect_found(&self, found: Columns, place: Place) -> Result<(), Error> {
         let found = found.or(self.found_elsewhere);
         match (self.columns, self.set_columns) {
             ([name, ..], _) if !found.column => Err(place.error(Kind::NoSuchColumn, name)),
@@ -215,7 +215,7 @@ impl Rules<'_> {
     /// where one is likely, `Start Position` is enough.
     fn is_like_a_start(&self, name: &[u8]) -> bool {
         let plain = self.column_name(name);
-        self.name(&plain) == Name::Start || self.may_have_starts() && plain.starts_with("start")
+        self.rank(&plain) == Rank::Start || self.may_have_starts() && plain.starts_with("start")
     }
 
     /// [`Rules::is_like_a_start`] for a key of JSON. Nearly every one fails the first, far quicker test.
@@ -249,7 +249,7 @@ impl Rules<'_> {
     /// {"set": "front", "deadend": "0001", "name": "who found it"}           a row
     /// ```
     pub(super) fn pick_in_set(&self, keys: &[Key<'_>], is_in_array: bool) -> Result<SetKeys, Kind> {
-        let names = &Names::new(keys);
+        let names = &KeyIndex::new(keys);
         let deadends = self.pick_deadends(names)?;
         let is_array = keys[deadends.position].holds_array;
         let beside = |pick: &Pick| pick.position != deadends.position;
@@ -270,21 +270,21 @@ impl Rules<'_> {
         let is_named_by_set = set.is_some() && set == name;
 
         let given_start = self.start_column.map(|given| names.only(given)).transpose()?.flatten();
-        let start = given_start.map(|position| Pick { position, name: Name::Given(0) });
+        let start = given_start.map(|position| Pick { position, name: Rank::Given(0) });
         let start = start.or(names.exact("start").filter(|_| may_be_whole).map(Pick::wanted));
         let texts = Vec::from_iter(keys.iter().map(|key| key.text.as_bytes()));
         let read = Vec::from_iter(name.iter().chain(&start).map(|pick| pick.position));
         let mut remarks = self.remarks_on_unread(&texts, deadends, &read, start.is_some());
-        remarks.extend((deadends.name == Name::OtherRole).then_some(Remark::OtherRole));
+        remarks.extend((deadends.name == Rank::OtherRole).then_some(Remark::OtherRole));
 
         let is_whole = may_be_whole && (is_array || !is_named_by_set);
         Ok(SetKeys { deadends, name, start, is_whole, remarks })
     }
 
-    fn pick_deadends(&self, names: &Names<'_>) -> Result<Pick, Kind> {
+    fn pick_deadends(&self, names: &KeyIndex<'_>) -> Result<Pick, Kind> {
         for (order, given) in self.columns.iter().enumerate() {
             if let Some(position) = names.only(given)? {
-                return Ok(Pick { position, name: Name::Given(order) });
+                return Ok(Pick { position, name: Rank::Given(order) });
             }
         }
         match names.exact("deadends").or(names.exact("deadend")) {
@@ -299,8 +299,8 @@ impl Rules<'_> {
     /// Whether the `keys` are the names of sets, as in `{"front": ["0001"], "back": []}`. With a known
     /// name among them, they are more likely the columns of a table.
     pub(super) fn are_names_of_sets(&self, keys: &[Key<'_>]) -> bool {
-        let names = Names::new(keys);
-        let has_known_name = names.plain.iter().any(|plain| self.name(plain) != Name::Unknown)
+        let names = KeyIndex::new(keys);
+        let has_known_name = names.plain.iter().any(|plain| self.rank(plain) != Rank::Unknown)
             || names.first_given(self.set_columns).is_some()
             || ["set", "sets", "name", "names"]
                 .into_iter()
@@ -323,14 +323,14 @@ pub(super) fn key_in_case<'a>(
 }
 
 /// The keys of an object, to be found as a header's names are. A key that is spelled exactly wins.
-struct Names<'a> {
+struct KeyIndex<'a> {
     keys: &'a [Key<'a>],
     plain: Vec<String>,
 }
 
-impl<'a> Names<'a> {
-    fn new(keys: &'a [Key<'a>]) -> Names<'a> {
-        Names { keys, plain: keys.iter().map(|key| plain_name(key.text.as_bytes())).collect() }
+impl<'a> KeyIndex<'a> {
+    fn new(keys: &'a [Key<'a>]) -> KeyIndex<'a> {
+        KeyIndex { keys, plain: keys.iter().map(|key| plain_name(key.text.as_bytes())).collect() }
     }
 
     fn exact(&self, wanted: &str) -> Option<usize> {
@@ -346,7 +346,7 @@ impl<'a> Names<'a> {
         self.exact(wanted).or_else(|| self.like(wanted).next())
     }
 
-    /// Unlike [`Names::first`], it fails for a tie.
+    /// Unlike [`KeyIndex::first`], it fails for a tie.
     fn only(&self, wanted: &str) -> Result<Option<usize>, Kind> {
         self.exact(wanted).map_or_else(|| only(self.like(wanted)), |exact| Ok(Some(exact)))
     }
@@ -354,14 +354,14 @@ impl<'a> Names<'a> {
     /// The key for the first of the `given` names that has one.
     fn first_given(&self, given: &[String]) -> Option<Pick> {
         given.iter().enumerate().find_map(|(order, name)| {
-            Some(Pick { position: self.first(name)?, name: Name::Given(order) })
+            Some(Pick { position: self.first(name)?, name: Rank::Given(order) })
         })
     }
 }
 
 impl Pick {
     fn wanted(position: usize) -> Pick {
-        Pick { position, name: Name::Wanted }
+        Pick { position, name: Rank::Wanted }
     }
 }
 

@@ -4,7 +4,7 @@ use super::batch::{Batch, Items, RecordKind, Sink};
 use super::detect::{self, Form, ListParser};
 use super::reader::{Parser, Reader};
 use super::report::{Error, Kind, Notes};
-use super::rules::{NamesFound, Rules};
+use super::rules::{Columns, Rules};
 use super::text::{Boundary, Cursor, Step, Stream, Unit};
 
 /// One list, whose form is known.
@@ -13,7 +13,7 @@ pub struct List<'a> {
     /// How the records of a batch are written, if the rules ask for them.
     pub records: RecordKind,
     /// Which of the names that the user gave are this list's.
-    pub found: NamesFound,
+    pub found: Columns,
     /// Each code comes with the name of its set.
     has_sets: bool,
 }

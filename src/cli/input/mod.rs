@@ -50,7 +50,7 @@ pub use self::list::List;
 pub use self::problem::{Case, Set, add_deadends};
 pub use self::reader::{Parser, Reader};
 pub use self::report::{Error, Kind, Note, Place};
-pub use self::rules::{NamesFound, Origin, Role, Rules};
+pub use self::rules::{Columns, Origin, Role, Rules};
 pub use self::scout::{Block, Scout};
 pub use self::sets::{CellSyntax, NamedSet, Sets};
 pub use self::text::Stream;

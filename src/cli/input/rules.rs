@@ -43,7 +43,7 @@ pub struct Rules<'a> {
     /// The names given with `--set-column`.
     pub set_columns: &'a [String],
     /// For which of those flags another text of this run has a name.
-    pub found_elsewhere: NamesFound,
+    pub found_elsewhere: Columns,
     /// The name given with `--start-column`, for a file of deadends or of sets.
     pub start_column: Option<&'a str>,
     /// The names that will be added to each record, if the records are to be written back.
@@ -53,27 +53,26 @@ pub struct Rules<'a> {
 /// Whether a text has one of the names given with each flag. In a run that reads two texts, a name
 /// applies to whichever has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct NamesFound {
+pub struct Columns {
     pub column: bool,
     pub set_column: bool,
     pub start_column: bool,
 }
 
-impl NamesFound {
-    pub const NONE: NamesFound =
-        NamesFound { column: false, set_column: false, start_column: false };
-    pub const ALL: NamesFound = NamesFound { column: true, set_column: true, start_column: true };
+impl Columns {
+    pub const NONE: Columns = Columns { column: false, set_column: false, start_column: false };
+    pub const ALL: Columns = Columns { column: true, set_column: true, start_column: true };
 
-    pub fn and(self, other: NamesFound) -> NamesFound {
-        NamesFound {
+    pub fn and(self, other: Columns) -> Columns {
+        Columns {
             column: self.column && other.column,
             set_column: self.set_column && other.set_column,
             start_column: self.start_column && other.start_column,
         }
     }
 
-    pub fn or(self, other: NamesFound) -> NamesFound {
-        NamesFound {
+    pub fn or(self, other: Columns) -> Columns {
+        Columns {
             column: self.column || other.column,
             set_column: self.set_column || other.set_column,
             start_column: self.start_column || other.start_column,
@@ -98,7 +97,7 @@ impl Rules<'_> {
             columns: &[],
             reads_sets: false,
             set_columns: &[],
-            found_elsewhere: NamesFound::NONE,
+            found_elsewhere: Columns::NONE,
             start_column: None,
             appended: &[],
         }

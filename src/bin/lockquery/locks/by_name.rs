@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::{Context, Result, ensure};
 use locktable::cli::files::TableFile;
-use locktable::cli::input::NamesFound;
+use locktable::cli::input::Columns;
 use locktable::cli::mutex::hold;
 use locktable::cli::shared::{NamedFolder, SetName};
 use locktable::{Code, Lock, Table};
@@ -56,8 +56,8 @@ impl<'a> NamedLocks<'a> {
     }
 
     /// Which of the names that the user gave are those of `--sets`.
-    pub fn found(&self) -> NamesFound {
-        self.sets.as_ref().map_or(NamesFound::NONE, |file| file.found)
+    pub fn found(&self) -> Columns {
+        self.sets.as_ref().map_or(Columns::NONE, |file| file.found)
     }
 
     /// What answers for a set that `--sets` lacks, if that is to count as empty.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use foldhash::HashMap;
-use locktable::cli::input::{NamedSet, NamesFound, Sets};
+use locktable::cli::input::{Columns, NamedSet, Sets};
 use locktable::cli::shared::SetName;
 use locktable::cli::{console, files};
 use locktable::{Code, Lock};
@@ -16,7 +16,7 @@ pub struct SetsFile {
     pub name: String,
     sets: HashMap<SetName, NamedSet>,
     /// Which of the names that the user gave are this file's.
-    pub found: NamesFound,
+    pub found: Columns,
 }
 
 impl SetsFile {
@@ -27,7 +27,7 @@ impl SetsFile {
         let mut file = SetsFile {
             name: files::input_name(path),
             sets: HashMap::default(),
-            found: NamesFound::NONE,
+            found: Columns::NONE,
         };
         file.sets.reserve(reader.size_hint().0);
         let mut overridden = None;

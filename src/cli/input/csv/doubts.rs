@@ -1,6 +1,6 @@
 //! Rows whose quotes may have been meant in another way than they are read. They get a note.
 
-use super::Columns;
+use super::RowLayout;
 use super::cells::CellReader;
 use super::quotes::{
     after_spaced_quote, cells_of_line, closing_quote, ends_a_cell, is_one_quoted_cell,
@@ -24,7 +24,7 @@ pub fn are_wanted(sink: &Sink<'_>) -> bool {
 /// 3,",0102
 /// ```
 #[inline]
-pub fn may_be_several_rows(row: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
+pub fn may_be_several_rows(row: &[u8], columns: RowLayout, rules: &Rules<'_>) -> bool {
     has_delimiters_of_rows(row, columns)
         && lines(row).next().is_some_and(|first| is_row(first, columns, rules))
         && hides_rows(row, columns, rules)
@@ -33,7 +33,7 @@ pub fn may_be_several_rows(row: &[u8], columns: Columns, rules: &Rules<'_>) -> b
 /// A quick test that nearly every address or remark on several lines fails. The first line and the last
 /// must each reach the code's column, and the last must be a whole row or hold a ditto mark.
 #[inline]
-fn has_delimiters_of_rows(row: &[u8], Columns { delimiter, width, code, .. }: Columns) -> bool {
+fn has_delimiters_of_rows(row: &[u8], RowLayout { delimiter, width, code, .. }: RowLayout) -> bool {
     let count_in = |line: &[u8]| line.iter().filter(|&&byte| byte == delimiter).count();
     let Some(last) = memchr::memrchr2(b'\n', b'\r', row).map(|end| &row[end + 1..]) else {
         return false;
@@ -45,7 +45,7 @@ fn has_delimiters_of_rows(row: &[u8], Columns { delimiter, width, code, .. }: Co
 }
 
 /// Whether each line of a row after the first would be a row. No more can be asked of a header.
-pub fn hides_rows(row: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
+pub fn hides_rows(row: &[u8], columns: RowLayout, rules: &Rules<'_>) -> bool {
     let Some(first_end) = memchr::memchr2(b'\n', b'\r', row) else {
         return false;
     };
@@ -64,7 +64,7 @@ fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
 }
 
 /// Whether a line has a code in the right column, and nothing beyond the last.
-fn is_row(line: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
+fn is_row(line: &[u8], columns: RowLayout, rules: &Rules<'_>) -> bool {
     let mut cells = cells_of_line(line, columns.delimiter);
     // A cell with a lone quote is the end of a quoted text, as in `see 7,0001"`.
     let is_code = |cell: &[u8]| {
@@ -79,7 +79,12 @@ fn is_row(line: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
 /// ```text
 /// 1, ", 0001", 0202,
 /// ```
-pub fn may_be_shifted(row: &CellReader, text: &[u8], columns: Columns, rules: &Rules<'_>) -> bool {
+pub fn may_be_shifted(
+    row: &CellReader,
+    text: &[u8],
+    columns: RowLayout,
+    rules: &Rules<'_>,
+) -> bool {
     let cells = || row.all_written().map(|cell| text[cell].trim_ascii());
     let Some(ditto) = cells().take(columns.code).position(|cell| cell == DITTO) else {
         return false;

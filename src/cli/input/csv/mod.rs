@@ -33,7 +33,7 @@ use super::text::{Cursor, Step, Stop, is_code_like, is_error_value};
 
 /// What the header says about the rows.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Columns {
+pub struct RowLayout {
     pub delimiter: u8,
     /// How many there are.
     pub width: usize,
@@ -46,7 +46,7 @@ pub struct Columns {
 }
 
 pub struct RowParser {
-    columns: Columns,
+    columns: RowLayout,
     header: HeaderNames,
     skipped: SkippedRows,
     quotes: QuoteWatch,
@@ -81,7 +81,7 @@ enum Content {
 }
 
 impl RowParser {
-    pub fn new(columns: Columns, header: HeaderNames, rules: &Rules<'_>) -> RowParser {
+    pub fn new(columns: RowLayout, header: HeaderNames, rules: &Rules<'_>) -> RowParser {
         RowParser {
             columns,
             header,

@@ -13,7 +13,7 @@ use super::affixes::Affixes;
 use super::real_quotes::RealQuotes;
 use super::segment::Segment;
 use super::separators::{self, CHUNK};
-use super::{Columns, doubts};
+use super::{RowLayout, doubts};
 use crate::cli::input::batch::{Record, Sink, Span};
 use crate::cli::input::text::Cursor;
 use crate::cli::input::text::digits::{EIGHT, checked_number, load};
@@ -49,7 +49,7 @@ impl PlainRows {
     pub fn read(
         &mut self,
         cursor: &Cursor<'_>,
-        columns: Columns,
+        columns: RowLayout,
         skips_empty_lines: bool,
         sink: &mut Sink<'_>,
     ) -> usize {
@@ -235,7 +235,7 @@ mod tests {
         for cell in ["9.0", "\"9.0\""] {
             let rows = format!("7,{}\n", cell.replace('9', "202")).repeat(1000);
             let text = format!("{rows}7,{}\n{}", cell.replace('0', "5"), " ".repeat(2 * CHUNK));
-            let columns = Columns { delimiter: b',', width: 2, code: 1, set: None, start: None };
+            let columns = RowLayout { delimiter: b',', width: 2, code: 1, set: None, start: None };
             let mut batch = Batch::default();
             let rules = &Rules::bare(4, true);
             let sink = &mut Sink { rules, batch: &mut batch, notes: &mut Notes::default() };
@@ -260,7 +260,7 @@ mod tests {
             "\n7,0202,a,,\n",
         ] {
             let text = row.repeat(1000) + "#" + &" ".repeat(2 * CHUNK);
-            let columns = Columns { delimiter: b',', width: 3, code: 1, set: None, start: None };
+            let columns = RowLayout { delimiter: b',', width: 3, code: 1, set: None, start: None };
             let mut batch = Batch::default();
             let rules = &Rules::bare(4, false);
             let sink = &mut Sink { rules, batch: &mut batch, notes: &mut Notes::default() };

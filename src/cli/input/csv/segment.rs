@@ -12,7 +12,7 @@
 
 use std::ops::Range;
 
-use super::Columns;
+use super::RowLayout;
 use crate::cli::input::batch::{Record, Span};
 
 /// A stretch of text that begins with a row, and where its cells end.
@@ -21,7 +21,7 @@ pub struct Segment<'a> {
     pub text: &'a [u8],
     pub start: usize,
     pub ends: &'a [u32],
-    pub columns: Columns,
+    pub columns: RowLayout,
     pub no_comments: bool,
 }
 
@@ -30,7 +30,7 @@ impl Segment<'_> {
     /// or may be a comment.
     #[inline(never)]
     pub fn find_even_rows(self, rows: &mut [Record]) -> bool {
-        let Columns { delimiter, width, .. } = self.columns;
+        let RowLayout { delimiter, width, .. } = self.columns;
         let mut start = self.start;
         let mut count = 0;
         for (ends, row) in self.ends.chunks_exact(width).zip(&mut *rows) {
@@ -65,7 +65,7 @@ impl Segment<'_> {
         rows: &mut [Record],
         firsts: &mut Vec<u32>,
     ) -> (usize, bool) {
-        let Columns { delimiter, width, .. } = self.columns;
+        let RowLayout { delimiter, width, .. } = self.columns;
         // First it holds where each line's ends stop. Nothing branches on that, as nothing could predict it.
         firsts.resize(firsts.len().max(rows.len() + 1), 0);
         let mut lines = 0;

@@ -2,7 +2,7 @@
 
 use super::form::{Form, ListParser};
 use crate::cli::input::batch::RecordKind;
-use crate::cli::input::columns::Name;
+use crate::cli::input::columns::Rank;
 use crate::cli::input::pasted::{EmbeddedParser, Found, Labels, ListStart};
 use crate::cli::input::report::{Kind, Remark};
 use crate::cli::input::rules::{Origin, Role, Rules};
@@ -11,7 +11,7 @@ use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 /// A list that may be the one.
 pub struct Candidate<'a> {
     pub list: ListStart,
-    pub name: Name,
+    pub name: Rank,
     /// Stands before its first code.
     begin: Cursor<'a>,
     lists_before: usize,
@@ -34,7 +34,7 @@ pub fn recognise(top: Cursor<'_>, is_window_full: bool, rules: &Rules<'_>) -> St
     let Some(best) = best_list(top, is_window_full, rules)? else {
         return Ok(None);
     };
-    if best.name == Name::OtherRole && rules.role == Role::Targets {
+    if best.name == Rank::OtherRole && rules.role == Role::Targets {
         return Err(best.begin.error(Kind::DeadendsAsTargets).into());
     }
     Ok(Some(best.form()))
@@ -46,7 +46,7 @@ pub fn best_list<'a>(
     is_window_full: bool,
     rules: &Rules<'_>,
 ) -> Step<Option<Candidate<'a>>> {
-    let unbeatable = if rules.columns.is_empty() { Name::Wanted } else { Name::Given(0) };
+    let unbeatable = if rules.columns.is_empty() { Rank::Wanted } else { Rank::Given(0) };
     let mut labels = Labels::default();
     let mut best: Option<Candidate<'a>> = None;
     let mut lists_before = 0;
@@ -54,7 +54,7 @@ pub fn best_list<'a>(
     loop {
         match labels.next(&mut cursor, Syntax::Program, rules) {
             Ok(Found::List(list)) => {
-                let name = list.label.unwrap_or(Name::Unknown);
+                let name = list.label.unwrap_or(Rank::Unknown);
                 if best.as_ref().is_none_or(|best| name.beats(best.name)) {
                     best = Some(Candidate { list, name, begin: cursor, lists_before });
                 }

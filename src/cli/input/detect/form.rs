@@ -1,12 +1,12 @@
 //! What detection says about a list.
 
 use crate::cli::input::batch::{RecordKind, Sink};
-use crate::cli::input::columns::{Name, Pick};
+use crate::cli::input::columns::{Pick, Rank};
 use crate::cli::input::csv::RowParser;
 use crate::cli::input::json::RecordParser;
 use crate::cli::input::pasted::EmbeddedParser;
 use crate::cli::input::report::{Notes, Remark};
-use crate::cli::input::rules::{NamesFound, Role, Rules};
+use crate::cli::input::rules::{Columns, Role, Rules};
 use crate::cli::input::text::{Cursor, Step};
 use crate::cli::input::words::WordParser;
 
@@ -14,7 +14,7 @@ use crate::cli::input::words::WordParser;
 pub struct Form {
     pub parser: ListParser,
     pub records: RecordKind,
-    pub found: NamesFound,
+    pub found: Columns,
     /// Each code comes with the name of its set.
     pub has_sets: bool,
     pub notes: Notes,
@@ -34,17 +34,17 @@ impl Form {
         Form {
             parser,
             records: RecordKind::Codes,
-            found: NamesFound::default(),
+            found: Columns::default(),
             has_sets: false,
             notes: Notes::default(),
         }
     }
 
     /// The form of codes that were picked by a header or a label, which stands at the cursor.
-    pub fn named(parser: ListParser, records: RecordKind, name: Name, cursor: &Cursor<'_>) -> Form {
+    pub fn named(parser: ListParser, records: RecordKind, name: Rank, cursor: &Cursor<'_>) -> Form {
         let mut form = Form { records, ..Form::new(parser) };
         form.found.column = name.is_given();
-        if name == Name::OtherRole {
+        if name == Rank::OtherRole {
             form.note(Remark::OtherRole, cursor);
         }
         form

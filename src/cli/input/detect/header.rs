@@ -2,8 +2,8 @@
 
 use super::form::{Form, ListParser};
 use crate::cli::input::batch::RecordKind;
-use crate::cli::input::columns::{Name, Others, Pick};
-use crate::cli::input::csv::{CellReader, Columns, HeaderNames};
+use crate::cli::input::columns::{Others, Pick, Rank};
+use crate::cli::input::csv::{CellReader, HeaderNames, RowLayout};
 use crate::cli::input::limits::{MAX_RECORD, MIB};
 use crate::cli::input::report::Kind;
 use crate::cli::input::rules::{Rules, is_year};
@@ -16,10 +16,10 @@ pub struct Header<'a> {
     pub begin: Cursor<'a>,
     /// Stands on the line below it.
     pub below: Cursor<'a>,
-    pub columns: Columns,
+    pub columns: RowLayout,
     pub names: HeaderNames,
     /// Why the column of the codes was picked.
-    pub name: Name,
+    pub name: Rank,
     pub others: Others,
 }
 
@@ -44,7 +44,7 @@ impl Header<'_> {
     }
 
     /// Whether a row that picks by `name` and has this `width` is the better reading of the line.
-    fn loses_to(&self, name: Name, width: usize) -> bool {
+    fn loses_to(&self, name: Rank, width: usize) -> bool {
         // A name beside empty cells also passes for a row of one cell, which it is not.
         name.beats(self.name) || name == self.name && width > 1 && !self.has_several_columns()
     }
@@ -114,7 +114,7 @@ impl Delimiters {
             }
             let others = rules.pick_others(&Vec::from_iter(cells.iter()), pick);
             let others = others.map_err(|kind| begin.error_about(text, kind))?;
-            let columns = Columns {
+            let columns = RowLayout {
                 delimiter: cells.delimiter,
                 width,
                 code: pick.position,

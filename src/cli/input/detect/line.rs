@@ -1,6 +1,6 @@
 //! One line of a list's opening, and how much of it looks like codes.
 
-use crate::cli::input::columns::Name;
+use crate::cli::input::columns::Rank;
 use crate::cli::input::pasted::{Found, Labels, ListStart, Value};
 use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::rules::{Origin, Rules, is_year};
@@ -142,7 +142,7 @@ impl<'a> Line<'a> {
         match list.label {
             _ if rules.origin != Origin::File => ListSign::Certain,
             // It becomes a `Number` if a code that is no year turns up in it.
-            Some(Name::Unknown) | None if !list.is_literal => ListSign::Year,
+            Some(Rank::Unknown) | None if !list.is_literal => ListSign::Year,
             None if self.words > 0 => ListSign::Quoted,
             _ => ListSign::Certain,
         }
@@ -187,11 +187,11 @@ impl<'a> Line<'a> {
 /// a target above deadends, says that it is something else.
 fn is_labelled_code(value: Value<'_>, rules: &Rules<'_>) -> bool {
     value.is_first
-        && !value.label.is_some_and(Name::names_something_else)
+        && !value.label.is_some_and(Rank::names_something_else)
         && rules.is_long_enough(value.word.text)
 }
 
 /// Whether a labelled code could as well be the number of a ticket or a room.
 fn may_be_reference(value: Value<'_>) -> bool {
-    !value.word.text.starts_with(b"0") && !value.label.is_some_and(Name::names_the_codes)
+    !value.word.text.starts_with(b"0") && !value.label.is_some_and(Rank::names_the_codes)
 }

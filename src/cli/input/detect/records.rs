@@ -5,10 +5,10 @@
 use super::form::{Form, ListParser};
 use super::{broken, embedded};
 use crate::cli::input::batch::RecordKind;
-use crate::cli::input::columns::Name;
+use crate::cli::input::columns::Rank;
 use crate::cli::input::json::{Frames, Keys, Object, RecordParser, is_nested};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
-use crate::cli::input::rules::{NamesFound, Origin, Role, Rules};
+use crate::cli::input::rules::{Columns, Origin, Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
 /// The form of the records at the cursor, if that is what they are. The first must begin where `top`
@@ -26,7 +26,7 @@ pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> S
     };
     let is_a_record = match first.pick(rules) {
         Ok(Some(pick)) if is_nested(first.member(pick).1) => false,
-        Ok(Some(pick)) if pick.name.is_asked_for() || pick.name == Name::Codes && is_array => true,
+        Ok(Some(pick)) if pick.name.is_asked_for() || pick.name == Rank::Codes && is_array => true,
         // A lone object with a list in it, such as `{"code": 200, "data": [...]}`, is that list.
         _ => {
             matches!(embedded::best_list(first.cursor, false, rules), Ok(None))
@@ -47,7 +47,7 @@ pub fn first_brace(mut ahead: Cursor<'_>) -> Step<Option<(Cursor<'_>, bool)>> {
 fn form(frames: Frames, rules: &Rules<'_>) -> Form {
     Form {
         records: RecordKind::Objects,
-        found: NamesFound { column: true, set_column: true, start_column: false },
+        found: Columns { column: true, set_column: true, start_column: false },
         has_sets: rules.reads_sets,
         ..Form::new(ListParser::Records(RecordParser::new(frames)))
     }

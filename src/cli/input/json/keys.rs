@@ -1,9 +1,9 @@
 //! Which keys of the records hold the code and the name of its set.
 
 use super::Object;
-use crate::cli::input::columns::{Name, Others, Pick};
+use crate::cli::input::columns::{Others, Pick, Rank};
 use crate::cli::input::report::{Error, Kind, Remark};
-use crate::cli::input::rules::{NamesFound, Role, Rules};
+use crate::cli::input::rules::{Columns, Role, Rules};
 
 /// The keys that one record has picked for all.
 #[derive(Clone, PartialEq)]
@@ -12,7 +12,7 @@ pub struct Keys {
     /// The key that names each record's set, if those are read.
     pub set: Option<String>,
     /// Which of the names that the user gave these are.
-    pub found: NamesFound,
+    pub found: Columns,
     /// What the user should know about this choice.
     pub remarks: Vec<Remark>,
 }
@@ -29,13 +29,13 @@ impl Keys {
 
         let key = |pick: Pick| model.member(pick).0.to_owned();
         let read_sets = sets.filter(|_| rules.reads_sets);
-        let found = NamesFound {
+        let found = Columns {
             column: code.name.is_given(),
             set_column: read_sets.is_some_and(|sets| sets.name.is_given()),
             start_column: false,
         };
         let mut keys = Keys { code: key(code), set: read_sets.map(key), found, remarks };
-        if code.name == Name::OtherRole {
+        if code.name == Rank::OtherRole {
             keys.remarks.push(Remark::OtherRole);
         }
         if rules.role == Role::Targets {
@@ -45,7 +45,7 @@ impl Keys {
                 (Some(_), false) => keys.remarks.push(Remark::TargetsOfSets),
                 _ => {}
             }
-            if code.name != Name::OtherRole && model.keys().any(|key| key == "deadends") {
+            if code.name != Rank::OtherRole && model.keys().any(|key| key == "deadends") {
                 keys.remarks.push(Remark::CasesAsTargets);
             }
         }

@@ -3,7 +3,7 @@
 
 use super::labels::{Found, Labels, ListStart, Value};
 use crate::cli::input::batch::Sink;
-use crate::cli::input::columns::Name;
+use crate::cli::input::columns::Rank;
 use crate::cli::input::report::{Kind, Remark};
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 use crate::cli::input::words::WordParser;
@@ -12,7 +12,7 @@ use crate::cli::input::words::WordParser;
 pub struct EmbeddedParser {
     labels: Labels,
     /// The label of the list that is meant.
-    name: Name,
+    name: Rank,
     /// That list has no brackets.
     is_bare: bool,
     stage: Stage,
@@ -31,14 +31,14 @@ impl EmbeddedParser {
     pub fn new(list: ListStart, lists_before: usize) -> EmbeddedParser {
         EmbeddedParser {
             labels: Labels::default(),
-            name: list.label.unwrap_or(Name::Unknown),
+            name: list.label.unwrap_or(Rank::Unknown),
             is_bare: list.closer.is_none(),
             stage: Stage::Before(lists_before),
         }
     }
 
     /// For the bare list that begins at once, on the line below its label.
-    pub fn below_label(name: Name) -> EmbeddedParser {
+    pub fn below_label(name: Rank) -> EmbeddedParser {
         let mut labels = Labels::default();
         let stage = Stage::Inside(labels.enter_list(None));
         EmbeddedParser { labels, name, is_bare: true, stage }
@@ -91,7 +91,7 @@ impl EmbeddedParser {
             _ => {}
         }
         // A list with no label may be more of the one that is meant, unless it stands in prose.
-        let name = list.label.or(list.is_in_prose().then_some(Name::Unknown));
+        let name = list.label.or(list.is_in_prose().then_some(Rank::Unknown));
         if !name.is_some_and(|name| self.name.beats(name)) {
             return Err(cursor.error(Kind::SecondList).into());
         }
@@ -102,7 +102,7 @@ impl EmbeddedParser {
     /// Fails for a word that may belong in the list, and tells of one that only might.
     fn meet_word(&self, value: Value<'_>, cursor: &Cursor<'_>, sink: &mut Sink<'_>) -> Step<()> {
         let Value { word, label, is_first } = value;
-        if label == Some(Name::Start) {
+        if label == Some(Rank::Start) {
             sink.note(Remark::UnreadStart, cursor);
         }
         let is_code = sink.rules.is_code(word.text);
@@ -116,7 +116,7 @@ impl EmbeddedParser {
                 word.is_code_like() && sink.rules.is_long_enough(word.text)
             }
             // The 1752 in `id: 1752` is plainly no part of a list in brackets.
-            Some(Name::Unknown) => is_code && (self.is_bare || !is_first && !is_quoted),
+            Some(Rank::Unknown) => is_code && (self.is_bare || !is_first && !is_quoted),
             Some(_) => false,
             None if is_quoted && !may_continue_list => is_code,
             // Before the list, a short number is a length or the number of an example.

@@ -4,7 +4,7 @@
 use super::labels::{Found, Labels, ListStart, Value};
 use super::pairs::{Gap, OpenList, Pairs, no_case};
 use crate::Code;
-use crate::cli::input::columns::Name;
+use crate::cli::input::columns::Rank;
 use crate::cli::input::limits::MAX_COMMENTED_CASES;
 use crate::cli::input::problem::Outcome;
 use crate::cli::input::report::{Kind, Notes, Remark};
@@ -12,9 +12,9 @@ use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 
 /// The rules of a case ask for deadends, so a target is in the other role.
-const DEADENDS: Option<Name> = Some(Name::Wanted);
-const TARGET: Option<Name> = Some(Name::OtherRole);
-const START: Option<Name> = Some(Name::Start);
+const DEADENDS: Option<Rank> = Some(Rank::Wanted);
+const TARGET: Option<Rank> = Some(Rank::OtherRole);
+const START: Option<Rank> = Some(Rank::Start);
 
 #[derive(Default)]
 pub struct StatementParser {

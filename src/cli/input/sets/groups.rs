@@ -14,7 +14,7 @@ use crate::Code;
 use crate::cli::input::batch::{Bad, Batch, Items, Span, Text};
 use crate::cli::input::problem::Set;
 use crate::cli::input::report::{Error, Kind, Note, Notes, Place, Remark};
-use crate::cli::input::rules::{NamesFound, Rules};
+use crate::cli::input::rules::{Columns, Rules};
 use crate::cli::shared::{ByCell, Group, SetName, Spellings, run_len};
 
 /// The sets of a file, as far as it has been read.
@@ -34,7 +34,7 @@ pub struct Groups<'a> {
     /// The sets that may yet get rows, in the order in which they first came.
     open: Vec<OpenSet>,
     /// Which of the names that the user gave every row has.
-    found_in_rows: NamesFound,
+    found_in_rows: Columns,
     /// Where in `open` the rows of each name go. A set that came as a whole takes none.
     by_name: HashMap<SetName, Option<usize>>,
     /// Where the rows go, for each spelling that has come.
@@ -47,7 +47,7 @@ struct OpenSet {
     name: Option<SetName>,
     place: Place,
     /// Which of the names that the user gave it has, if it came as a whole.
-    found: Option<NamesFound>,
+    found: Option<Columns>,
 }
 
 impl<'a> Groups<'a> {
@@ -56,7 +56,7 @@ impl<'a> Groups<'a> {
         rules: Rules<'a>,
         syntax: CellSyntax,
         default_start: Code,
-        found: NamesFound,
+        found: Columns,
     ) -> Groups<'a> {
         Groups {
             ready: VecDeque::new(),
@@ -248,7 +248,7 @@ impl<'a> Groups<'a> {
         }
     }
 
-    fn open(&mut self, name: Option<SetName>, place: Place, found: Option<NamesFound>) -> usize {
+    fn open(&mut self, name: Option<SetName>, place: Place, found: Option<Columns>) -> usize {
         self.open.push(OpenSet { group: Group::default(), name, place, found });
         self.open.len() - 1
     }

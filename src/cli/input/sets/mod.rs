@@ -27,7 +27,7 @@ use super::list::List;
 use super::problem::Set;
 use super::reader::{Parser, Reader};
 use super::report::{Error, Kind, Note, Notes, Place};
-use super::rules::{NamesFound, Rules};
+use super::rules::{Columns, Rules};
 use super::text::{Stream, Unit};
 use crate::Code;
 use crate::cli::mutex::hold;
@@ -44,7 +44,7 @@ pub struct NamedSet {
     /// Where it begins.
     pub place: Place,
     /// Which of the names that the user gave it was read by.
-    pub found: NamesFound,
+    pub found: Columns,
 }
 
 /// Reads a file of sets. Unless the rules read sets, it is one set, to which every row belongs.
@@ -71,7 +71,7 @@ impl<'a> Sets<'a> {
         let (syntax, found) = match &form {
             SetsForm::Rows(form) => (CellSyntax::Csv, form.found),
             SetsForm::Lines { .. } => {
-                (CellSyntax::Json, NamesFound { start_column: false, ..NamesFound::ALL })
+                (CellSyntax::Json, Columns { start_column: false, ..Columns::ALL })
             }
         };
         let mut sets = Sets {

@@ -2,10 +2,10 @@
 
 use super::shape::Shape;
 use super::syntax::CellSyntax;
-use crate::cli::input::columns::{Name, Pick, SetKeys};
+use crate::cli::input::columns::{Pick, Rank, SetKeys};
 use crate::cli::input::json::Object;
 use crate::cli::input::report::{Error, Kind, Notes};
-use crate::cli::input::rules::{NamesFound, Rules};
+use crate::cli::input::rules::{Columns, Rules};
 use crate::cli::input::text::Cursor;
 use crate::cli::input::whole::{self, ReadArray};
 use crate::cli::shared::{SetName, is_blank};
@@ -18,7 +18,7 @@ pub struct Part {
     pub deadends: Option<Vec<u32>>,
     pub start: Option<u32>,
     pub is_whole: bool,
-    pub found: NamesFound,
+    pub found: Columns,
     /// It is `[]`, which is also what an export of no rows looks like.
     pub is_empty_list: bool,
 }
@@ -68,7 +68,7 @@ impl Part {
             deadends,
             start: None,
             is_whole: true,
-            found: NamesFound::NONE,
+            found: Columns::NONE,
             is_empty_list,
         }
     }
@@ -93,12 +93,12 @@ impl Part {
         let name = keys.name.map(|key| object.unique_value(key)).transpose()?;
         if name.is_none() && !keys.is_whole && rules.reads_sets {
             return Err(object.error(match keys.deadends.name {
-                Name::OtherRole => Kind::NoKey("deadends".to_owned()),
+                Rank::OtherRole => Kind::NoKey("deadends".to_owned()),
                 _ => Kind::NoSetKey,
             }));
         }
         let is_given = |key: Option<Pick>| key.is_some_and(|key| key.name.is_given());
-        let found = NamesFound {
+        let found = Columns {
             column: keys.deadends.name.is_given(),
             set_column: is_given(keys.name),
             start_column: is_given(keys.start),

@@ -15,7 +15,7 @@ use self::opening::Opening;
 use self::repeats::Stretch;
 pub use self::repeats::regular_array;
 use super::batch::{Record, Sink};
-use super::columns::Name;
+use super::columns::Rank;
 use super::limits::MAX_WORD;
 use super::report::{Kind, Remark};
 use super::rules::{Origin, Rules};
@@ -33,7 +33,7 @@ pub enum Layout {
     /// Alone, on several lines and under `--pad`, so each line may be a spreadsheet's cell.
     PaddedColumn,
     /// Under a header of one column, which has this name.
-    UnderHeader(Name, SkippedRows),
+    UnderHeader(Rank, SkippedRows),
     /// In a bracket, up to the one that closes it.
     InBracket(char),
     /// After a label, up to the next one.
@@ -143,7 +143,7 @@ impl WordParser {
             return Ok(false);
         }
         let line = cursor.limited_to(MAX_WORD).line()?;
-        if line.len() == MAX_WORD || rules.name(&rules.column_name(line)) != name {
+        if line.len() == MAX_WORD || rules.rank(&rules.column_name(line)) != name {
             return Ok(false);
         }
         sink.note(Remark::RepeatedHeader, cursor);
@@ -273,7 +273,7 @@ impl WordParser {
 }
 
 impl Layout {
-    pub fn under_header(name: Name, rules: &Rules<'_>) -> Layout {
+    pub fn under_header(name: Rank, rules: &Rules<'_>) -> Layout {
         Layout::UnderHeader(name, SkippedRows::new(rules))
     }
 }

@@ -1,6 +1,6 @@
 //! What a token turns out to be, once its label is known.
 
-use crate::cli::input::columns::Name;
+use crate::cli::input::columns::Rank;
 use crate::cli::input::text::{Token, Word};
 
 pub enum Found<'a> {
@@ -17,14 +17,14 @@ pub enum Found<'a> {
 pub struct Value<'a> {
     pub word: Word<'a>,
     /// The label whose value it is, if it is one.
-    pub label: Option<Name>,
+    pub label: Option<Rank>,
     /// It comes right after the label's mark.
     pub is_first: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct ListStart {
-    pub label: Option<Name>,
+    pub label: Option<Rank>,
     /// The bracket that ends it. A *bare* list has none, and runs to the next label.
     pub closer: Option<char>,
     /// Its first code is quoted, or it is empty. Prose has no such brackets.

@@ -1,10 +1,10 @@
 //! One label, and how far its values have come.
 
-use crate::cli::input::columns::Name;
+use crate::cli::input::columns::Rank;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Label {
-    pub name: Name,
+    pub name: Rank,
     pub values: Values,
     /// Whether a single bare code after it makes a list. That is so for `deadends: 0201`, but after
     /// `Number of deadends:` or `Code:` the number may well be something else.

@@ -30,7 +30,7 @@ use self::ahead::Inside;
 use self::found::Nesting;
 pub use self::found::{Found, ListStart, Value};
 use self::label::{Label, Values};
-use crate::cli::input::columns::{Name, plain_name};
+use crate::cli::input::columns::{Rank, plain_name};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token, Word};
 use crate::cli::input::words::{Layout, WordParser};
@@ -135,7 +135,7 @@ impl Labels {
     }
 
     /// The name of the label in force.
-    pub fn name(&self) -> Option<Name> {
+    pub fn name(&self) -> Option<Rank> {
         self.in_force.map(|label| label.name)
     }
 
@@ -182,7 +182,7 @@ impl Labels {
             (Token::Word(_), [name @ .., b'+' | b'-' | b'|']) if after.has(after.at, b"=")? => {
                 match name {
                     [] => self.candidate.is_some_and(awaits_the_list),
-                    _ => rules.name(&plain_name(name)).is_asked_for(),
+                    _ => rules.rank(&plain_name(name)).is_asked_for(),
                 }
             }
             _ => false,
@@ -249,7 +249,7 @@ impl Labels {
         self.keep_as_candidate(word, rules);
 
         Found::Word(match self.nesting.outside_skipped {
-            Some(_) => Value { word, label: Some(Name::Unknown), is_first: false },
+            Some(_) => Value { word, label: Some(Rank::Unknown), is_first: false },
             None => Value { word, label: owner.map(|label| label.name), is_first },
         })
     }
@@ -262,12 +262,12 @@ impl Labels {
         }
         // A name may be numbered, as `deadends2` is.
         let stem = plain.trim_end_matches(|last: char| last.is_ascii_digit());
-        let name = match rules.name(&plain) {
-            given @ Name::Given(_) => given,
-            Name::Unknown if word.closes_quote && rules.is_key_like_a_start(word.text) => {
-                Name::Start
+        let name = match rules.rank(&plain) {
+            given @ Rank::Given(_) => given,
+            Rank::Unknown if word.closes_quote && rules.is_key_like_a_start(word.text) => {
+                Rank::Start
             }
-            _ => rules.name(stem),
+            _ => rules.rank(stem),
         };
         let stands_alone = self.phrase_len == 1 + usize::from(is_second_half);
         let takes_one_code = stands_alone && (name.is_asked_for() || stem.ends_with('s'));
@@ -289,7 +289,7 @@ impl Labels {
         let label = self.in_force.filter(|label| label.awaits_value() || self.is_in_string);
         let label = label.map(|label| label.name);
         let opens_the_text = self.previous == Previous::Nothing && closer == ']';
-        let is_expected = opens_the_text || label.is_some_and(Name::names_the_codes);
+        let is_expected = opens_the_text || label.is_some_and(Rank::names_the_codes);
         // It belongs to the word before it, as in `String[]`, `codes[5]` or `Audit (2024)`.
         let is_suffix = match self.previous {
             Previous::Word { is_touching, .. } => is_touching || closer == ')',
@@ -334,7 +334,7 @@ impl Labels {
             self.nesting.outside_skipped.get_or_insert(self.nesting.depth);
             self.nesting.depth += 1;
         } else {
-            self.in_force = Some(self.new_label(Name::Unknown).with(Values::Coming));
+            self.in_force = Some(self.new_label(Rank::Unknown).with(Values::Coming));
         }
         Found::List(list)
     }
@@ -358,7 +358,7 @@ impl Labels {
     }
 
     fn take_mark(&mut self, mark: char) {
-        let unknown = self.new_label(Name::Unknown);
+        let unknown = self.new_label(Rank::Unknown);
         // `target == "0000"` is a comparison.
         if self.previous == Previous::Mark('=') {
             self.in_force = Some(unknown);
@@ -367,7 +367,7 @@ impl Labels {
         let candidate = self.candidate.take().unwrap_or(unknown);
         // In `deadends: List = [`, the word before the second mark is a type.
         let is_after_type = mark == '='
-            && candidate.name == Name::Unknown
+            && candidate.name == Rank::Unknown
             && self.in_force.is_some_and(|label| label.awaits_value());
         if !is_after_type {
             self.in_force = Some(candidate);
@@ -419,7 +419,7 @@ impl Labels {
         self.in_force = None;
     }
 
-    fn new_label(&self, name: Name) -> Label {
+    fn new_label(&self, name: Rank) -> Label {
         Label {
             name,
             values: Values::Awaited,
