@@ -3,12 +3,14 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
 use super::console::{self, Progress};
 use super::files;
-use super::input::{self, Batch, Columns, List, NamedSet, Origin, Role, Rules, Sets, Stream};
+use super::input::{
+    self, Batch, BuiltLock, Columns, List, LockBuilder, Origin, Role, Rules, Stream,
+};
 use crate::{Code, Lock};
 
 #[derive(Args)]
@@ -18,7 +20,8 @@ pub struct LockArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=8))]
     pub wheels: Option<u8>,
 
-    /// The code that moves are counted from [default: all zeros, or a given table's]
+    /// The code that moves are counted from, unless a file gives it [default: all zeros, or a given
+    /// table's]
     #[arg(long, value_name = "CODE")]
     pub start: Option<String>,
 
@@ -34,6 +37,14 @@ pub struct LockArgs {
     /// file uses the first name that it has
     #[arg(long, value_name = "NAME")]
     pub column: Vec<String>,
+
+    /// Give this column or key no meaning, in any file. May be repeated
+    #[arg(long, value_name = "NAME")]
+    pub ignore_column: Vec<String>,
+
+    /// Read quotes as RFC 4180 does, whatever a quoted cell holds
+    #[arg(long)]
+    pub trust_quotes: bool,
 }
 
 /// Where a list of deadends comes from.
@@ -43,6 +54,15 @@ pub enum Deadends<'a> {
     Argument { flag: &'static str, text: &'a str },
     /// A file, and the name of `--start-column`.
     File(&'a Path, Option<&'a str>),
+}
+
+/// What the targets of a run mean for its deadends.
+#[derive(Clone, Copy, Default)]
+pub struct Beside {
+    /// The names that the targets may have instead.
+    pub found_elsewhere: Columns,
+    /// Both are in one file.
+    pub gives_both: bool,
 }
 
 impl<'a> Deadends<'a> {
@@ -63,22 +83,25 @@ impl LockArgs {
     pub fn start(&self, table_start: Option<Code>) -> Result<Code> {
         let wheels = self.wheels.map(usize::from).or(table_start.map(Code::wheels)).unwrap_or(4);
         match (&self.start, table_start) {
-            (Some(text), _) => Ok(self
-                .rules(Role::Deadends, Origin::Argument, wheels)
-                .argument("--start", text)?),
+            (Some(text), _) => Ok(Rules::bare(wheels, self.pad).argument("--start", text)?),
             (None, Some(start)) if start.wheels() == wheels => Ok(start),
             (None, _) => Ok(Code::from_index(0, wheels)?),
         }
     }
 
-    pub fn rules(&self, role: Role, origin: Origin, wheels: usize) -> Rules<'_> {
+    /// The rules for a text, where `start` is in use.
+    pub fn rules(&self, role: Role, origin: Origin, start: Code) -> Rules<'_> {
         let columns = if origin == Origin::Argument { &[] } else { &self.column[..] };
         Rules {
             role,
             origin,
+            start: start.index(),
             columns,
+            ignored: &self.ignore_column,
+            reads_start: role == Role::Deadends,
             no_comments: self.no_comments,
-            ..Rules::bare(wheels, self.pad)
+            trust_quotes: self.trust_quotes,
+            ..Rules::bare(start.wheels(), self.pad)
         }
     }
 
@@ -87,9 +110,9 @@ impl LockArgs {
         &'a self,
         set_columns: &'a [String],
         start_column: Option<&'a str>,
-        wheels: usize,
+        start: Code,
     ) -> Rules<'a> {
-        let rules = self.rules(Role::Deadends, Origin::File, wheels);
+        let rules = self.rules(Role::Deadends, Origin::File, start);
         Rules { reads_sets: true, set_columns, start_column, ..rules }
     }
 
@@ -98,109 +121,91 @@ impl LockArgs {
         self.wheels.is_none() && self.start.is_none()
     }
 
-    /// The lock with these deadends, in a run that reads no other file. It has this `start`, unless
-    /// a column gives another.
+    /// The one lock of a run that reads no other file. It has this `start`, unless the deadends give one.
     pub fn read_lock(&self, deadends: Deadends<'_>, start: Code) -> Result<Lock> {
-        self.read_lock_beside(deadends, start, Columns::NONE).map(|(lock, _)| lock)
+        self.read_lock_beside(deadends, start, Beside::default()).map(|(lock, _)| lock)
     }
 
-    /// [`LockArgs::read_lock`] for a run in which another file may have the names `found_elsewhere`.
-    /// It also tells which were found here.
+    /// [`LockArgs::read_lock`] for a run that also reads targets. It tells which names were found here.
     pub fn read_lock_beside(
         &self,
         deadends: Deadends<'_>,
         start: Code,
-        found_elsewhere: Columns,
+        targets: Beside,
     ) -> Result<(Lock, Columns)> {
-        let (stream, origin, start_column) = match deadends {
-            Deadends::Argument { flag, text } => {
-                (Stream::argument(flag, text), Origin::Argument, None)
-            }
-            Deadends::File(path, column) => (files::open_text(path)?, Origin::File, column),
-        };
-        let rules = self.rules(Role::Deadends, origin, start.wheels());
-        let rules = Rules { start_column, found_elsewhere, ..rules };
-        if start_column.is_some() {
-            return read_rows_of_one_set(stream, start, rules);
+        let (BuiltLock { lock, own_start }, found) = self.read(deadends, start, targets)?;
+        if let Some(place) = own_start.filter(|_| self.start.is_some() && lock.start() != start) {
+            bail!(
+                "{place}: the start here is {}, but --start gives {start}; leave that flag out, or give the column's name with --ignore-column",
+                lock.start()
+            );
         }
-        let list = List::new(stream, rules)?;
-        list.expect_names()?;
-        let found = list.found;
-        Ok((self.read_list(list, deadends, start)?, found))
+        Ok((lock, found))
     }
 
-    fn read_list(&self, mut list: List<'_>, deadends: Deadends<'_>, start: Code) -> Result<Lock> {
-        let file = match deadends {
-            Deadends::File(path, _) => Some(path),
-            Deadends::Argument { .. } => None,
+    /// [`LockArgs::read_lock`] for one of several sets, where `--start` is for those that give none.
+    pub fn read_set(&self, deadends: Deadends<'_>, start: Code) -> Result<Lock> {
+        self.read(deadends, start, Beside::default()).map(|(built, _)| built.lock)
+    }
+
+    fn read(
+        &self,
+        deadends: Deadends<'_>,
+        start: Code,
+        Beside { found_elsewhere, gives_both }: Beside,
+    ) -> Result<(BuiltLock, Columns)> {
+        let (stream, origin, file, start_column) = match deadends {
+            Deadends::Argument { flag, text } => {
+                (Stream::argument(flag, text), Origin::Argument, None, None)
+            }
+            Deadends::File(path, column) => {
+                (files::open_text(path)?, Origin::File, Some(path), column)
+            }
         };
+        let rules = self.rules(Role::Deadends, origin, start);
+        let mut list =
+            List::new(stream, Rules { start_column, found_elsewhere, gives_both, ..rules })?;
+        list.expect_names()?;
+
         // No spinner over what the user is typing.
         let is_typed =
             file.is_none_or(|path| files::is_standard(path) && io::stdin().is_terminal());
         let _reading = (!is_typed).then(|| Progress::new("reading", None));
-
-        let lock = self.read_codes(&mut list, start, is_typed);
-        let notes = match &lock {
+        let built = self.read_codes(&mut list, is_typed);
+        let notes = match &built {
             Ok(_) => list.reader.take_notes(),
             Err(error) => list.reader.take_notes_before(error),
         };
         notes.iter().for_each(console::note);
-        let lock = lock?;
-        if let Some(path) = file.filter(|_| lock.deadend_count() == 0 && !list.has_brackets()) {
-            note_no_codes(&files::input_name(path));
+        let built = built?;
+        // A failed export looks the same as a lock with no deadends.
+        if let Some(path) = file.filter(|_| built.lock.deadend_count() == 0 && !list.has_brackets())
+        {
+            let file = files::input_name(path);
+            console::note(format_args!("{file} holds no codes, so there are no deadends"));
         }
-        Ok(lock)
+        let found = Columns { start: built.own_start.is_some(), ..list.found };
+        Ok((built, found))
     }
 
-    fn read_codes(
-        &self,
-        list: &mut List<'_>,
-        start: Code,
-        is_typed: bool,
-    ) -> Result<Lock, input::Error> {
-        let mut lock = Lock::new(start);
+    fn read_codes(&self, list: &mut List<'_>, is_typed: bool) -> Result<BuiltLock, input::Error> {
+        let mut builder = LockBuilder::new(list);
         let mut batch = Batch::default();
         while list.reader.read(&mut batch)? {
-            if lock.deadend_count() == 0
-                && self.leaves_wheels_open()
-                && batch.other_wheels().is_some()
-            {
+            let other_wheels =
+                batch.other_wheels().filter(|_| builder.is_empty() && self.leaves_wheels_open());
+            if let Err(mut error) = builder.add(&batch, list.reader.text()) {
                 // A last line without a line end comes in a batch of its own.
-                let mut next = Batch::default();
-                if is_typed
-                    || !list.reader.read(&mut next)?
-                    || next.other_wheels() == batch.other_wheels()
+                if let Some(wheels) = other_wheels
+                    && (is_typed
+                        || !list.reader.read(&mut batch)?
+                        || batch.other_wheels() == other_wheels)
                 {
-                    batch.suggest_wheels();
+                    error.suggest_wheels(wheels);
                 }
+                return Err(error);
             }
-            if let Some(bad) = batch.bad.drain(..).next() {
-                return Err(bad.error);
-            }
-            input::add_deadends(&mut lock, &batch.indices);
         }
-        Ok(lock)
+        builder.finish(list)
     }
-}
-
-fn read_rows_of_one_set(
-    stream: Stream<'_>,
-    start: Code,
-    rules: Rules<'_>,
-) -> Result<(Lock, Columns)> {
-    let mut sets = Sets::new(stream, start, rules)?;
-    let only = sets.next().expect("rules that read no sets give one set, or an error");
-    let notes = sets.take_notes();
-    notes.iter().for_each(console::note);
-    let NamedSet { set, place, found, .. } = only?;
-    if set.deadends.is_empty() && notes.is_empty() {
-        note_no_codes(&place.name);
-    }
-    rules.expect_found(found, place)?;
-    Ok((set.lock(), found))
-}
-
-/// A failed export looks the same as a lock with no deadends.
-fn note_no_codes(file: &str) {
-    console::note(format_args!("{file} holds no codes, so there are no deadends"));
 }

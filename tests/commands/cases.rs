@@ -59,7 +59,7 @@ fn a_broken_case_is_named() {
         ("\n{\"target\":\"8888\"}", "cases:2: the object has no \"deadends\""),
         (
             "{\"deadends\":[],\"deadends\":[\"0001\"],\"target\":\"0002\"}",
-            "\"deadends\" stands twice",
+            "names two columns or keys",
         ),
         (
             "[{\"target\":\"0002\",\n\"deadends\":[\n201]}]",

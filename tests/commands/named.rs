@@ -26,7 +26,7 @@ fn files_json_and_rows_give_the_same_tables() {
         }
     }
     assert_eq!(sandbox.out("locktable build --sets sets.csv --store s").lines().count(), 2);
-    sandbox.says("locktable build sets.csv -o t.lkt", 0, "--sets");
+    sandbox.says("locktable build sets.csv -o t.lkt", 1, "--sets");
 }
 
 #[test]

@@ -268,7 +268,7 @@ fn two_sheets_with_their_own_columns_starts_and_spellings_meet() {
         let found = sandbox.out(&format!("lockquery {source} --targets orders {columns} 2>&1"));
         assert!(found == expected, "{source}");
     }
-    sandbox.says(&format!("lockquery --sets sets --targets orders {columns}"), 0, "--start-column");
+    sandbox.says(&format!("lockquery --sets sets --targets orders {columns}"), 1, "--start-column");
 }
 
 #[test]
@@ -334,26 +334,6 @@ fn nothing_is_appended_to_a_table_of_the_folder() {
     }
     sandbox.says("lockquery --dir doors < orders.csv > doors/front.lkt", 1, "is also the output");
     sandbox.out("echo x > doors/log; echo set,target | lockquery --dir doors >> doors/log");
-}
-
-#[test]
-fn a_file_of_deadends_gives_its_start_and_the_flag_overrides_it_in_a_query() {
-    let sandbox = Sandbox::new();
-    sandbox.write("front.csv", "deadend,Start Position\n0001,0003\n0009,\n");
-    sandbox.write("sets.csv", "set,deadend,Start Position\nfront,0001,0003\n");
-    sandbox.says("locktable build front.csv -o t.lkt", 0, "--start-column");
-
-    let flag = "--start-column start_position";
-    sandbox.out(&format!("locktable build front.csv {flag} --start 0007 --dir d"));
-    sandbox.out("locktable verify d/front.lkt -d 0001,0009 --start 0003");
-    sandbox.out(&format!("locktable verify d/front.lkt --deadends-file front.csv {flag}"));
-    sandbox.says(&format!("locktable verify t.lkt --deadends-file front.csv {flag}"), 3, "start");
-    for source in ["--deadends-file front.csv 0004", "--sets sets.csv --targets in"] {
-        sandbox.write("in", "set,target\nfront,0004\n");
-        assert_eq!(sandbox.out(&format!("lockquery {source} {flag}")), "1\n");
-        let line = format!("lockquery {source} {flag} --start 0006");
-        assert_eq!(sandbox.says(&line, 0, "--start overrides"), "2\n");
-    }
 }
 
 #[test]

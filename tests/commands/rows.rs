@@ -264,16 +264,16 @@ fn joined_files_give_one_header_and_one_note_on_any_threads() {
 fn notes_come_in_the_order_of_their_lines_and_before_whatever_ends_the_run() {
     let sandbox = Sandbox::new();
     sandbox.write("sets", "set,deadend\na,0001\nb,0002\n");
-    sandbox.write("in", "set,note,target\na,\",0101\na,\",0102\nb,x,0002\nset,note,target\n");
+    sandbox.write("in", "set,note,target\n,,\na,,0102\nb,x,0002\nset,note,target\n");
     sandbox.write("list", "Title\n\n0001\n0002\n0003 x\n");
-    sandbox.write("bad", "set,deadend,start\na,0001\na,x\n");
+    sandbox.write("bad", "Title\nset,deadend\na,0001\na,x\n");
     sandbox.out("echo 0001 > a.txt; locktable build a.txt --dir d");
     let query = "lockquery --dir d --sets sets --targets in";
     for (line, expected) in [
-        (query, &["in:2: read the lines", "live search", "in:5: skipped the header"][..]),
-        (&format!("{query} --no-fallback"), &["in:2: read the lines", "it would be searched"]),
+        (query, &["in:2: skipped this row", "live search", "in:5: skipped the header"][..]),
+        (&format!("{query} --no-fallback"), &["in:2: skipped this row", "it would be searched"]),
         ("locktable build list -o t.lkt", &["list:1: skipped the title", "list:5:"]),
-        ("locktable build --sets bad --dir e", &["bad:1: did not read this start", "bad:3:"]),
+        ("locktable build --sets bad --dir e", &["bad:1: skipped the title", "bad:4:"]),
     ] {
         let messages = sandbox.out(&format!("{line} 2>&1 >/dev/null || true"));
         let is_in_order = messages.lines().zip(expected).all(|(line, part)| line.contains(part));

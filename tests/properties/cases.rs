@@ -104,7 +104,7 @@ fn messages_name_the_line_and_the_cause() {
         ("{\"deadends\": [],\n \"target\": 02x}", "<cases:2: bad JSON at column 13: invalid number>"),
         ("\n{\"target\": \"0202\"}", "<cases:2: the object has no \"deadends\">"),
         ("{\"deadends\": null, \"target\": \"0202\"}", "<cases:1: the object has no \"deadends\">"),
-        ("{\"deadends\": [], \"deadends\": [\"0001\"]}", "<cases:1: \"deadends\" stands twice in the object>"),
+        ("{\"deadends\": [], \"deadends\": [\"0001\"]}", r#"<cases:1: "{\"deadends\": [], \"deadends\": [\"0001\"]}" names two columns or keys that could hold the same thing; rename one of them>"#),
         ("[{\"deadends\": [], \"target\": \"0202\"}", "[]>202 <cases:1: the text is cut short: it has no closing ]>"),
         ("[{\"deadends\": [], \"target\": \"0202\"},\n7]", "[]>202 <cases:2: \"7]\" is not a JSON object>"),
         ("[\"0001\"]\n\"0002\"\n\"0003\"", "[1]>2 <cases:3: \"0003\" stands where a list of deadends should begin>"),

@@ -61,7 +61,7 @@ fn with_no_comments_a_row_or_a_header_may_begin_with_a_mark() {
         (TARGETS, "Name,target\n#1001,0202\n", "--no-comments"),
     ];
     assert_all(rows, |(codes, _), message| codes.contains(message));
-    assert!(read("# id,target\n1001,0202\n", TARGETS).1.contains("--no-comments"));
+    assert!(read("# id,target\n1001,0202\n", TARGETS).0.contains("--no-comments"));
 }
 
 #[test]
@@ -101,17 +101,17 @@ fn a_zero_fraction_is_a_code_only_under_pad() {
 
 #[test]
 #[rustfmt::skip]
-fn what_may_be_another_table_than_it_seems_gets_a_note() {
+fn what_may_be_another_table_than_it_seems_is_an_error() {
     let rows = [
-        (TARGETS, "1001,0202\n1002,0009", "list:1: read every column"),
-        (TARGETS, "\n1001, 0202, 0001 \n\n1002, 0009, 0001\n0202\n", "list:2: read every column"),
-        (Rules { origin: Origin::Conversation, ..TARGETS }, "1001 0202 # a\n1002 0009\n", "list:1: read every column"),
-        (PADDED, "\"target\"\n\"1\"\t2022\n\"2\"\t1099\n", "list:2: read every column"),
-        (TARGETS, "code,target_x,target_y\n1001,0002,0002\n", "there is also \"target_x\""),
-        (DEADENDS, "{\"code\":\"1001\",\"Deadend (new)\":\"0002\"}", "there is also \"Deadend (new)\""),
-        (TARGETS, "owner, target, note\n\", 1839, \"was 0300, 0001\"\n", "list:2: read a delimiter"),
+        (TARGETS, "1001,0202\n1002,0009", "<list:1: these lines could be a table"),
+        (TARGETS, "\n1001, 0202, 0001 \n\n1002, 0009, 0001\n0202\n", "<list:2: these lines could be a table"),
+        (Rules { origin: Origin::Conversation, ..TARGETS }, "1001 0202 # a\n1002 0009\n", "<list:1: these lines could be a table"),
+        (PADDED, "\"target\"\n\"1\"\t2022\n\"2\"\t1099\n", "<list:2: these lines could be a table"),
+        (TARGETS, "code,target_x,target_y\n1001,0002,0002\n", "stands under \"target_x\""),
+        (DEADENDS, "{\"code\":\"1001\",\"Deadend (new)\":\"0002\"}", "stands under \"Deadend (new)\""),
+        (TARGETS, "owner, target, note\n\", 1839, \"was 0300, 0001\"\n", "<list:2: a quoted cell holds a delimiter"),
     ];
-    assert_all(rows, |(codes, notes), note| !codes.contains('<') && notes.contains(note));
+    assert_all(rows, |(codes, _), error| codes.contains(error));
     let rows = [
         (TARGETS, "0201, 0101\n0102\n0001, 0002\n", ""),
         (TARGETS, "0201, 0101,\n0102, 1212\n", ""),

@@ -8,16 +8,21 @@ pub const DEADENDS: Rules<'_> = Rules {
     role: Role::Deadends,
     origin: Origin::File,
     wheels: 4,
+    start: 0,
     pad: false,
     no_comments: false,
+    trust_quotes: false,
+    ignored: &[],
     columns: &[],
     reads_sets: false,
     set_columns: &[],
+    reads_start: true,
     start_column: None,
+    gives_both: false,
     found_elsewhere: Columns::NONE,
     appended: &[],
 };
-pub const TARGETS: Rules<'_> = Rules { role: Role::Targets, ..DEADENDS };
+pub const TARGETS: Rules<'_> = Rules { role: Role::Targets, reads_start: false, ..DEADENDS };
 const PIPE: Rules<'_> = Rules { origin: Origin::Conversation, ..TARGETS };
 const ARGUMENT: Rules<'_> = Rules { origin: Origin::Argument, ..DEADENDS };
 const PADDED: Rules<'_> = Rules { pad: true, ..DEADENDS };
@@ -86,7 +91,12 @@ fn forms_that_give_the_codes_without_a_note() {
         (DEADENDS, "id,Note [2024],deadend\n1,see [1234],0201\n2,\"[\"\"0300\"\"]\",0101"),
         (DEADENDS, "id,deadend,1001\n1,0201,0300\n2,0101,0300"),
         (DEADENDS, "2023,2024,code,x,y\n1,2,0201\n3,4,0101"),
-        (TARGETS, "deadend,target\n0202,0201\n0303,0101"),
+        (Rules { gives_both: true, ..TARGETS }, "deadend,target\n0202,0201\n0303,0101"),
+        (TARGETS, "start,target,started\n09:30,0201,2026-05-01\n,0101,12 May"),
+        (PADDED, "deadend\n201,101\n"),
+        (PADDED, "deadend\n201 101\n"),
+        (DEADENDS, "deadends:\n  - 0201\n  - 0101\nstart: 0000\n"),
+        (DEADENDS, "deadends = [0201, 0101]\nstart: 09:30\nstart: 2026-05-01"),
         (new(), "code;new\n0300;0201\n0400;0101"),
         (new(), "old   new\n0300  0201\n0400  0101"),
         (PIPE, "sep=;\nid;target\n1001;0201\n1002;0101"),
@@ -146,8 +156,6 @@ fn forms_that_give_the_codes_with_a_note() {
         (DEADENDS, "2024 Q3 audit\n\n0201\n0101", "title"),
         (DEADENDS, "Year: 2024\nDeadends: 2\n\n0201\n0101", "and 1 more"),
         (DEADENDS, "Start: 0000\n\n0201\n0101", "title"),
-        (DEADENDS, "# code year\n0201 0101\n", "if it is a header"),
-        (DEADENDS, "jammed = [0201, 0101]\ndeadends = load()", "list:2: no codes are written after this label"),
         (DEADENDS, "See [0201, 0101]", "it has no label"),
         (DEADENDS, "Export\n\n[{\"code\":\"0201\"},{\"code\":\"0101\"}]", "title"),
         (DEADENDS, "Jammed codes\n0201，0101", "title"),
@@ -166,38 +174,66 @@ fn forms_that_give_the_codes_with_a_note() {
         (TARGETS, "0201\n\"\"\n0101\n", "list:2: skipped this row"),
         (TARGETS, "target\n0201\n#NV\n0101\n", "list:3: skipped this row"),
         (PIPE, "target\n\n0201\n0101\n", "list:2: skipped this row"),
-        (DEADENDS, "id,code\n#1,300\n2,0201\n3,0101\n", "list:2: skipped this row"),
         (DEADENDS, "id,code\n1,0201\n2,0101\n# 3,0300", "list:4: skipped this row"),
         (DEADENDS, "code\n#0300\n0201\n0101", "list:2: skipped this row"),
         (TARGETS, "target\n0201\n0101\n#0300\n", "list:4: skipped this row"),
-        (DEADENDS, "id,code,note\n1,0201,\n#old,,\"since\nMay,2024,see\"\n2,0101,", "list:3: skipped this row"),
         (DEADENDS, "id,code\n1,0201\n# say,\"no\n2,0101\n#it's,\"odd", "list:3: skipped this row"),
         (DEADENDS, "Ticket: 4711\n\n0201\n0101", "the title \"Ticket: 4711\""),
         (DEADENDS, "Room: 1204, year: 2024\nid,deadend\n1,0201\n2,0101", "title"),
         (DEADENDS, "id: 1752\nname, code\ndeadends = [0201, 0101]", "title"),
         (DEADENDS, "Ticket: 4711\ndeadend\n0201\n0101", "title"),
-        (PADDED, "deadend\n201,101\n", "several codes"),
-        (PADDED, "deadend\n201 101\n", "several codes"),
-        (DEADENDS, "deadends:\n  - 0201\n  - 0101\nstart: 0000\n", "list:4: did not read this start"),
-        (TARGETS, "Start,target\n0001,0201\n0002,0101", "list:1: did not read this start"),
-        (TARGETS, "{\"target\":\"0201\"}\n{\"target\":\"0101\",\"start\":\"0001\"}", "list:2: did not read this start"),
-        (DEADENDS, "# code,year\n0201,0101\n", "if it is a header"),
-        (DEADENDS, "id,target\n1,0201\n2,0101", "named as targets"),
-        (DEADENDS, "targets = [0201, 0101]", "named as targets"),
-        (DEADENDS, "set,deadend\na,0201\nb,0101", "--sets"),
         (DEADENDS, r#"{"years": [2024], "deadends": ["0201", "0101"], "old": ["0300"]}"#, "skipped codes"),
         (DEADENDS, r#"{"code": 200, "data": ["0201", "0101"]}"#, "skipped codes"),
         (DEADENDS, "Audit [2024]\ndeadends = [0201, 0101]", "skipped codes"),
         (DEADENDS, "[\"0201\", \"0101\"]\n\"0202\"\n", "list:2: skipped codes"),
         (TARGETS, "deadends = [\"0300\"]\ntargets = [\"0201\", \"0101\"]", "skipped codes"),
         (new(), r#"{"deadends": ["0300"], "new": ["0201", "0101"]}"#, "skipped codes"),
-        (TARGETS, "{\"deadends\":[],\"target\":\"0201\"}\n{\"deadends\":[],\"target\":\"0101\"}", "--cases"),
     ], |(codes, notes), note| codes == "0201 0101 " && notes.contains(note));
+}
 
-    let (codes, notes) = read("0\n201", PADDED);
-    assert!(codes == "0000 0201 " && notes.contains("--column 0"), "{codes} {notes}");
-    let (codes, notes) = read("9 202\n", Rules { pad: true, ..PIPE });
-    assert!(codes == "0009 0202 " && notes.contains("like one number"), "{codes} {notes}");
+#[test]
+#[rustfmt::skip]
+fn what_has_two_readings_is_an_error_that_names_the_way_out() {
+    assert_all([
+        (DEADENDS, "# code year\n0201 0101\n", "use --no-comments"),
+        (DEADENDS, "# code,year\n0201,0101\n", "use --no-comments"),
+        (DEADENDS, "id,code\n#1,300\n2,0201\n", "<list:2: this line begins with #"),
+        (DEADENDS, "id,code,note\n1,0201,\n#old,,\"since\nMay,2024,see\"\n", "<list:3: this line begins with #"),
+        (DEADENDS, "jammed = [0201, 0101]\ndeadends = load()", "<list:2: no codes are written after this label"),
+        (DEADENDS, "id,target\n1,0201\n", "<list:1: these codes are named as targets"),
+        (DEADENDS, "targets = [0201, 0101]", "<list:1: these codes are named as targets"),
+        (TARGETS, "{\"deadend\":\"0201\"}\n{\"target\":\"0101\"}", "<list:1: these codes are named as deadends"),
+        (PADDED, "0\n201", "--column 0"),
+        (PADDED, "0,1\n201,7", "--column 0"),
+        (PADDED, "1,212", "could be one number"),
+        (PADDED, "deadend\n201,5", "could be one number"),
+        (Rules { pad: true, ..PIPE }, "9 202\n", "could be one number"),
+
+        (DEADENDS, "deadends: 0201\nstart: 0003", "<list:2: \"0003\" is another start than 0000"),
+        (DEADENDS, "start = [0, 0, 0, 3]\ndeadends = [0201]", "<list:1: \"0003\" is another start"),
+        (DEADENDS, "Start: 0003\n\n0201\n", "<list:1: \"0003\" is another start"),
+        (DEADENDS, "Start: 3\nid,deadend\n1,0201\n", "<list:1: \"3\" is another start"),
+        (DEADENDS, "{'deadends': ['0201'], 'start_code': '0003'}", "is another start"),
+        (DEADENDS, r#"{"meta": {"start": "0003"}, "deadends": ["0201"]}"#, "is another start"),
+
+        (TARGETS, "Start,target\n,0201\n2,0101", "0201 <list:3: \"2\" stands under \"Start\""),
+        (TARGETS, "deadends,target\n\"['0001', '0009']\",0201", "stands under \"deadends\""),
+        (TARGETS, "{\"target\":\"0201\"}\n{\"target\":\"0101\",\"start\":1.0}", "0201 <list:2: \"1.0\" stands under"),
+        (TARGETS, r#"{"deadends": ["0001"], "targets": ["0201"]}"#, "stands under \"deadends\""),
+        (DEADENDS, r#"{"Start Position": "0003", "deadends": ["0201"]}"#, "--start-column"),
+        (DEADENDS, r#"{"codes": ["0201"], "deadends_x": ["0003"]}"#, "--column"),
+        (DEADENDS, "deadend,start,Start\n0201,,", "names two columns"),
+    ], |(codes, _), error| codes.contains(error));
+}
+
+#[test]
+fn a_count_through_every_code_has_no_header() {
+    for wheels in [1, 2, 4, 5] {
+        let count = 10_u32.pow(wheels as u32);
+        let text = String::from_iter((0..count).map(|index| format!("{index}\r\n")));
+        let reading = read_list(text.as_bytes(), Rules { wheels, ..PADDED });
+        assert!(reading.codes.into_iter().eq((0..count).map(Ok)), "{wheels} wheels");
+    }
 }
 
 #[test]
@@ -265,9 +301,9 @@ fn errors_are_named_with_their_line() {
         (DEADENDS, "id,name,code\n1,\"east,0001\n2,\"west\",0009\n", "<list:2: a quote opens here"),
         (DEADENDS, "a,b,code\n\"x\ny\",\"east,0001\n2,5\" nail,0009\n", "<list:3: a quote opens here"),
         (DEADENDS, "code,\"note\n0001,\"x\"\n0002,y\n", "<list:1: a quote opens here"),
-        (DEADENDS, "id,code,note\n#1,0001,\"jammed\nMay,2024,log\"\n", "<list:2: this row begins with # but has a code"),
+        (DEADENDS, "id,code,note\n#1,0001,\"jammed\nMay,2024,log\"\n", "<list:2: this line begins with # but could be a row"),
         (DEADENDS, "id,code,note\n#1,0001,\"jammed\nMay,2024,log\n", "<list:2: a quote in this row is never closed"),
-        (DEADENDS, "id,code\n#17,0201", "<list:2: this row begins with # but has a code"),
+        (DEADENDS, "id,code\n#17,0201", "<list:2: this line begins with # but could be a row"),
         (PADDED, "deadend\n1,212\n201\n", "<list:2: \"1,212\" could be one number"),
         (PADDED, "deadend\n1\u{202f}212\n", "one number"),
         (PADDED, "deadend\n1212,00\n", "one number"),
@@ -277,7 +313,7 @@ fn errors_are_named_with_their_line() {
         (DEADENDS, r#"{"data": [{"code": "0201"}]}"#, "jq"),
         (DEADENDS, "deadends = [\"0201\"] \\\n + more", "operator"),
         (PADDED, "201,0\n101,0\n", "one number"),
-        (PADDED, "\"1,212\"", "\"1\" is not a code"),
+        (PADDED, "\"1,212\"", "one number"),
 
         (DEADENDS, r#"[{"id": 3001, "kind": "0201"}]"#, "--column"),
         (DEADENDS, "{\"code\": \"0201\"}\n{\"id\": 1}\n{\"code\": \"\"}", "0201 <list:2: the object has no \"code\"><list:3: an empty string is no code>"),

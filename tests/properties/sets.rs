@@ -11,7 +11,7 @@ const PLAIN: Rules<'_> = Rules { reads_sets: true, ..DEADENDS };
 /// Each set as `name[deadends]` or `name@start[deadends]`, or the error in angle brackets; and the notes.
 fn read(text: &str, rules: Rules<'_>) -> (String, String) {
     let read_from = |stream| {
-        let mut sets = Sets::new(stream, rules.code(0), rules)?;
+        let mut sets = Sets::new(stream, rules)?;
         let mut shown = String::new();
         for named in sets.by_ref() {
             let named = named?;
@@ -47,10 +47,10 @@ fn forms_that_give_two_named_sets() {
         (PLAIN, r#"[{"set":"front","deadend":"0001","name":"x"},{"set":"7","deadend":"0002"},{"set":"front","deadend":["0009"]}]"#),
         (other, "{\n \"Site\": \"front\",\n \"pin\": \"0001 0009\"\n}\n{\"Site\": 7, \"pin\": \"0002\"}"),
         (other, "set,deadend\nfront,0001\n7,0002\nfront,0009\n"),
-        (PLAIN, r#"[{"Name": "front", "Deadends": "0001,0009"}, {"NAME": 7, "Deadends": "x", "deadends": "0002"}]"#),
+        (PLAIN, r#"[{"Name": "front", "Deadends": "0001,0009"}, {"NAME": 7, "deadends": "0002"}]"#),
         (PLAIN, r#"[{"name": "front", "deadends": ["0001", "0009"]}, {"name": 7, "deadends": ["0002"]}]"#),
         (PLAIN, "[\n {\n  \"name\": \"front\",\n  \"deadends\": [\n   \"0001\",\n   \"0009\"\n  ]\n },\n {\"name\": \"7\", \"deadends\": [\"0002\"]}\n]\n"),
-        (PLAIN, "[{\"Set\": \"front\", \"deadends\": [\"0001\", \"0009\"]}]\n{\"set\": \"x\", \"name\": \"7\", \"deadends\": [\"0002\"]}"),
+        (PLAIN, "[{\"Set\": \"front\", \"deadends\": [\"0001\", \"0009\"]}]\n{\"set\": \"7\", \"name\": \"x\", \"code\": \"0002\"}"),
         (other, r#"[{"Site": "front", "name": "x", "pin": ["0001", "0009"]}, {"site": 7, "pin": ["0002"]}]"#),
     ] {
         assert_eq!(read(text, rules), ("front[1, 9]7[2]".to_owned(), String::new()), "{text:?}");
@@ -71,7 +71,7 @@ fn a_column_or_a_key_gives_each_set_its_start() {
     for (text, error) in [
         ("set,deadend,first code\na,1,5\nb,1,6\na,2,6\n", "<sets:4: \"0006\" is another start than 0005"),
         ("set,deadend,first code\na,1,May\n", "<sets:2: \"May\" is not a code"),
-        ("set,deadend,first code,FirstCode\na,1,5,6\n", "names two columns"),
+        ("set,deadend,First code,FirstCode\na,1,5,6\n", "names two columns"),
         ("set,deadend\na,1\n", "--start-column"),
         ("{\"set\":\"a\",\"deadend\":1}", "--start-column"),
         ("{\"name\":\"a\",\"deadends\":[1]}", "--start-column"),
@@ -84,10 +84,33 @@ fn a_column_or_a_key_gives_each_set_its_start() {
 }
 
 #[test]
-fn a_line_with_a_name_or_a_start_of_its_own_is_still_a_whole_set() {
+fn a_start_needs_no_flag_and_the_one_in_use_is_for_sets_that_give_none() {
+    let rules = Rules { start: 7, ..PLAIN };
+    for text in [
+        "set,deadend,START,start_year\na,0001,0005,2024\nb,0002,,2024\n",
+        r#"[{"set":"a","deadend":"0001","Start":"0005"},{"set":"b","deadend":"0002"}]"#,
+        "{\"Name\":\"a\",\"deadends\":[\"0001\"],\"Start\":\"0005\"}\n{\"name\":\"b\",\"deadends\":\"0002\"}",
+    ] {
+        assert_eq!(read(text, rules), ("a@0005[1]b@0007[2]".to_owned(), String::new()), "{text}");
+        let ignored = &["start".to_owned(), "Start Year".to_owned()];
+        assert_eq!(read(text, Rules { ignored, ..rules }).0, "a@0007[1]b@0007[2]", "{text}");
+    }
+}
+
+#[test]
+fn a_name_beside_a_set_is_only_data_in_a_row() {
     let rules = with_columns(&["pin"], PLAIN);
-    assert_eq!(read(r#"{"set":"a","pin":"0001","start":"0005"}"#, rules).0, "a@0005[1]");
-    assert_eq!(read(r#"{"set":"a","pin":"0001","name":"b"}"#, rules).0, "b[1]");
+    let rows = r#"{"set":"a","pin":"0001","name":"b"} {"set":"a","pin":"0002","name":"c"}"#;
+    assert_eq!(read(rows, rules).0, "a[1, 2]");
+    let both = r#"{"set":"a","pin":["0001"],"name":"b"}"#;
+    assert!(read(both, rules).0.contains("--set-column"));
+    assert_eq!(read(both, Rules { set_columns: &["name".to_owned()], ..rules }).0, "b[1]");
+}
+
+#[test]
+fn the_first_key_of_a_map_may_hold_an_escaped_quote() {
+    let text = "{\n \"12\\\" door\\\\\": [\"0001\"],\n \"back\": []\n}\n";
+    assert_eq!(read(text, PLAIN).0, r"12\ door\\[1]back[]");
 }
 
 #[test]
@@ -120,28 +143,9 @@ fn what_a_database_writes_for_no_value_is_an_empty_cell_but_a_name() {
     }
 }
 
-#[test]
-fn without_sets_every_row_belongs_to_one() {
-    let rules = Rules { reads_sets: false, start_column: Some("rest"), ..PLAIN };
-    for text in [
-        "deadend;Rest\n0001;\n0009;0005\n",
-        r#"[{"code": "0001"}, {"code": "0009", "Rest": "0005"}]"#,
-        "{\n\"deadends\": [\"0001\", \"0009\"],\n\"rest\": \"0005\"\n}",
-    ] {
-        assert_eq!(read(text, rules), ("@0005[1, 9]".to_owned(), String::new()), "{text}");
-    }
-    for text in ["0001\n0009\n", "deadend\n0001\n", "id,deadend\n1,0001\n", r#"[{"code":"0001"}]"#]
-    {
-        assert!(read(text, rules).0.contains("--start-column"), "{text}");
-    }
-    for text in ["", "[]", "deadend,rest\n"] {
-        assert_eq!(read(text, rules).0, "[]", "{text}");
-    }
-}
-
 /// The sets by name, each with its start and its sorted deadends, unless the text is refused.
 fn sorted_sets(text: &str, rules: Rules<'_>) -> Option<Vec<(String, Code, Vec<u32>)>> {
-    let sets = Sets::new(Stream::new("sets", text.as_bytes()), rules.code(0), rules).ok()?;
+    let sets = Sets::new(Stream::new("sets", text.as_bytes()), rules).ok()?;
     let mut sorted = Vec::new();
     for named in sets {
         let NamedSet { mut set, name, .. } = named.ok()?;
@@ -160,7 +164,7 @@ fn random_object(random: &mut fastrand::Rng) -> String {
             pick(&["\"a\"", "\"b\"", "7", "\"c\""]),
         ),
         (
-            pick(&["deadend", "deadend", "deadends", "Deadends", "code"]),
+            pick(&["deadend", "deadend", "deadends", "Deadends", "code", "pin"]),
             pick(&[
                 "1",
                 "2",
@@ -175,6 +179,9 @@ fn random_object(random: &mut fastrand::Rng) -> String {
         (pick(&["start", "Start", "y", "y", "z"]), pick(&["\"0050\"", "50", "null", "60"])),
     ];
     members.truncate(random.usize(2..=3));
+    if random.u8(..5) == 0 {
+        members.push(("NAME", "\"a\""));
+    }
     random.shuffle(&mut members);
     let members = Vec::from_iter(members.iter().map(|(key, value)| format!("\"{key}\": {value}")));
     format!("{{{}}}", members.join(", "))
@@ -183,10 +190,12 @@ fn random_object(random: &mut fastrand::Rng) -> String {
 #[test]
 fn objects_give_the_same_sets_or_an_error_in_any_order_and_any_framing() {
     let random = &mut fastrand::Rng::with_seed(30);
+    let pin = ["pin".to_owned()];
     let mut always_read = 0;
     for _ in 0..1500 {
         let start_column = random.bool().then_some("start");
-        let rules = Rules { pad: true, start_column, ..PLAIN };
+        let columns = &pin[..random.usize(..=1)];
+        let rules = Rules { pad: true, start_column, columns, ..PLAIN };
         let mut objects = Vec::from_iter((0..random.usize(1..5)).map(|_| random_object(random)));
         let mut readings = Vec::new();
         for _ in 0..6 {
@@ -206,7 +215,7 @@ fn objects_give_the_same_sets_or_an_error_in_any_order_and_any_framing() {
         readings.dedup();
         assert!(readings.len() <= 1, "{objects:?} gave {readings:?}");
     }
-    assert!(always_read > 400, "only {always_read} were read in every order");
+    assert!(always_read > 250, "only {always_read} were read in every order");
 }
 
 #[test]
@@ -230,33 +239,21 @@ fn a_cell_that_is_no_clear_list_is_an_error() {
 }
 
 #[test]
-fn an_array_of_records_is_still_one_set() {
-    assert_eq!(read("[{\"code\": \"0001\"}, {\"code\": \"0009\"}]\n[]\n", PLAIN).0, "[1, 9][]");
-}
-
-#[test]
 fn a_first_set_may_be_longer_than_a_record() {
     let text = format!(
         "[\n{{\"deadends\": [{}\"0001\"]}},\n{{\"deadends\": []}}]",
         "\"0001\",\n".repeat(9000)
     );
-    let sets = Sets::new(Stream::new("sets", text.as_bytes()), PLAIN.code(0), PLAIN).unwrap();
+    let sets = Sets::new(Stream::new("sets", text.as_bytes()), PLAIN).unwrap();
     assert_eq!(sets.map(|named| named.unwrap().set.deadends.len()).collect::<Vec<_>>(), [9001, 0]);
 }
 
 #[test]
 #[rustfmt::skip]
-fn what_is_doubtful_gets_a_note() {
+fn a_set_with_no_deadend_gets_a_note() {
     for (text, sets, note) in [
         ("set,deadend\nfront,0001\nopen,\n", "front[1]open[]", "sets:3: read this set"),
-        ("set,deadend\nopen\nfront,0001\n", "open[]front[1]", "sets:2: read this set"),
-        ("set,deadend,start\nfront,0001,0002\n", "front[1]", "sets:1: did not read this start"),
-        ("set,deadend,Start Position\nfront,0001,0002\n", "front[1]", "sets:1: did not read this start"),
-        ("[{\"set\":1,\"deadend\":\"0001\",\"starting_code\":2}]", "1[1]", "sets:1: did not read this start"),
         ("{\"set\":1,\"deadend\":null}", "1[]", "sets:1: read this set"),
-        ("set,deadend\n1,0001\n1.0,0002\n", "1[1]1.0[2]", "sets:3: read these as different sets"),
-        ("set,deadend\nfront,0001\n\",0002\n\",0003\n", "front[1],0002[3]", "sets:3: read the lines"),
-        ("{\"deadends\": [], \"Start\": \"0002\"}", "[]", "sets:1: did not read this start"),
     ] {
         let found = read(text, PLAIN);
         assert!(found.0 == sets && found.1.starts_with(note), "{text:?} gave {found:?}");
@@ -271,8 +268,20 @@ fn errors_name_the_line_and_the_way_out() {
         ("set,deadend\nfront,\nback,0001\nfront,0001\n", "<sets:2: the row has no code"),
         ("set,deadend\nfront,\nfront,\n", "<sets:3: the row has no code"),
         ("set,deadend\nfront,0001\n,0002\n", "<sets:3: the row has no name of a set"),
-        ("site,deadend\nfront,0001\n", "<sets:1: \"site,deadend\" needs the columns `set` and `deadend`; for other names, use --set-column"),
-        ("site,pin\nfront,0001\n", "<sets:1: \"site,pin\" needs the columns"),
+        ("site,deadend\nfront,0001\n", "<sets:1: \"site,deadend\" needs a header with the columns `set` and `deadend`; for other names, use --set-column"),
+        ("site,pin\nfront,0001\n", "<sets:1: \"site,pin\" needs a header"),
+        ("front,0001\nback,0002\n", "<sets:1: \"front,0001\" needs a header"),
+        ("set,deadend\nopen\nfront,0001\n", "<sets:2: \"open\" is no row of a set"),
+        ("set,deadend\nfront,0001\nsep=,\n", "<sets:3: \"sep=,\" is no row of a set"),
+        ("set,deadend\nfront,0001\n\",0002\n\",0003\n", "<sets:3: a quoted cell holds lines"),
+        ("set,by,deadend\na,\",\nb,\",0003\n", "<sets:2: a quoted cell holds lines"),
+        ("set,by,deadend\na,\",0001 0002\nb,\",0003 0004\n", "<sets:2: a quoted cell holds lines"),
+        ("set,deadend,Start Position\nfront,0001,0002\n", "<sets:2: \"0002\" stands under"),
+        ("[{\"set\":1,\"deadend\":\"0001\",\"starting_code\":2}]", "<sets:1: \"2\" stands under"),
+        ("set,target\na,0001\n", "<sets:1: these codes are named as targets"),
+        ("[{\"code\": \"0001\"}, {\"code\": \"0009\"}]", "<sets:1: the object names no set"),
+        ("{\"deadends\": []}\n{\"set\": 1, \"code\": \"0009\"}", "<sets:2: whole sets and rows"),
+        ("{\"set\": 1, \"code\": \"0009\"}\n{\"deadends\": []}", "<sets:2: whole sets and rows"),
         ("[{\"deadends\": []},\n{\"deadends\": []}", "<sets:2: the text is cut short"),
     ] {
         let (found, _) = read(text, PLAIN);

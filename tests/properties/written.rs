@@ -1,7 +1,8 @@
-//! Any table that a CSV library writes gives its own codes or a message, with or without spaces after
+//! Any table that a CSV library writes gives its own codes or an error, with or without spaces after
 //! its delimiters.
 
 use csv::{QuoteStyle, Terminator, WriterBuilder};
+use locktable::cli::input::Rules;
 
 use crate::invariants::{Cut, read_list};
 use crate::lists::TARGETS;
@@ -62,8 +63,8 @@ impl Table {
 }
 
 #[test]
-fn any_written_table_gives_its_codes_or_a_message() {
-    let (mut clean, mut told) = (0, 0);
+fn any_written_table_gives_its_codes_or_an_error() {
+    let (mut clean, mut told, mut split) = (0, 0, 0);
     for seed in 0..30_000 {
         let mut random = fastrand::Rng::with_seed(seed);
         let table = Table::random(&mut random);
@@ -75,16 +76,21 @@ fn any_written_table_gives_its_codes_or_a_message() {
 
         let reading = read_list(text.as_bytes(), TARGETS);
         assert_eq!(read_list(Cut::new(text.as_bytes(), 3), TARGETS), reading, "{text:?}");
-        let has_own_codes = reading.codes.iter().cloned().eq(table.codes.iter().copied().map(Ok));
-        let has_message = !reading.notes.is_empty() || reading.codes.iter().any(Result::is_err);
-        // Without spaces it is plain CSV, which leaves no doubt.
-        assert!(
-            has_own_codes || has_message && !spaces.is_empty(),
-            "{:?} gave {reading:?}",
-            text.trim_end()
-        );
-        clean += usize::from(has_own_codes && !has_message);
-        told += usize::from(!has_own_codes);
+        let codes = Vec::from_iter(table.codes.iter().copied().map(Ok));
+        if spaces.is_empty() {
+            let trusted = read_list(text.as_bytes(), Rules { trust_quotes: true, ..TARGETS });
+            assert_eq!(trusted.codes, codes, "{:?}", text.trim_end());
+        }
+        let has_error = reading.codes.iter().any(Result::is_err);
+        let is_right = reading.codes == codes;
+        if !is_right && !has_error {
+            // After a space, a quote opens no cell of several lines, so whole rows in one are rows.
+            let has_lines = table.rows.concat().iter().any(|cell| cell.contains('\n'));
+            assert!(has_lines && !spaces.is_empty(), "{:?} gave {reading:?}", text.trim_end());
+            split += 1;
+        }
+        clean += usize::from(is_right);
+        told += usize::from(has_error);
     }
-    assert!(clean > 12_000 && told > 1000, "{clean} were clean, and {told} needed a message");
+    assert!(clean > 12_000 && told > 10 * split, "{clean} clean, {told} refused, {split} split");
 }

@@ -1,4 +1,3 @@
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -7,7 +6,7 @@ use clap_complete::Shell;
 use locktable::Code;
 use locktable::cli::input::{Columns, Origin, Role, Rules, Stream};
 use locktable::cli::lock_args::LockArgs;
-use locktable::cli::{console, files, print};
+use locktable::cli::{files, print};
 
 /// Routes make the answers many times as long as the targets, so less is read at a time.
 const BLOCK_LEN_FOR_ROUTES: usize = 32 * 1024;
@@ -20,7 +19,7 @@ const BLOCK_LEN_FOR_ROUTES: usize = 32 * 1024;
         .multiple(true)
         .conflicts_with_all(["target", "cases", "table", "builtin", "store", "deadends", "deadends_file"])
 ))]
-#[command(group(ArgGroup::new("file_of_deadends").args(["sets", "deadends_file"]).multiple(true)))]
+#[command(group(ArgGroup::new("file_of_deadends").args(["sets", "deadends_file", "cases"]).multiple(true)))]
 #[command(after_help = "\
 An answer of -1 means that there is no route. The exit status is 0 when done, 1 for bad input, a bad
 table or failed I/O, 2 for wrong usage, and 3 if --no-fallback meets a table for another lock.
@@ -76,9 +75,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME", requires = "own_sets", help_heading = "Tables")]
     pub set_column: Vec<String>,
 
-    /// Take the start of each set from this column or key of --sets or --deadends-file
+    /// Take the start from this column or key of --sets, --deadends-file or --cases [default: start]
     #[arg(long, value_name = "NAME", requires = "file_of_deadends", help_heading = "Tables")]
-    #[arg(conflicts_with_all = ["deadends", "cases"])]
+    #[arg(conflicts_with = "deadends")]
     pub start_column: Option<String>,
 
     /// Take a set that --sets lacks to have no deadends
@@ -157,11 +156,11 @@ impl Args {
         self.dir.is_some() || self.sets.is_some()
     }
 
-    /// Tells that `--start` overrides the start that a file has given at `place`.
-    pub fn note_overridden_start(place: impl Display, own: Code) {
-        console::note(format_args!(
-            "{place}: --start overrides every start of this file, such as {own}"
-        ));
+    /// Whether the file of the targets also gives the deadends, or the sets.
+    pub fn has_one_file_for_both(&self) -> bool {
+        let lock = self.deadends_file.as_deref().or(self.sets.as_deref());
+        lock.zip(self.targets.as_deref())
+            .is_some_and(|(lock, targets)| same_file::is_same_file(lock, targets).unwrap_or(false))
     }
 
     /// The text of the targets.
@@ -191,9 +190,10 @@ impl Args {
         Rules {
             appended,
             found_elsewhere,
+            gives_both: self.has_one_file_for_both(),
             reads_sets: self.has_own_sets(),
             set_columns: &self.set_column,
-            ..self.lock.rules(Role::Targets, origin, start.wheels())
+            ..self.lock.rules(Role::Targets, origin, start)
         }
     }
 

@@ -23,9 +23,10 @@ pub fn run(
     let appended = args.appended();
     let rules = Rules {
         appended: &appended,
-        ..args.lock.rules(Role::Deadends, Origin::Argument, start.wheels())
+        start_column: args.start_column.as_deref(),
+        ..args.lock.rules(Role::Deadends, Origin::Argument, start)
     };
-    let reader = input::cases(files::open_text(path)?, start, rules)?;
+    let reader = input::cases(files::open_text(path)?, rules)?;
     let style = Style::new(args, &appended, &RecordKind::Objects, start.wheels());
 
     // Cases in a row share a search, which only one thread can see.

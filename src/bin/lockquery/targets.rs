@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 use anyhow::{Result, bail};
 use locktable::cli::command::Refusal;
 use locktable::cli::input::{Batch, Columns, List};
-use locktable::cli::lock_args::Deadends;
-use locktable::cli::{files, threads};
+use locktable::cli::lock_args::{Beside, Deadends};
+use locktable::cli::threads;
 use locktable::{Code, SMALL_LOCK_WHEELS, Table};
 
 use crate::args::Args;
@@ -19,7 +19,7 @@ use crate::write::{CHUNK, MANY, ManyMoves, RouteCache, Style, Targets, Writer};
 const FEW_CODES: usize = 1 << 14;
 
 pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> Result<()> {
-    let Plan { choice, found, may_suggest_wheels } = plan(args, tables, changes, start)?;
+    let Plan { choice, start, found, may_suggest_wheels } = plan(args, tables, changes, start)?;
     let ensure_unchanged = || choice.ensure_unchanged();
     let run = Run::new(args, &ensure_unchanged);
     if let Some(reason) = &choice.fallback {
@@ -50,7 +50,9 @@ pub fn run(args: &Args, tables: &Tables<'_>, changes: &Changes, start: Code) -> 
 /// What the flags say before any target is read.
 struct Plan<'a> {
     choice: Choice<'a>,
-    /// Whether `--column` was found among the deadends.
+    /// The lock's own.
+    start: Code,
+    /// Which of the names that the user gave were found among the deadends.
     found: Columns,
     /// Another `--wheels` would leave the lock as valid as it is.
     may_suggest_wheels: bool,
@@ -62,20 +64,18 @@ fn plan<'a>(args: &Args, tables: &Tables<'a>, changes: &Changes, start: Code) ->
         Deadends::given(args.deadends.as_deref(), file, args.start_column.as_deref())
     else {
         let choice = lock_of_table(tables, changes, start)?;
-        return Ok(Plan { choice, found: Columns::default(), may_suggest_wheels: false });
+        return Ok(Plan { choice, start, found: Columns::default(), may_suggest_wheels: false });
     };
     // Targets in arguments have no columns, so `--column` must then be meant for the deadends.
-    let in_targets = Columns { column: args.questions().is_some(), ..Columns::NONE };
-    let (mut lock, found) = args.lock.read_lock_beside(deadends, start, in_targets)?;
-    if let Some(path) = file.filter(|_| args.lock.start.is_some() && lock.start() != start) {
-        Args::note_overridden_start(files::input_name(path), lock.start());
-        lock.set_start(start)?;
-    }
+    let found_elsewhere = Columns { column: args.questions().is_some(), ..Columns::NONE };
+    let targets = Beside { found_elsewhere, gives_both: args.has_one_file_for_both() };
+    let (lock, found) = args.lock.read_lock_beside(deadends, start, targets)?;
+    let start = lock.start();
     let may_suggest_wheels = lock.deadend_count() == 0
         && changes.is_empty()
         && matches!(tables, Tables::None)
         && args.lock.leaves_wheels_open();
-    Ok(Plan { choice: tables.choose(changes.apply(lock)?)?, found, may_suggest_wheels })
+    Ok(Plan { choice: tables.choose(changes.apply(lock)?)?, start, found, may_suggest_wheels })
 }
 
 /// The choice for a run that is given no deadends.

@@ -33,6 +33,7 @@ pub struct Args {
     deadends_file: Option<PathBuf>,
 
     /// Take the start that the table should have from this column or key of --deadends-file
+    /// [default: start]
     #[arg(long, value_name = "NAME", requires = "deadends_file", conflicts_with = "deadends")]
     start_column: Option<String>,
 

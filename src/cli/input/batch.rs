@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::report::{Error, Kind, Notes, Place, Remark};
+use super::report::{Error, Notes, Place, Remark};
 use super::rules::Rules;
 use super::text::Cursor;
 use crate::Code;
@@ -196,12 +196,9 @@ impl Batch {
     }
 
     /// Adds [`Batch::other_wheels`] to the first error, as a hint.
-    pub fn suggest_wheels(&mut self) {
-        let wheels = self.other_wheels();
-        if let Some(Kind::NotACode { other_wheels, .. }) =
-            self.bad.first_mut().map(|bad| &mut bad.error.kind)
-        {
-            *other_wheels = wheels;
+    pub(super) fn suggest_wheels(&mut self) {
+        if let Some(wheels) = self.other_wheels() {
+            self.bad[0].error.suggest_wheels(wheels);
         }
     }
 

@@ -1,15 +1,15 @@
 //! Whole problems: deadends, a target, and perhaps a start.
 
 use super::batch::{ErrorCount, Items, Span, Text};
-use super::columns::key_in_case;
+use super::columns::{Meaning, Picks, Rank, best};
 use super::detect::{self, CaseForm};
+use super::json::{KeyCache, Members};
 use super::problem::{Case, Outcome, Set};
 use super::reader::{Parser, Reader};
-use super::report::{Error, Kind, Notes, Remark};
+use super::report::{Error, Kind, Notes};
 use super::rules::Rules;
 use super::text::{Boundary, Cursor, Step, Stream, Unit};
 use super::whole;
-use crate::Code;
 
 /// The cases in one block of text.
 #[derive(Default)]
@@ -23,18 +23,21 @@ pub struct CaseBatch {
 /// The parser of cases in any form.
 pub struct CaseParser {
     form: CaseForm,
-    /// For the cases that have no start of their own.
-    start: Code,
+    keys: KeyCache<Meaning>,
 }
 
 /// Reads as far as it takes to tell the form of the cases.
 pub fn cases<'a>(
     mut stream: Stream<'a>,
-    start: Code,
     rules: Rules<'a>,
 ) -> Result<Reader<'a, CaseParser>, Error> {
     stream.set_no_comments(rules.no_comments);
     let form = stream.parse(Unit::HeldCase, detect::cases)?;
+    if !matches!(form, CaseForm::Json(_))
+        && let Some(name) = rules.start_column
+    {
+        return Err(stream.whole().error(Kind::NoSuchStartColumn, name));
+    }
     // Any case that is not an object is written back as one, with these keys.
     let mut keys = ["deadends", "start", "target"].into_iter();
     if !matches!(form, CaseForm::Json(_))
@@ -42,7 +45,7 @@ pub fn cases<'a>(
     {
         return Err(stream.whole().error(Kind::NameTaken, taken));
     }
-    Ok(Reader::new(stream, rules, CaseParser { form, start }, Notes::default()))
+    Ok(Reader::new(stream, rules, CaseParser { form, keys: KeyCache::default() }, Notes::default()))
 }
 
 impl Parser for CaseParser {
@@ -55,21 +58,14 @@ impl Parser for CaseParser {
         rules: &Rules<'_>,
         notes: &mut Notes,
     ) -> Step<()> {
-        let start = self.start;
         loop {
             let next = match &mut self.form {
-                CaseForm::Json(frames) => frames.next(cursor)?.map(|text| {
-                    let range = cursor.range_of(text);
-                    batch.objects.push(Span::new(range.clone()));
-                    let case = from_object(cursor.within(text), start, rules, notes);
-                    if case.is_err() {
-                        // The next error then has fewer lines to count.
-                        cursor.count_to(range.start);
-                    }
-                    case
-                }),
-                CaseForm::Statement(parser) => parser.next(cursor, start, rules, notes)?,
-                CaseForm::Console(parser) => parser.next(cursor, start, rules, notes)?,
+                CaseForm::Json(frames) => match frames.next(cursor)? {
+                    Some(text) => Some(batch.read_object(text, cursor, &mut self.keys, rules)?),
+                    None => None,
+                },
+                CaseForm::Statement(parser) => parser.next(cursor, rules, notes)?,
+                CaseForm::Console(parser) => parser.next(cursor, rules, notes)?,
                 CaseForm::Uva(parser) => parser.next(cursor, rules)?.map(Ok),
             };
             match next {
@@ -93,7 +89,7 @@ impl Parser for CaseParser {
     /// In the other forms, nothing shows where a case begins.
     fn fork(&self) -> Option<CaseParser> {
         let CaseForm::Json(frames) = &self.form else { return None };
-        Some(CaseParser { form: CaseForm::Json(frames.clone()), start: self.start })
+        Some(CaseParser { form: CaseForm::Json(frames.clone()), keys: self.keys.clone() })
     }
 
     fn is_in_same_state(&self, other: &CaseParser) -> bool {
@@ -101,34 +97,59 @@ impl Parser for CaseParser {
     }
 }
 
-fn from_object(cursor: Cursor<'_>, start: Code, rules: &Rules<'_>, notes: &mut Notes) -> Outcome {
-    let (case, has_unread_start) = whole::object(cursor, rules, |object, array| {
-        let value_of = |wanted| {
-            let key = key_in_case(object.keys(), wanted).map_err(|kind| object.error(kind))?;
-            object.require(key)
+fn from_object(cursor: Cursor<'_>, keys: &mut KeyCache<Meaning>, rules: &Rules<'_>) -> Outcome {
+    whole::object(cursor, rules, |object, array| {
+        let members = Members::of(object, keys, rules);
+        // The rules of a case ask for deadends, so its target is in the other role.
+        let pick = |rank, key: &str| {
+            best(&members.meanings, |_, meaning| Some(meaning.codes).filter(|&own| own == rank))
+                .and_then(|pick| {
+                    pick.filter(|&pick| members.value(pick) != b"null")
+                        .ok_or_else(|| Kind::NoKey(key.to_owned()))
+                })
+                .map_err(|kind| object.error(kind))
         };
-        let list = value_of("deadends")?;
+        let codes = pick(Rank::Wanted, "deadends")?;
+        let start = rules.pick_start(&members.meanings, |at| at != codes.position);
+        let picks = Picks { codes, sets: None, start: start.map_err(|kind| object.error(kind))? };
+        members.expect_no_watched_codes(picks, &object.cursor, rules)?;
+        if let Some(name) = rules.start_column.filter(|_| !rules.found(picks).start) {
+            return Err(object.cursor.here().error(Kind::NoSuchStartColumn, name));
+        }
+
+        let list = members.value(codes);
         let deadends = match array.take(object, list) {
             Some(codes) => codes,
             None => whole::list(object.cursor.within(list), rules)?,
         };
-        let own_start = object.get("start")?.map(|value| object.code(value, rules)).transpose()?;
+        let start = members.start(picks, &object.cursor, rules)?.unwrap_or(rules.start);
         object.expect_none_of(rules.appended)?;
-        let target = rules.code(object.code(value_of("target")?, rules)?);
-
-        // The key `start` must be exact, but one that is nearly that should not pass in silence.
-        let has_unread_start = own_start.is_none()
-            && object.keys().any(|key| key != "start" && rules.is_key_like_a_start(key.as_bytes()));
-        let start = own_start.map_or(start, |index| rules.code(index));
-        Ok((Case { set: Set { start, deadends }, target }, has_unread_start))
-    })?;
-    if has_unread_start {
-        notes.add(Remark::UnreadStart, || cursor.here());
-    }
-    Ok(case)
+        let target = object.code(members.value(pick(Rank::OtherRole, "target")?), rules)?;
+        Ok(Case { set: Set { start: rules.code(start), deadends }, target: rules.code(target) })
+    })
 }
 
 impl CaseBatch {
+    /// Reads the case in the `text` of an object, and keeps where that lies.
+    fn read_object(
+        &mut self,
+        text: &[u8],
+        cursor: &mut Cursor<'_>,
+        keys: &mut KeyCache<Meaning>,
+        rules: &Rules<'_>,
+    ) -> Result<Outcome, Error> {
+        let range = cursor.range_of(text);
+        let case = from_object(cursor.within(text), keys, rules);
+        match case {
+            Err(error) if error.is_about_layout() => return Err(error),
+            // The next error then has fewer lines to count.
+            Err(_) => _ = cursor.count_to(range.start),
+            Ok(_) => {}
+        }
+        self.objects.push(Span::new(range));
+        Ok(case)
+    }
+
     fn push(&mut self, case: Outcome) {
         if case.is_ok() || self.errors.add() {
             self.cases.push(case);

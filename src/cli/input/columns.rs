@@ -1,18 +1,26 @@
 //! Which column, key or label holds the codes, which names their set, and which gives its start.
+//!
+//! Each name gets a [`Meaning`] on its own, and for each of the three the best claim wins:
+//!
+//! ```text
+//! id    Set    code    Dead ends    start_code
+//!       set            codes        watched
+//! ```
 
 use bstr::ByteSlice;
 
-use super::report::{Error, Kind, Place, Remark};
-use super::rules::{Columns, Origin, Role, Rules};
+use super::report::{Error, Kind, Place, Watch};
+use super::rules::{Columns, Role, Rules};
 use super::text::is_quote;
 use crate::cli::shared::shorten;
 
 const COMMENT_MARKS: [char; 2] = ['#', '/'];
 
-/// What the name of a column, a key or a label says about its codes, from the best claim to the worst.
+/// The claim of a name to be that of the codes, from the best to the worst. The claims to be that of the
+/// sets or the start are only `Given` or `Wanted`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
-    /// It was given with `--column`, or for the sets with `--set-column`, after so many others.
+    /// It was given with a flag, after so many others.
     Given(usize),
     /// `deadends` where deadends are read, and `targets` where targets are.
     Wanted,
@@ -50,40 +58,68 @@ impl Rank {
     }
 }
 
+/// The known word that a name is, or begins with.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Noun {
+    Deadend,
+    Deadends,
+    Target,
+    Code,
+    Codes,
+    Set,
+    Name,
+    Start,
+    /// As `target_x`, which a merge of two data frames leaves.
+    LikeCodes,
+    /// As `StartPos` or `start_date`.
+    LikeStart,
+    Unknown,
+}
+
+impl Noun {
+    fn of(plain: &str) -> Noun {
+        match plain {
+            "deadend" => Noun::Deadend,
+            "deadends" => Noun::Deadends,
+            "target" | "targets" => Noun::Target,
+            "code" => Noun::Code,
+            "codes" => Noun::Codes,
+            "set" => Noun::Set,
+            "name" => Noun::Name,
+            "start" => Noun::Start,
+            _ if plain.starts_with("deadend") || plain.starts_with("target") => Noun::LikeCodes,
+            _ if plain.starts_with("start") => Noun::LikeStart,
+            _ => Noun::Unknown,
+        }
+    }
+}
+
+/// All that the name of one column or key says.
+#[derive(Clone, Copy)]
+pub(super) struct Meaning {
+    pub noun: Noun,
+    pub codes: Rank,
+    pub sets: Option<Rank>,
+    pub start: Option<Rank>,
+    /// A flag spells it in just this way, which settles a tie.
+    is_exact: bool,
+}
+
 /// A column or a key that has been picked.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Pick {
     pub position: usize,
     /// Why it was picked.
-    pub name: Rank,
+    pub rank: Rank,
 }
 
-/// The columns beside that of the codes.
-pub(super) struct Others {
+/// What the columns of a header, or the keys of an object, hold.
+#[derive(Clone, Copy)]
+pub(super) struct Picks {
+    pub codes: Pick,
     /// The one that names the sets, whether or not they are read.
     pub sets: Option<Pick>,
-    /// The position of the one that `--start-column` means.
-    pub start: Option<usize>,
-    /// What the user should know about those that are not read.
-    pub remarks: Vec<Remark>,
-}
-
-/// A key of a JSON object.
-#[derive(Clone, Copy)]
-pub(super) struct Key<'a> {
-    pub text: &'a str,
-    pub holds_array: bool,
-}
-
-/// What the keys of one object in a file of sets hold. No other object has a say in this.
-pub(super) struct SetKeys {
-    pub deadends: Pick,
-    pub name: Option<Pick>,
     pub start: Option<Pick>,
-    /// It is a set of its own, and not one of the rows that come to a set.
-    pub is_whole: bool,
-    /// What the user should know about this choice.
-    pub remarks: Vec<Remark>,
 }
 
 /// A name without its case and ornament: `"Dead ends":` is `deadends`.
@@ -104,21 +140,66 @@ fn plain_characters(name: &[u8]) -> impl Iterator<Item = char> {
     name.chars().filter(move |&mark| !is_ornament(mark)).flat_map(char::to_lowercase)
 }
 
+/// The meaning with the best `claim`, if any has one. The error is for a tie.
+#[inline]
+pub(super) fn best(
+    meanings: &[Meaning],
+    claim: impl Fn(usize, &Meaning) -> Option<Rank>,
+) -> Result<Option<Pick>, Kind> {
+    let mut best: Option<((Rank, bool), usize)> = None;
+    let mut is_tie = false;
+    for (position, meaning) in meanings.iter().enumerate() {
+        let Some(order) = claim(position, meaning).map(|rank| (rank, !meaning.is_exact)) else {
+            continue;
+        };
+        match best {
+            Some((best_order, _)) if best_order <= order => is_tie |= best_order == order,
+            _ => (best, is_tie) = (Some((order, position)), false),
+        }
+    }
+    match is_tie {
+        true => Err(Kind::TwoColumns),
+        false => Ok(best.map(|((rank, _), position)| Pick { position, rank })),
+    }
+}
+
+/// The one that holds the codes, if any does.
+#[inline]
+pub(super) fn pick_codes(meanings: &[Meaning]) -> Result<Option<Pick>, Kind> {
+    best(meanings, |_, meaning| {
+        Some(meaning.codes).filter(|rank| !matches!(rank, Rank::Unknown | Rank::Start))
+    })
+}
+
 impl Rules<'_> {
-    /// What a [`plain_name`] says.
-    pub(super) fn rank(&self, plain: &str) -> Rank {
-        if let Some(order) =
-            self.columns.iter().position(|given| self.column_name(given.as_bytes()) == plain)
-        {
-            return Rank::Given(order);
-        }
-        match (singular(plain), self.role) {
-            ("deadend", Role::Deadends) | ("target", Role::Targets) => Rank::Wanted,
-            ("deadend" | "target", _) => Rank::OtherRole,
-            ("code", _) => Rank::Codes,
-            ("start", _) => Rank::Start,
+    /// What the `name` of a column or key says. `--ignore-column` acts here, and nowhere else.
+    pub(super) fn meaning(&self, name: &[u8]) -> Meaning {
+        let plain = self.column_name(name);
+        let is_meant = |given: &str| self.column_name(given.as_bytes()) == plain;
+        let among = |given: &[String]| given.iter().position(|one| is_meant(one)).map(Rank::Given);
+
+        let noun = if among(self.ignored).is_some() { Noun::Unknown } else { Noun::of(&plain) };
+        let codes = match (noun, self.role) {
+            (Noun::Deadend | Noun::Deadends, Role::Deadends) => Rank::Wanted,
+            (Noun::Target, Role::Targets) => Rank::Wanted,
+            (Noun::Deadend | Noun::Deadends | Noun::Target, _) => Rank::OtherRole,
+            (Noun::Code | Noun::Codes, _) => Rank::Codes,
+            (Noun::Start, _) => Rank::Start,
             _ => Rank::Unknown,
+        };
+        let given_start = self.start_column.is_some_and(is_meant).then_some(Rank::Given(0));
+        let flags = self.columns.iter().chain(self.set_columns).map(String::as_str);
+        Meaning {
+            noun,
+            codes: among(self.columns).unwrap_or(codes),
+            sets: among(self.set_columns).or((noun == Noun::Set).then_some(Rank::Wanted)),
+            start: given_start.or((noun == Noun::Start).then_some(Rank::Wanted)),
+            is_exact: flags.chain(self.start_column).any(|given| given.as_bytes() == name),
         }
+    }
+
+    pub(super) fn meanings<'a>(&self, names: impl Iterator<Item = &'a [u8]>) -> Vec<Meaning> {
+        names.map(|name| self.meaning(name)).collect()
     }
 
     /// The [`plain_name`] of a column. Under `--no-comments`, `# id,target` has the column `id`.
@@ -130,75 +211,68 @@ impl Rules<'_> {
         }
     }
 
-    /// The one of `names` that holds the codes, if any does. The error is for a tie.
-    pub(super) fn pick<'a>(
+    /// Picks the sets and the start, beside the `codes`.
+    #[inline]
+    pub(super) fn pick_beside(&self, codes: Pick, meanings: &[Meaning]) -> Result<Picks, Kind> {
+        let sets = best(meanings, |at, meaning| meaning.sets.filter(|_| at != codes.position))?;
+        let is_free = |at| at != codes.position && sets.is_none_or(|sets| at != sets.position);
+        Ok(Picks { codes, sets, start: self.pick_start(meanings, is_free)? })
+    }
+
+    /// Picks the start, among the positions that are free.
+    #[inline]
+    pub(super) fn pick_start(
         &self,
-        names: impl Iterator<Item = &'a [u8]>,
+        meanings: &[Meaning],
+        is_free: impl Fn(usize) -> bool,
     ) -> Result<Option<Pick>, Kind> {
-        let mut picks: Vec<Pick> = names
-            .enumerate()
-            .map(|(position, name)| Pick { position, name: self.rank(&self.column_name(name)) })
-            .filter(|pick| !matches!(pick.name, Rank::Unknown | Rank::Start))
-            .collect();
-        picks.sort_by_key(|pick| pick.name);
-        match picks[..] {
-            [first, second, ..] if first.name == second.name => Err(Kind::TwoColumns),
-            _ => Ok(picks.first().copied()),
-        }
+        best(meanings, |at, meaning| meaning.start.filter(|_| self.reads_start && is_free(at)))
     }
 
-    /// What the other `names` of a header or of a first record hold, beside the column of the `codes`.
-    pub(super) fn pick_others(&self, names: &[&[u8]], codes: Pick) -> Result<Others, Kind> {
-        let plain: Vec<String> = names.iter().map(|name| self.column_name(name)).collect();
-        let sets = self.pick_sets(&plain)?.filter(|sets| sets.position != codes.position);
-        let given_start = self.start_column.map(|given| self.column_name(given.as_bytes()));
-        let start = only((0..plain.len()).filter(|&at| Some(&plain[at]) == given_start.as_ref()))?;
-
-        let read_sets = sets.filter(|_| self.reads_sets).map(|sets| sets.position);
-        let read = [read_sets, start].into_iter().flatten().collect::<Vec<_>>();
-        let remarks = self.remarks_on_unread(names, codes, &read, start.is_some());
-        Ok(Others { sets, start, remarks })
-    }
-
-    /// The notes on those `names` that are neither that of the `codes` nor at a position that is `read`.
-    fn remarks_on_unread(
+    /// The positions that are watched, each with the reason.
+    #[inline]
+    pub(super) fn watched(
         &self,
-        names: &[&[u8]],
-        codes: Pick,
-        read: &[usize],
-        has_start: bool,
-    ) -> Vec<Remark> {
-        let is_unread = |at: &usize| *at != codes.position && !read.contains(at);
-        let mut unread = (0..names.len()).filter(is_unread).map(|at| names[at]);
-        let mut remarks = Vec::new();
-        if !has_start && unread.clone().any(|name| self.is_like_a_start(name)) {
-            remarks.push(Remark::UnreadStart);
-        }
-        // A merge of two data frames leaves `target_x` and `target_y`.
-        let wanted = if self.role == Role::Targets { "target" } else { "deadend" };
-        if codes.name == Rank::Codes
-            && let Some(likelier) = unread.find(|name| self.column_name(name).starts_with(wanted))
-        {
-            remarks.push(Remark::LikelierColumn(shorten(likelier)));
-        }
-        remarks
+        picks: Picks,
+        meanings: &[Meaning],
+    ) -> impl Iterator<Item = (usize, Watch)> {
+        let Picks { codes, sets, start } = picks;
+        let read = [Some(codes), sets, start].map(|pick| pick.map(|pick| pick.position));
+        meanings.iter().enumerate().filter_map(move |(at, meaning)| {
+            let watch = self.watch(meaning.noun, codes.rank, start.is_some())?;
+            (!read.contains(&Some(at))).then_some((at, watch))
+        })
     }
 
-    /// The one of the plain `names` that names the sets: one of `--set-column`, or else `set`.
-    fn pick_sets(&self, names: &[String]) -> Result<Option<Pick>, Kind> {
-        let mut given =
-            self.set_columns.iter().map(|given| self.column_name(given.as_bytes())).enumerate();
-        let (wanted, name) = match given.find(|(_, given)| names.contains(given)) {
-            Some((order, given)) => (given, Rank::Given(order)),
-            None => ("set".to_owned(), Rank::Wanted),
-        };
-        let mut positions = (0..names.len()).filter(|&position| names[position] == wanted);
-        let first = positions.next();
-        // Sets of deadends go by the first such column, and programs may rely on that.
-        if self.reads_sets && self.role == Role::Targets && positions.next().is_some() {
-            return Err(Kind::TwoColumns);
+    /// Why a name that is not read suggests that it should be, beside `codes` of this rank.
+    #[inline]
+    pub(super) fn watch(&self, noun: Noun, codes: Rank, has_start: bool) -> Option<Watch> {
+        use Noun::{Deadend, Deadends, LikeCodes, LikeStart, Start, Target};
+        match (noun, self.role) {
+            (Start | LikeStart | Deadend | Deadends, Role::Targets) if self.gives_both => None,
+            (Target, Role::Deadends) if self.gives_both => None,
+            (Start | LikeStart, _) if has_start || self.start_column.is_some() => None,
+
+            (Start, Role::Targets) if self.found_elsewhere.start => Some(Watch::SecondStart),
+            (Start | Deadend | Deadends, Role::Targets) => Some(Watch::AmongTargets),
+            (LikeStart, Role::Targets) => Some(Watch::LikeStartAmongTargets),
+            (Start | LikeStart, Role::Deadends) => Some(Watch::Start),
+            (Deadend | Deadends | Target | LikeCodes, _) if codes == Rank::Codes => {
+                Some(Watch::BesideCode)
+            }
+            _ => None,
         }
-        Ok(first.map(|position| Pick { position, name }))
+    }
+
+    /// Which of the names that the user gave these are.
+    #[inline]
+    pub(super) fn found(&self, picks: Picks) -> Columns {
+        let is_the_start = |start: Pick| start.rank.is_given() || self.start_column.is_none();
+        Columns {
+            column: picks.codes.rank.is_given(),
+            set_column: picks.sets.is_some_and(|sets| sets.rank.is_given()),
+            start: picks.start.is_some_and(is_the_start),
+        }
     }
 
     /// Fails for a flag none of whose names has been `found`, in this text or elsewhere.
@@ -211,26 +285,6 @@ impl Rules<'_> {
         }
     }
 
-    /// Whether a column or key that is not read seems to hold a start. In a file of deadends or of sets,
-    /// where one is likely, `Start Position` is enough.
-    fn is_like_a_start(&self, name: &[u8]) -> bool {
-        let plain = self.column_name(name);
-        self.rank(&plain) == Rank::Start || self.may_have_starts() && plain.starts_with("start")
-    }
-
-    /// [`Rules::is_like_a_start`] for a key of JSON. Nearly every one fails the first, far quicker test.
-    #[inline(always)]
-    pub(super) fn is_key_like_a_start(&self, key: &[u8]) -> bool {
-        key.first_chunk::<5>().is_some_and(|word| word.eq_ignore_ascii_case(b"start"))
-            && (key.len() == 5 || self.may_have_starts())
-            && self.is_like_a_start(key)
-    }
-
-    /// Whether `--start-column` could apply to the text.
-    fn may_have_starts(&self) -> bool {
-        self.role == Role::Deadends && (self.reads_sets || self.origin == Origin::File)
-    }
-
     /// The error for columns or keys of which none is known to hold the codes.
     pub(super) fn no_column(&self) -> Kind {
         match self.columns {
@@ -238,139 +292,4 @@ impl Rules<'_> {
             given => Kind::ColumnNotAmong { given: shorten(given.join(" or ").as_bytes()) },
         }
     }
-}
-
-/// The keys of an object that is a case, a set, or a row of a set.
-impl Rules<'_> {
-    /// Picks among the `keys` of an object in a file of sets.
-    ///
-    /// ```text
-    /// {"name": "front", "deadends": ["0001", "0009"], "start": "0005"}      a whole set
-    /// {"set": "front", "deadend": "0001", "name": "who found it"}           a row
-    /// ```
-    pub(super) fn pick_in_set(&self, keys: &[Key<'_>], is_in_array: bool) -> Result<SetKeys, Kind> {
-        let names = &KeyIndex::new(keys);
-        let deadends = self.pick_deadends(names)?;
-        let is_array = keys[deadends.position].holds_array;
-        let beside = |pick: &Pick| pick.position != deadends.position;
-        let given_set = names.first_given(self.set_columns).filter(beside);
-        let set = given_set.or(names.first("set").map(Pick::wanted)).filter(beside);
-
-        // A key of `--column` may hold all of a set's deadends, or one of them. Where the object has a
-        // `set` and the value is no array, only its framing can tell, and programs rely on that.
-        let has_list_key = deadends.name.is_given() || names.plain[deadends.position] == "deadends";
-        let may_be_whole = has_list_key
-            && (!deadends.name.is_given() || is_array || !is_in_array || set.is_none());
-
-        let [exact_name, any_name] = [names.exact("name"), names.first("name")]
-            .map(|position| position.map(Pick::wanted).filter(beside));
-        let is_list = deadends.name.is_asked_for() || is_array && deadends.name.names_the_codes();
-        let name = given_set.or(exact_name.filter(|_| may_be_whole)).or(set);
-        let name = name.or(any_name.filter(|_| is_list));
-        let is_named_by_set = set.is_some() && set == name;
-
-        let given_start = self.start_column.map(|given| names.only(given)).transpose()?.flatten();
-        let start = given_start.map(|position| Pick { position, name: Rank::Given(0) });
-        let start = start.or(names.exact("start").filter(|_| may_be_whole).map(Pick::wanted));
-        let texts = Vec::from_iter(keys.iter().map(|key| key.text.as_bytes()));
-        let read = Vec::from_iter(name.iter().chain(&start).map(|pick| pick.position));
-        let mut remarks = self.remarks_on_unread(&texts, deadends, &read, start.is_some());
-        remarks.extend((deadends.name == Rank::OtherRole).then_some(Remark::OtherRole));
-
-        let is_whole = may_be_whole && (is_array || !is_named_by_set);
-        Ok(SetKeys { deadends, name, start, is_whole, remarks })
-    }
-
-    fn pick_deadends(&self, names: &KeyIndex<'_>) -> Result<Pick, Kind> {
-        for (order, given) in self.columns.iter().enumerate() {
-            if let Some(position) = names.only(given)? {
-                return Ok(Pick { position, name: Rank::Given(order) });
-            }
-        }
-        match names.exact("deadends").or(names.exact("deadend")) {
-            Some(position) => Ok(Pick::wanted(position)),
-            None => self.pick(names.keys.iter().map(|key| key.text.as_bytes()))?.ok_or_else(|| {
-                let wanted = self.columns.first().map_or("deadends", String::as_str);
-                Kind::NoKey(shorten(wanted.as_bytes()))
-            }),
-        }
-    }
-
-    /// Whether the `keys` are the names of sets, as in `{"front": ["0001"], "back": []}`. With a known
-    /// name among them, they are more likely the columns of a table.
-    pub(super) fn are_names_of_sets(&self, keys: &[Key<'_>]) -> bool {
-        let names = KeyIndex::new(keys);
-        let has_known_name = names.plain.iter().any(|plain| self.rank(plain) != Rank::Unknown)
-            || names.first_given(self.set_columns).is_some()
-            || ["set", "sets", "name", "names"]
-                .into_iter()
-                .chain(self.start_column)
-                .any(|known| names.first(known).is_some());
-        !has_known_name && keys.iter().all(|key| key.holds_array)
-    }
-}
-
-/// The one of the `keys` of a case that is `wanted`, or else that a header's rule would take for it.
-pub(super) fn key_in_case<'a>(
-    keys: impl Iterator<Item = &'a str> + Clone,
-    wanted: &'static str,
-) -> Result<&'a str, Kind> {
-    if keys.clone().any(|key| key == wanted) {
-        return Ok(wanted);
-    }
-    let like = keys.filter(|key| singular(&plain_name(key.as_bytes())) == singular(wanted));
-    only(like)?.ok_or_else(|| Kind::NoKey(wanted.to_owned()))
-}
-
-/// The keys of an object, to be found as a header's names are. A key that is spelled exactly wins.
-struct KeyIndex<'a> {
-    keys: &'a [Key<'a>],
-    plain: Vec<String>,
-}
-
-impl<'a> KeyIndex<'a> {
-    fn new(keys: &'a [Key<'a>]) -> KeyIndex<'a> {
-        KeyIndex { keys, plain: keys.iter().map(|key| plain_name(key.text.as_bytes())).collect() }
-    }
-
-    fn exact(&self, wanted: &str) -> Option<usize> {
-        self.keys.iter().position(|key| key.text == wanted)
-    }
-
-    fn like(&self, wanted: &str) -> impl Iterator<Item = usize> {
-        let wanted = plain_name(wanted.as_bytes());
-        (0..self.plain.len()).filter(move |&at| self.plain[at] == wanted)
-    }
-
-    fn first(&self, wanted: &str) -> Option<usize> {
-        self.exact(wanted).or_else(|| self.like(wanted).next())
-    }
-
-    /// Unlike [`KeyIndex::first`], it fails for a tie.
-    fn only(&self, wanted: &str) -> Result<Option<usize>, Kind> {
-        self.exact(wanted).map_or_else(|| only(self.like(wanted)), |exact| Ok(Some(exact)))
-    }
-
-    /// The key for the first of the `given` names that has one.
-    fn first_given(&self, given: &[String]) -> Option<Pick> {
-        given.iter().enumerate().find_map(|(order, name)| {
-            Some(Pick { position: self.first(name)?, name: Rank::Given(order) })
-        })
-    }
-}
-
-impl Pick {
-    fn wanted(position: usize) -> Pick {
-        Pick { position, name: Rank::Wanted }
-    }
-}
-
-fn singular(plain: &str) -> &str {
-    plain.strip_suffix('s').unwrap_or(plain)
-}
-
-/// The one match, if there is any. The error is for a tie.
-fn only<T>(mut matches: impl Iterator<Item = T>) -> Result<Option<T>, Kind> {
-    let first = matches.next();
-    if matches.next().is_some() { Err(Kind::TwoColumns) } else { Ok(first) }
 }

@@ -3,7 +3,7 @@
 use super::batch::{Batch, Items, RecordKind, Sink};
 use super::detect::{self, Form, ListParser};
 use super::reader::{Parser, Reader};
-use super::report::{Error, Kind, Notes};
+use super::report::{Error, Kind, Notes, Place};
 use super::rules::{Columns, Rules};
 use super::text::{Boundary, Cursor, Step, Stream, Unit};
 
@@ -56,6 +56,29 @@ impl<'a> List<'a> {
     /// Has the first error suggest another `--wheels`, if all the first words would fit that.
     pub fn suggest_wheels(&mut self) {
         self.reader.parser.suggests_wheels = true;
+    }
+
+    /// Whether it has a header or keys, even if it has no codes.
+    pub(super) fn has_names(&self) -> bool {
+        matches!(&self.reader.parser.form, ListParser::Embedded(parser) if parser.is_in_object())
+            || self.records != RecordKind::Codes
+    }
+
+    /// Whether the name of `--start-column` has come, in what has been read.
+    pub(super) fn has_found_start_column(&self) -> bool {
+        match &self.reader.parser.form {
+            ListParser::Records(parser) => parser.has_start,
+            ListParser::Embedded(parser) => parser.own_keys.has_start_key,
+            ListParser::Words(_) | ListParser::Rows(_) => self.found.start,
+        }
+    }
+
+    /// The start that a lone JSON object has given beside its list, in what has been read.
+    pub(super) fn start_of_object(&self) -> Option<(u32, Place)> {
+        match &self.reader.parser.form {
+            ListParser::Embedded(parser) => parser.own_keys.start.clone(),
+            _ => None,
+        }
     }
 
     /// Whether it would show that it is empty on purpose, as `[]` does.

@@ -16,6 +16,8 @@
 mod sets;
 
 mod cases;
+mod deadends;
+
 mod list;
 mod scout;
 
@@ -29,6 +31,8 @@ mod pasted;
 mod csv;
 mod json;
 mod words;
+
+mod syntax;
 
 mod batch;
 mod problem;
@@ -46,11 +50,13 @@ mod report;
 pub use self::batch::{Bad, Batch, Items, Record, RecordKind, Span, Text};
 pub use self::cases::{CaseBatch, cases};
 pub use self::csv::is_one_quoted_cell;
+pub use self::deadends::{BuiltLock, LockBuilder};
 pub use self::list::List;
 pub use self::problem::{Case, Set, add_deadends};
 pub use self::reader::{Parser, Reader};
 pub use self::report::{Error, Kind, Note, Place};
 pub use self::rules::{Columns, Origin, Role, Rules};
 pub use self::scout::{Block, Scout};
-pub use self::sets::{CellSyntax, NamedSet, Sets};
+pub use self::sets::{NamedSet, Sets};
+pub use self::syntax::CellSyntax;
 pub use self::text::Stream;

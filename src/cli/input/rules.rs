@@ -1,18 +1,14 @@
 //! What the user has said about a list, and what that makes of a word.
 
+use bstr::ByteSlice;
+
+pub use super::report::Role;
 use super::report::{Error, Kind, Place};
-use super::text::{Cursor, Syntax, Token, Word, digits};
+use super::text::{Cursor, Syntax, Token, Word, digits, is_quote};
 use crate::Code;
 
 /// The only fraction that a code may have: with more zeros, `1.000` may be a thousand.
 pub(super) const ZERO_FRACTION: &[u8] = b".0";
-
-/// What the codes of a list are for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    Deadends,
-    Targets,
-}
 
 /// Where a list comes from, which decides what may stand above its codes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,10 +28,16 @@ pub struct Rules<'a> {
     pub role: Role,
     pub origin: Origin,
     pub wheels: usize,
+    /// The index of the start that is in use, unless the text gives one.
+    pub start: u32,
     /// `--pad`: a code may have lost its leading zeros.
     pub pad: bool,
     /// `--no-comments`: `#` and `//` are text.
     pub no_comments: bool,
+    /// `--trust-quotes`: quotes that could be read in two ways are read as RFC 4180 has it.
+    pub trust_quotes: bool,
+    /// The names given with `--ignore-column`.
+    pub ignored: &'a [String],
     /// The names given with `--column`. A text uses the first of them that it has.
     pub columns: &'a [String],
     /// Each code comes with the name of its set.
@@ -44,8 +46,12 @@ pub struct Rules<'a> {
     pub set_columns: &'a [String],
     /// For which of those flags another text of this run has a name.
     pub found_elsewhere: Columns,
-    /// The name given with `--start-column`, for a file of deadends or of sets.
+    /// The text may give a start, as deadends, sets and cases may.
+    pub reads_start: bool,
+    /// The name given with `--start-column`, for such a text.
     pub start_column: Option<&'a str>,
+    /// The run reads both its deadends and its targets from this text.
+    pub gives_both: bool,
     /// The names that will be added to each record, if the records are to be written back.
     pub appended: &'a [String],
 }
@@ -56,18 +62,19 @@ pub struct Rules<'a> {
 pub struct Columns {
     pub column: bool,
     pub set_column: bool,
-    pub start_column: bool,
+    /// It has a column of starts, which is that of `--start-column` if the flag is given.
+    pub start: bool,
 }
 
 impl Columns {
-    pub const NONE: Columns = Columns { column: false, set_column: false, start_column: false };
-    pub const ALL: Columns = Columns { column: true, set_column: true, start_column: true };
+    pub const NONE: Columns = Columns { column: false, set_column: false, start: false };
+    pub const ALL: Columns = Columns { column: true, set_column: true, start: true };
 
     pub fn and(self, other: Columns) -> Columns {
         Columns {
             column: self.column && other.column,
             set_column: self.set_column && other.set_column,
-            start_column: self.start_column && other.start_column,
+            start: self.start && other.start,
         }
     }
 
@@ -75,7 +82,7 @@ impl Columns {
         Columns {
             column: self.column || other.column,
             set_column: self.set_column || other.set_column,
-            start_column: self.start_column || other.start_column,
+            start: self.start || other.start,
         }
     }
 }
@@ -85,22 +92,39 @@ pub(super) fn is_year(word: &[u8]) -> bool {
     matches!(word, [b'1', b'9', b'0'..=b'9', b'0'..=b'9'] | [b'2', b'0', b'0'..=b'9', b'0'..=b'9'])
 }
 
-impl Rules<'_> {
+impl<'a> Rules<'a> {
     /// For deadends or a code with nothing above them.
     pub fn bare(wheels: usize, pad: bool) -> Rules<'static> {
         Rules {
             role: Role::Deadends,
             origin: Origin::Argument,
             wheels,
+            start: 0,
             pad,
             no_comments: false,
+            trust_quotes: false,
+            ignored: &[],
             columns: &[],
             reads_sets: false,
             set_columns: &[],
             found_elsewhere: Columns::NONE,
+            reads_start: false,
             start_column: None,
+            gives_both: false,
             appended: &[],
         }
+    }
+
+    /// For a list that stands inside this text: in a cell, in a value or on a line.
+    pub(super) fn of_inner_list(&self) -> Rules<'a> {
+        let Rules { wheels, start, pad, no_comments, ignored, .. } = *self;
+        Rules { start, no_comments, ignored, ..Rules::bare(wheels, pad) }
+    }
+
+    /// Whether the text is the deadends of one lock.
+    #[inline]
+    pub(super) fn reads_one_lock(&self) -> bool {
+        self.reads_start && !self.reads_sets
     }
 
     /// The one code that the argument `name` holds.
@@ -154,6 +178,28 @@ impl Rules<'_> {
         Rules { pad: true, ..*self }.parse_value(text).is_some()
     }
 
+    /// Whether a cell or value has nothing but codes, or numbers that `--pad` would make codes.
+    #[inline]
+    pub(super) fn holds_codes(&self, cell: &[u8]) -> bool {
+        // Fast path: a word, a date or a time shows in its first few bytes.
+        let first_mark = cell.iter().find(|byte| !matches!(byte, b'0'..=b'9' | b' ' | b'"'));
+        let is_plain_data = |mark: &u8| mark.is_ascii_alphabetic() || b"-/:".contains(mark);
+        !cell.is_empty() && !first_mark.is_some_and(is_plain_data) && self.is_list_if_padded(cell)
+    }
+
+    fn is_list_if_padded(&self, cell: &[u8]) -> bool {
+        let is_gap =
+            |mark: char| mark.is_whitespace() || is_quote(mark) || ",;=\\[](){}".contains(mark);
+        let mut words = cell.fields_with(is_gap).peekable();
+        words.peek().is_some() && words.all(|word| self.is_code_if_padded(word))
+    }
+
+    /// The error for a row that gives its set another `start` than the `first`.
+    #[cold]
+    pub(super) fn second_start(&self, first: u32, start: u32, place: Place) -> Error {
+        place.error(Kind::SecondStart(self.code(first)), self.code(start).to_string())
+    }
+
     /// Whether a word among other text is long enough to be taken for a code. A number of one or two
     /// digits is more likely a count, a size or a footnote, unless the lock is that small.
     pub(super) fn is_long_enough(&self, text: &[u8]) -> bool {
@@ -177,7 +223,7 @@ impl Rules<'_> {
     }
 
     /// A cursor over a whole text, such as a cell, whose errors have no place.
-    pub(super) fn cursor_over<'a>(&self, text: &'a [u8]) -> Cursor<'a> {
+    pub(super) fn cursor_over<'t>(&self, text: &'t [u8]) -> Cursor<'t> {
         let mut cursor = Cursor::unplaced(text);
         cursor.context.no_comments = self.no_comments;
         cursor

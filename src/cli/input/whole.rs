@@ -2,13 +2,15 @@
 
 use bstr::ByteSlice;
 
-use super::batch::{Batch, Items, Sink};
+use super::batch::{Bad, Batch, Items, Sink};
 use super::detect;
 use super::json::Object;
-use super::report::{Error, Kind, Notes};
+use super::report::{Error, Kind, Notes, Place};
 use super::rules::Rules;
+use super::syntax::CellSyntax;
 use super::text::{Cursor, Stop};
 use super::words::{is_one_number, regular_array};
+use crate::cli::shared::is_blank;
 
 /// The codes of the list, in any form, that is all of `cursor`.
 pub fn list(cursor: Cursor<'_>, rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
@@ -24,7 +26,7 @@ pub fn list_with_notes(
     if let Some(codes) = regular_array(cursor.rest(), rules) {
         return Ok(codes);
     }
-    let rules = &Rules { no_comments: rules.no_comments, ..Rules::bare(rules.wheels, rules.pad) };
+    let rules = &rules.of_inner_list();
     let mut batch = Batch::keeping_errors(1);
     let outcome = detect::list(&mut cursor, rules).and_then(|mut form| {
         notes.merge(form.notes);
@@ -39,8 +41,43 @@ pub fn list_with_notes(
     }
 }
 
+/// The codes of a row of a set that has not one code, unless its cell is blank.
+pub fn deadends_of_row(
+    row: &Bad,
+    text: &[u8],
+    syntax: CellSyntax,
+    rules: &Rules<'_>,
+) -> Result<Option<Vec<u32>>, Error> {
+    let cell = row.cell.ok_or_else(|| row.error.clone())?.of(text);
+    let deadends = deadends_in_cell(cell, syntax, rules, || row.error.place.clone());
+    deadends.map_err(|error| match row.error.kind {
+        // It knows more of the cause.
+        Kind::Backslash(_) => row.error.clone(),
+        _ => error,
+    })
+}
+
+/// The codes in the JSON value that is all of the cursor: an array, one code, or a list in a string.
+pub fn deadends_in_value(value: Cursor<'_>, rules: &Rules<'_>) -> Result<Option<Vec<u32>>, Error> {
+    match value.rest() {
+        array @ [b'[', ..] if !is_blank(array) => list(value, rules).map(Some),
+        cell => deadends_in_cell(cell, CellSyntax::Json, rules, || value.here()),
+    }
+}
+
+fn deadends_in_cell(
+    written: &[u8],
+    syntax: CellSyntax,
+    rules: &Rules<'_>,
+    place: impl FnOnce() -> Place,
+) -> Result<Option<Vec<u32>>, Error> {
+    let content = syntax.content(written);
+    let codes = (!is_blank(&content)).then(|| list_in_cell(&content, rules));
+    codes.transpose().map_err(|error| Error { place: place(), ..error })
+}
+
 /// The codes of the list in a spreadsheet's cell, such as `0001, 0009`. Its errors have no place.
-pub fn list_in_cell(cell: &[u8], rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
+fn list_in_cell(cell: &[u8], rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
     if let Some(index) = rules.parse_value(cell) {
         return Ok(vec![index]);
     }
@@ -86,9 +123,9 @@ impl ReadArray {
 pub fn object<T>(
     cursor: Cursor<'_>,
     rules: &Rules<'_>,
-    read: impl Fn(&Object<'_>, &mut ReadArray) -> Result<T, Error>,
+    mut read: impl FnMut(&Object<'_>, &mut ReadArray) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    match with_regular_array(cursor.rest(), rules, &read) {
+    match with_regular_array(cursor.rest(), rules, &mut read) {
         Some(found) => Ok(found),
         None => read(&Object::parse(cursor)?, &mut ReadArray::default()),
     }

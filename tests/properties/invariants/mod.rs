@@ -48,8 +48,11 @@ pub fn table(bytes: &[u8]) -> bool {
 fn rules_for(text: &[u8]) -> Rules<'static> {
     let settings = crc32fast::hash(text);
     let pick = |shift: u32| (settings >> shift & 3) as usize;
+    let role = [Role::Deadends, Role::Targets][pick(0) % 2];
     Rules {
-        role: [Role::Deadends, Role::Targets][pick(0) % 2],
+        role,
+        reads_start: role == Role::Deadends,
+        trust_quotes: pick(16) == 0,
         origin: [Origin::File, Origin::File, Origin::Conversation, Origin::Argument][pick(2)],
         wheels: [4, 4, 1, 8][pick(4)],
         pad: pick(6) < 2,
@@ -85,9 +88,10 @@ pub fn rows(text: &[u8]) {
         ..rules_for(text)
     };
     assert_one_reading(text, rules);
-    let rules = Rules { role: Role::Deadends, appended: &[], start_column: Some("rest"), ..rules };
+    let rules = Rules { role: Role::Deadends, appended: &[], reads_start: true, ..rules };
+    let rules = Rules { start_column: Some("rest"), ..rules };
     assert_one_reading_of_sets(text, rules);
-    assert_one_reading_of_sets(text, Rules { reads_sets: false, ..rules });
+    assert_one_reading(text, Rules { reads_sets: false, ..rules });
 }
 
 /// A list reads the same however it is cut into reads, and on any threads. Read a byte at a time, it
@@ -133,7 +137,8 @@ impl Reading {
             for (_, cell) in cells.iter().enumerate().filter(|&(at, _)| batch.good_run(at).is_ok())
             {
                 let written = cell.of(bytes).trim_ascii().to_vec();
-                let line = text.place(cell.range().start).line.filter(|_| !written.is_empty());
+                let line =
+                    (!written.is_empty()).then(|| text.place(cell.range().start).line).flatten();
                 found.push((written, line));
             }
         }
@@ -168,13 +173,13 @@ pub fn read_list(text: impl Read + Send, rules: Rules<'_>) -> Reading {
 
 /// Cases and sets read the same however they are cut into reads, and cases on any threads.
 pub fn cases(text: &[u8]) {
-    let rules = Rules::bare(4, text.len() % 2 == 1);
+    let rules = Rules { reads_start: true, ..Rules::bare(4, text.len() % 2 == 1) };
     let cases = read_cases(text, rules);
     assert_eq!(read_cases(Cut::new(text, 10), rules), cases);
     assert_eq!(pipe_cases(text, rules, Plan::for_text(text)).content, cases);
     let errors = cases.0.into_iter().filter_map(Result::err);
     errors.for_each(|message| assert_fit_for_a_terminal(&message));
-    assert_one_reading_of_sets(text, rules);
+    assert_one_reading_of_sets(text, Rules { reads_sets: true, ..rules });
 }
 
 /// Each case or error, and last the error that ended the text, if one did; and the notes, sorted.
@@ -184,18 +189,19 @@ pub fn read_cases(text: impl Read + Send, rules: Rules<'_>) -> Cases {
     let mut notes = Vec::new();
     let mut outcomes = Vec::new();
     let mut batch = CaseBatch::default();
-    let start = rules.code(0);
-    let outcome = input::cases(Stream::new("cases", text), start, rules).and_then(|mut cases| {
-        loop {
-            let has_batch = cases.read(&mut batch);
-            notes.extend(cases.take_notes().iter().map(Note::to_string));
-            if !has_batch? {
-                return Ok(());
+    let outcome = input::cases(Stream::new("cases", text), Rules { reads_start: true, ..rules })
+        .and_then(|mut cases| {
+            loop {
+                let has_batch = cases.read(&mut batch);
+                notes.extend(cases.take_notes().iter().map(Note::to_string));
+                if !has_batch? {
+                    return Ok(());
+                }
+                outcomes.extend(
+                    batch.cases.drain(..).map(|case| case.map_err(|error| error.to_string())),
+                );
             }
-            outcomes
-                .extend(batch.cases.drain(..).map(|case| case.map_err(|error| error.to_string())));
-        }
-    });
+        });
     outcomes.extend(outcome.err().map(|error| Err(error.to_string())));
     notes.sort();
     (outcomes, notes)
@@ -217,7 +223,7 @@ fn assert_one_reading_of_sets(text: &[u8], rules: Rules<'_>) {
 
 /// Each set, and last any error; and the notes, unless there is an error.
 fn read_sets(stream: Stream<'_>, rules: Rules<'_>) -> (Vec<Result<NamedSet, String>>, Vec<Note>) {
-    let mut sets = match Sets::new(stream, rules.code(0), rules) {
+    let mut sets = match Sets::new(stream, rules) {
         Ok(sets) => sets,
         Err(error) => return (vec![Err(error.to_string())], Vec::new()),
     };

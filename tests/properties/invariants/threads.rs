@@ -57,7 +57,7 @@ pub fn pipe_list(text: &[u8], rules: Rules<'_>, plan: Plan) -> Delivered<Reading
 }
 
 pub fn pipe_cases(text: &[u8], rules: Rules<'_>, plan: Plan) -> Delivered<Cases> {
-    let reader = input::cases(plan.open("cases", text), rules.code(0), rules);
+    let reader = input::cases(plan.open("cases", text), Rules { reads_start: true, ..rules });
     let (mut delivered, ending) =
         pipe(reader, plan, |all: &mut Cases, batch: &CaseBatch, _, notes| {
             all.0.extend(

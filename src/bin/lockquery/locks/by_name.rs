@@ -23,7 +23,7 @@ pub struct NamedLocks<'a> {
     /// Under `--absent-as-empty`, what answers for every set that `sets` lacks.
     empty_set: Option<Arc<Choice<'static>>>,
     changes: &'a Changes,
-    /// The code of `--start`, which overrides each lock's own.
+    /// The code of `--start`, which asks a table about another start than its own.
     start: Option<Code>,
     wheels: usize,
     kept: Mutex<Kept>,
@@ -92,16 +92,12 @@ impl<'a> NamedLocks<'a> {
             ensure!(found == self.wheels, "its table has {found} wheels; use --wheels {found}");
             Ok(())
         };
-        let Some(mut lock) = lock else {
+        let Some(lock) = lock else {
             return Choice::for_own_lock(offer, self.start, self.changes, has_right_wheels);
         };
-        if let Some(start) = self.start {
-            lock.set_start(start)?;
-        }
         let mut choice = Choice::for_lock_if(self.changes.apply(lock)?, offer, has_right_wheels)?;
         // The folder may have been rebuilt since the sets were read.
         if choice.has_other_table()
-            && self.start.is_none()
             && self.changes.is_empty()
             && let Some((reason, file)) = choice.fallback.as_mut().zip(self.sets.as_ref())
         {

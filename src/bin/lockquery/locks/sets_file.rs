@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use foldhash::HashMap;
-use locktable::cli::input::{Columns, NamedSet, Sets};
+use locktable::cli::input::{Columns, NamedSet, Rules, Sets};
 use locktable::cli::shared::SetName;
 use locktable::cli::{console, files};
 use locktable::{Code, Lock};
@@ -22,27 +22,19 @@ pub struct SetsFile {
 impl SetsFile {
     pub fn read(path: &Path, args: &Args, start: Code) -> Result<SetsFile> {
         let start_column = args.start_column.as_deref();
-        let rules = args.lock.rules_of_sets(&args.set_column, start_column, start.wheels());
-        let mut reader = Sets::new(files::open_text(path)?, start, rules)?;
+        let rules = args.lock.rules_of_sets(&args.set_column, start_column, start);
+        let rules = Rules { gives_both: args.has_one_file_for_both(), ..rules };
+        let mut reader = Sets::new(files::open_text(path)?, rules)?;
         let mut file = SetsFile {
             name: files::input_name(path),
             sets: HashMap::default(),
             found: Columns::NONE,
         };
         file.sets.reserve(reader.size_hint().0);
-        let mut overridden = None;
-        let outcome = reader.try_for_each(|named| {
-            let named = named?;
-            if args.lock.start.is_some() && named.set.start != start {
-                overridden.get_or_insert_with(|| (named.place.clone(), named.set.start));
-            }
-            file.add(named)
-        });
+        let outcome = reader.try_for_each(|named| file.add(named?));
         reader.take_notes().iter().for_each(console::note);
         outcome?;
-        if let Some((place, own)) = overridden {
-            Args::note_overridden_start(place, own);
-        }
+        file.found.start = reader.has_starts();
         Ok(file)
     }
 

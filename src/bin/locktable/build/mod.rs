@@ -25,7 +25,7 @@ use self::rebuild::{EarlierTables, Tally};
 #[command(group(ArgGroup::new("destination").required(true)))]
 // The other commands may take these two from a table, and their help says so.
 #[command(mut_arg("wheels", |arg| arg.help("The number of wheels, 1 to 8 [default: 4]")))]
-#[command(mut_arg("start", |arg| arg.help("The code that moves are counted from [default: all zeros]")))]
+#[command(mut_arg("start", |arg| arg.help("The code that moves are counted from, unless a file gives it [default: all zeros]")))]
 #[command(after_help = "\
 Examples:
   locktable build deadends.txt -o lock.lkt
@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", conflicts_with_all = ["files", "deadends"])]
     set_column: Vec<String>,
 
-    /// Take the start of each set from this column or key
+    /// Take the start of each set from this column or key [default: start]
     #[arg(long, value_name = "NAME", conflicts_with = "deadends")]
     start_column: Option<String>,
 
@@ -169,7 +169,7 @@ fn orders_of_lists(args: &Args, start: Code) -> Orders<'_> {
             Deadends::Argument { flag, .. } => (None, flag.to_owned()),
         };
         Ok(Order {
-            lock: args.lock.read_lock(deadends, start)?,
+            lock: args.lock.read_set(deadends, start)?,
             name,
             place: Place { name: shown, line: None },
             steps: 1,
@@ -181,9 +181,8 @@ fn orders_of_lists(args: &Args, start: Code) -> Orders<'_> {
 fn orders_of_sets<'a>(args: &'a Args, start: Code, path: &Path) -> Result<Orders<'a>> {
     let stream = files::open_text(path)?;
     let file_len = stream.file_len();
-    let rules =
-        args.lock.rules_of_sets(&args.set_column, args.start_column.as_deref(), start.wheels());
-    let mut sets = Sets::new(stream, start, rules)?;
+    let rules = args.lock.rules_of_sets(&args.set_column, args.start_column.as_deref(), start);
+    let mut sets = Sets::new(stream, rules)?;
     // Progress goes by bytes, unless all the sets had to be read first.
     let total = match sets.consumed() {
         Some(_) => file_len,

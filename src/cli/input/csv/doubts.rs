@@ -1,20 +1,33 @@
-//! Rows whose quotes may have been meant in another way than they are read. They get a note.
+//! Rows whose quotes may have been meant in another way than they are read. They are errors, unless
+//! `--trust-quotes` is given.
 
 use super::RowLayout;
 use super::cells::CellReader;
 use super::quotes::{
     after_spaced_quote, cells_of_line, closing_quote, ends_a_cell, is_one_quoted_cell,
 };
-use crate::cli::input::batch::Sink;
-use crate::cli::input::report::{Quotes, Remark};
+use crate::cli::input::report::{Error, Kind, Quotes};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::Cursor;
+use crate::cli::shared::is_blank;
 
 const DITTO: &[u8] = b"\"";
 
-/// Whether the one note on quotes is still to be given.
-pub fn are_wanted(sink: &Sink<'_>) -> bool {
-    !sink.notes.has(&Remark::DoubtfulQuotes(Quotes::JoinRows))
+/// The doubt about a `row` taken alone, which has these `cells` in the `text`.
+pub fn in_row(
+    row: &[u8],
+    cells: &CellReader,
+    text: &[u8],
+    columns: RowLayout,
+    rules: &Rules<'_>,
+) -> Option<Quotes> {
+    if may_be_several_rows(row, columns, rules) {
+        Some(Quotes::JoinRows)
+    } else if may_be_shifted(cells, text, columns, rules) {
+        Some(Quotes::SplitCell)
+    } else {
+        may_join_cells(cells, text).then_some(Quotes::JoinCells)
+    }
 }
 
 /// Whether a row spans lines, of which each would be a row on its own:
@@ -49,14 +62,17 @@ pub fn hides_rows(row: &[u8], columns: RowLayout, rules: &Rules<'_>) -> bool {
     let Some(first_end) = memchr::memchr2(b'\n', b'\r', row) else {
         return false;
     };
-    // An ordinary cell may well end in a short line with a code, but not in a whole row.
-    let is_whole = |line| {
-        let cells = || cells_of_line(line, columns.delimiter);
-        cells().count() >= columns.width || cells().any(|cell| cell == DITTO)
-    };
     let mut later = lines(&row[first_end..]);
-    later.clone().next_back().is_some_and(is_whole)
-        && later.all(|line| is_row(line, columns, rules))
+    let Some(last) = later.next_back().filter(|last| is_row(last, columns, rules)) else {
+        return false;
+    };
+    let cells = |line| cells_of_line(line, columns.delimiter);
+    let is_skipped = |line| cells(line).all(<[u8]>::is_empty) || line.starts_with(b"#");
+    // An ordinary cell may well end in a short line with a code, but not in a whole row. A ditto mark
+    // there is sign enough, whatever lies between.
+    cells(last).any(|cell| cell == DITTO)
+        || cells(last).count() >= columns.width
+            && later.all(|line| is_row(line, columns, rules) || is_skipped(line))
 }
 
 fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
@@ -66,9 +82,15 @@ fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
 /// Whether a line has a code in the right column, and nothing beyond the last.
 fn is_row(line: &[u8], columns: RowLayout, rules: &Rules<'_>) -> bool {
     let mut cells = cells_of_line(line, columns.delimiter);
+    let has_ditto = || cells_of_line(line, columns.delimiter).any(|cell| cell == DITTO);
+    // The row of a set may have a list of deadends, or none.
+    let is_of_a_set = |cell: &[u8]| {
+        rules.reads_start && (is_blank(cell) || rules.holds_codes(cell)) && has_ditto()
+    };
     // A cell with a lone quote is the end of a quoted text, as in `see 7,0001"`.
     let is_code = |cell: &[u8]| {
-        memchr::memchr_iter(b'"', cell).count().is_multiple_of(2) && rules.holds_one_code(cell)
+        memchr::memchr_iter(b'"', cell).count().is_multiple_of(2)
+            && (rules.holds_one_code(cell) || is_of_a_set(cell))
     };
     cells.nth(columns.code).is_some_and(is_code)
         && cells.skip(columns.width - columns.code - 1).all(<[u8]>::is_empty)
@@ -79,12 +101,7 @@ fn is_row(line: &[u8], columns: RowLayout, rules: &Rules<'_>) -> bool {
 /// ```text
 /// 1, ", 0001", 0202,
 /// ```
-pub fn may_be_shifted(
-    row: &CellReader,
-    text: &[u8],
-    columns: RowLayout,
-    rules: &Rules<'_>,
-) -> bool {
+fn may_be_shifted(row: &CellReader, text: &[u8], columns: RowLayout, rules: &Rules<'_>) -> bool {
     let cells = || row.all_written().map(|cell| text[cell].trim_ascii());
     let Some(ditto) = cells().take(columns.code).position(|cell| cell == DITTO) else {
         return false;
@@ -102,26 +119,30 @@ pub fn may_be_shifted(
 /// ```text
 /// ", 1839, "was 0300, 0001"
 /// ```
-pub fn may_join_cells(row: &CellReader, text: &[u8]) -> bool {
+fn may_join_cells(row: &CellReader, text: &[u8]) -> bool {
     let mut cells = row.all_written().map(|cell| text[cell].trim_ascii());
     cells.any(|cell| {
         cell.starts_with(DITTO) && cell.contains(&row.delimiter) && !is_one_quoted_cell(cell)
     })
 }
 
-/// Watches for a quote that is text, as its line doesn't close it, but that a later row closes:
+/// Watches for a quote that is text, as its line doesn't close it, but that a later row closes. That is
+/// a doubt unless both rows have all their cells:
 ///
 /// ```text
 /// 1, 0202, "see
-/// 2, 0001, x"
+/// 2, 0001"
 /// ```
 ///
 /// It doesn't look ahead, since a script may be waiting for the answer to the first row.
 #[derive(Clone, Copy, PartialEq)]
 pub enum QuoteWatch {
     Idle,
-    /// A quote has been open from this line on.
-    Since(Option<u64>),
+    /// A quote has been open since this line, whose row may lack cells.
+    Open {
+        line: Option<u64>,
+        is_short: bool,
+    },
 }
 
 impl QuoteWatch {
@@ -135,34 +156,33 @@ impl QuoteWatch {
         next_quote.map_or(*cursor, |len| cursor.limited_to(len))
     }
 
-    /// Gives the note if the `row` closes the open quote.
+    /// The error for the open quote, if the `row` closes it and they may be one row.
     pub fn look_for_close(
         &mut self,
         row: &[u8],
-        delimiter: u8,
+        columns: RowLayout,
         cursor: &Cursor<'_>,
-        sink: &mut Sink<'_>,
-    ) {
-        if let QuoteWatch::Since(line) = *self
-            && let Some(close) = closing_quote(row)
-        {
-            *self = QuoteWatch::Idle;
-            if ends_a_cell(&row[close + 1..], delimiter) {
-                let remark = Remark::DoubtfulQuotes(Quotes::SplitRow);
-                sink.notes.add(remark, || cursor.place_on(line));
-            }
-        }
+    ) -> Option<Error> {
+        let QuoteWatch::Open { line, is_short } = *self else {
+            return None;
+        };
+        let close = closing_quote(row)?;
+        *self = QuoteWatch::Idle;
+        let lacks_cells = is_short || cells_of_line(row, columns.delimiter).count() < columns.width;
+        (lacks_cells && ends_a_cell(&row[close + 1..], columns.delimiter))
+            .then(|| cursor.place_on(line).error(Kind::DoubtfulQuotes(Quotes::SplitRow), ""))
     }
 
-    /// Takes a good `row`, which stands at the cursor and has these `cells`.
+    /// Takes a `row`, which stands at the cursor and has these `cells`, and gives any doubt within it.
     pub fn look_for_open(
         &mut self,
         row: &[u8],
         cells: &CellReader,
+        columns: RowLayout,
         cursor: &mut Cursor<'_>,
-        sink: &mut Sink<'_>,
-    ) {
+    ) -> Option<Quotes> {
         let row_end = cursor.range_of(row).end;
+        let is_short = cells.iter().len() < columns.width;
         // Of two ditto marks in a row, the second could only close the first.
         let mut closed_to = 0;
         for cell in cells.all_written() {
@@ -170,7 +190,7 @@ impl QuoteWatch {
             if cell.start < closed_to
                 && cursor.bytes.get(closed_to..cell.end).is_some_and(|rest| rest.contains(&b'"'))
             {
-                return sink.note(Remark::DoubtfulQuotes(Quotes::SplitCell), cursor);
+                return Some(Quotes::SplitCell);
             }
             let rest = &cursor.bytes[cell.start..row_end];
             if cell.start >= closed_to
@@ -181,9 +201,13 @@ impl QuoteWatch {
                         closed_to = cursor.range_of(inside).start + close + 1;
                     }
                     Some(_) => {}
-                    None => *self = QuoteWatch::Since(cursor.count_to(cursor.at)),
+                    // A lone quote is a ditto mark, unless the row breaks off with it.
+                    None if ends_a_cell(inside, cells.delimiter)
+                        && !(is_short && cell.end == row_end) => {}
+                    None => *self = QuoteWatch::Open { line: cursor.count_to(cursor.at), is_short },
                 }
             }
         }
+        None
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! `plain_rows` is the fast path, which takes rows for as long as nothing about them is unusual.
 //! The row that stops it goes through the real parser in `cells`, and then it is tried again.
-//! `quotes` has the rule for a quote after spaces, `doubts` the notes on quotes, and `repeated` the rule
-//! for a header that comes again.
+//! `quotes` has the rule for a quote after spaces, `doubts` those for quotes with two readings, and
+//! `repeated` the one for a header that comes again.
 
 mod affixes;
 mod cells;
@@ -14,6 +14,8 @@ mod real_quotes;
 mod repeated;
 mod segment;
 mod separators;
+
+use std::sync::Arc;
 
 use bstr::ByteSlice;
 
@@ -26,8 +28,8 @@ pub use self::repeated::HeaderNames;
 use self::repeated::Repeat;
 use super::batch::{Record, Sink, Span};
 use super::limits::MAX_RECORD;
-use super::report::{Error, Kind, Quotes, Remark};
-use super::rules::Rules;
+use super::report::{Error, Kind, Remark, Watch};
+use super::rules::{Role, Rules};
 use super::skipped::SkippedRows;
 use super::text::{Cursor, Step, Stop, is_code_like, is_error_value};
 
@@ -41,13 +43,22 @@ pub struct RowLayout {
     pub code: usize,
     /// The position of the one that names each row's set, if those are read.
     pub set: Option<usize>,
-    /// The position of the one that `--start-column` names.
+    /// The position of the one with the starts, if those are read.
     pub start: Option<usize>,
+}
+
+/// A column that is not read, and must hold no codes.
+#[derive(Clone, PartialEq)]
+pub struct WatchedColumn {
+    pub position: usize,
+    pub name: Vec<u8>,
+    pub watch: Watch,
 }
 
 pub struct RowParser {
     columns: RowLayout,
     header: HeaderNames,
+    watched: Arc<[WatchedColumn]>,
     skipped: SkippedRows,
     quotes: QuoteWatch,
     is_in_long_comment: bool,
@@ -67,24 +78,31 @@ struct Row {
 enum Content {
     /// Its cells are in the `CellReader`.
     Cells,
-    /// It begins like a comment, and yet it has a code in the right column.
+    /// It begins with `#`, and has something like a code in the right column or a cell that spans lines.
     CommentOrCells,
     /// It is the header again.
     Header,
-    /// It is empty, or a comment.
+    /// Its cells hold nothing, or only quotes.
+    EmptyCells,
+    /// It is an empty line, or a comment.
     Nothing,
-    /// A comment with something like a code in the right column, as in `#2,009`, or with a
-    /// cell that spans lines.
-    DoubtfulComment,
+    /// A comment with something like a code in the right column, as in `# 2,0009`.
+    CommentWithCode,
     /// A comment that is longer than any row. `Row::end` is only as far as it has been seen.
     LongComment,
 }
 
 impl RowParser {
-    pub fn new(columns: RowLayout, header: HeaderNames, rules: &Rules<'_>) -> RowParser {
+    pub fn new(
+        columns: RowLayout,
+        header: HeaderNames,
+        watched: &[WatchedColumn],
+        rules: &Rules<'_>,
+    ) -> RowParser {
         RowParser {
             columns,
             header,
+            watched: watched.into(),
             skipped: SkippedRows::new(rules),
             quotes: QuoteWatch::Idle,
             is_in_long_comment: false,
@@ -105,7 +123,8 @@ impl RowParser {
             let skips_empty_lines =
                 sink.notes.has(&Remark::SkippedRow) && !self.quotes.is_watching();
             let unwatched = self.quotes.unwatched(cursor);
-            let plain_end = self.plain.read(&unwatched, self.columns, skips_empty_lines, sink);
+            let plain_end =
+                self.plain.read(&unwatched, self.columns, &self.watched, skips_empty_lines, sink);
             if plain_end > cursor.at {
                 cursor.at = plain_end;
                 self.skipped.pass_row(cursor, sink);
@@ -118,18 +137,9 @@ impl RowParser {
             }
             let row = self.look_at_row(first_cell, sink.rules)?;
             let text = &cursor.bytes[first_cell.at..row.end];
-            let mut is_good = false;
             match row.content {
                 Content::Cells | Content::CommentOrCells => {
-                    let code = self
-                        .code(&row, cursor, sink.rules)
-                        .map_err(|error| blame_backslash(error, text));
-                    if let (&Ok(index), Some(cell)) = (&code, self.cells.written(self.columns.code))
-                    {
-                        self.plain.learn(&cursor.bytes[cell], index);
-                        is_good = true;
-                    }
-                    self.add(code, &row, cursor, sink);
+                    self.take_row(&row, text, cursor, sink)?;
                     self.skipped.pass_row(cursor, sink);
                 }
                 Content::Header => {
@@ -137,18 +147,18 @@ impl RowParser {
                     // Empty rows above it are at the end of a file.
                     self.skipped = SkippedRows::new(sink.rules);
                 }
-                Content::DoubtfulComment => sink.note(Remark::SkippedRow, cursor),
-                Content::Nothing | Content::LongComment => self.skipped.skip(cursor, sink),
-            }
-            if is_good && doubts::are_wanted(sink) {
-                self.check_quotes(text, cursor, sink);
-            } else {
-                // Any other row has a message of its own, but for an empty one at the very end.
-                if row.content == Content::Nothing {
-                    self.quotes.look_for_close(text, self.columns.delimiter, cursor, sink);
+                Content::CommentWithCode => sink.note(Remark::SkippedRow, cursor),
+                Content::EmptyCells | Content::Nothing | Content::LongComment => {
+                    self.skipped.skip(cursor, sink)
                 }
-                self.quotes = QuoteWatch::Idle;
             }
+            // A row that is skipped has no answer to spoil, so a doubt about it ends the reading.
+            let doubt = match row.content {
+                Content::Cells | Content::CommentOrCells => None,
+                Content::EmptyCells => self.doubt_about_quotes(text, cursor, sink.rules),
+                _ => self.quotes.look_for_close(text, self.columns, cursor),
+            };
+            doubt.map_or(Ok(()), Err)?;
             cursor.at = row.end;
             match row.content {
                 Content::LongComment => self.is_in_long_comment = true,
@@ -172,7 +182,7 @@ impl RowParser {
         }
         let end = self.parse(cursor)?;
         let content = if self.cells.used() == 0 {
-            Content::Nothing
+            Content::EmptyCells
         } else if self.is_header(cursor, end, rules)? {
             Content::Header
         } else {
@@ -212,8 +222,10 @@ impl RowParser {
             self.cells.iter().next().is_some_and(|first| self.header.has(first, rules));
         let content = match self.code_cell() {
             _ if begins_with_a_name && self.is_header(cursor, end, rules)? => Content::Header,
-            cell if !is_certain && rules.is_code(cell) => Content::CommentOrCells,
-            cell if is_code_like(cell) || end > line_end => Content::DoubtfulComment,
+            cell if !is_certain && (is_code_like(cell) || end > line_end) => {
+                Content::CommentOrCells
+            }
+            cell if is_code_like(cell) => Content::CommentWithCode,
             _ => Content::Nothing,
         };
         Ok(Row { end, content })
@@ -236,31 +248,98 @@ impl RowParser {
         Ok(end)
     }
 
-    /// Gives the note on quotes if the `row` at the cursor calls for it.
-    fn check_quotes(&mut self, row: &[u8], cursor: &mut Cursor<'_>, sink: &mut Sink<'_>) {
-        if !row.contains(&b'"') {
-            return;
+    /// Adds the `row` at the cursor, which has this `text`. It fails for codes in a watched column.
+    fn take_row(
+        &mut self,
+        row: &Row,
+        text: &[u8],
+        cursor: &mut Cursor<'_>,
+        sink: &mut Sink<'_>,
+    ) -> Result<(), Error> {
+        let rules = sink.rules;
+        let fault = self.fault(row, text, cursor, rules);
+        let is_sound = fault.is_none();
+        if is_sound {
+            self.expect_no_watched_codes(cursor, rules)?;
         }
-        self.quotes.look_for_close(row, self.columns.delimiter, cursor, sink);
-        self.quotes.look_for_open(row, &self.cells, cursor, sink);
-        if doubts::may_be_several_rows(row, self.columns, sink.rules) {
-            sink.note(Remark::DoubtfulQuotes(Quotes::JoinRows), cursor);
-        } else if doubts::may_be_shifted(&self.cells, cursor.bytes, self.columns, sink.rules) {
-            sink.note(Remark::DoubtfulQuotes(Quotes::SplitCell), cursor);
-        } else if doubts::may_join_cells(&self.cells, cursor.bytes) {
-            sink.note(Remark::DoubtfulQuotes(Quotes::JoinCells), cursor);
+        let code = fault.map_or_else(|| self.code(cursor, rules), Err);
+        if let (&Ok(index), Some(cell)) = (&code, self.cells.written(self.columns.code)) {
+            self.plain.learn(&cursor.bytes[cell], index);
         }
+        self.add(code.map_err(|error| blame_backslash(error, text)), is_sound, row, cursor, sink);
+        Ok(())
     }
 
-    /// Adds the code or the error of the row at the cursor, and its record.
-    fn add(&self, code: Result<u32, Error>, row: &Row, cursor: &Cursor<'_>, sink: &mut Sink<'_>) {
+    /// What is wrong with the `row` at the cursor, whatever the cell of its code holds.
+    fn fault(
+        &mut self,
+        row: &Row,
+        text: &[u8],
+        cursor: &mut Cursor<'_>,
+        rules: &Rules<'_>,
+    ) -> Option<Error> {
+        let doubt = self.doubt_about_quotes(text, cursor, rules);
+        let lacks_code = self.cells.written(self.columns.code).is_none();
+        let (kind, about) = match text {
+            _ if row.content == Content::CommentOrCells => (Kind::CommentOrRow, &[][..]),
+            _ if self.cells.used() > self.columns.width => (Kind::LongRow, &[][..]),
+            _ if doubt.is_some() => return doubt,
+            // Joined files have such lines, which would pass for empty sets.
+            _ if rules.reads_sets && rules.role == Role::Deadends => {
+                let is_no_row = lacks_code || matches!(text, [b's', b'e', b'p', b'=', _]);
+                is_no_row.then_some((Kind::NoRowOfSet, text))?
+            }
+            _ => lacks_code.then_some((Kind::EmptyCell(self.columns.code + 1), &[][..]))?,
+        };
+        Some(cursor.count_to_here().error(kind, about))
+    }
+
+    /// The error for a `row` at the cursor whose quotes have two readings.
+    fn doubt_about_quotes(
+        &mut self,
+        row: &[u8],
+        cursor: &mut Cursor<'_>,
+        rules: &Rules<'_>,
+    ) -> Option<Error> {
+        if rules.trust_quotes || !row.contains(&b'"') {
+            return None;
+        }
+        let RowParser { quotes, cells, columns, .. } = self;
+        if let Some(error) = quotes.look_for_close(row, *columns, cursor) {
+            return Some(error);
+        }
+        let doubt = quotes.look_for_open(row, cells, *columns, cursor);
+        let doubt = doubt.or_else(|| doubts::in_row(row, cells, cursor.bytes, *columns, rules))?;
+        Some(cursor.count_to_here().error(Kind::DoubtfulQuotes(doubt), ""))
+    }
+
+    fn expect_no_watched_codes(&self, row: &Cursor<'_>, rules: &Rules<'_>) -> Result<(), Error> {
+        for WatchedColumn { position, name, watch } in self.watched.iter() {
+            let cell = self.cells.iter().nth(*position).unwrap_or_default();
+            if rules.holds_codes(cell) {
+                return Err(row.here().error(Kind::watched(name, *watch), cell));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the code or the error of the row at the cursor, and its record. It `is_sound` if nothing but
+    /// its code could be wrong.
+    fn add(
+        &self,
+        code: Result<u32, Error>,
+        is_sound: bool,
+        row: &Row,
+        cursor: &Cursor<'_>,
+        sink: &mut Sink<'_>,
+    ) {
         let width = self.columns.width;
         let last_cell_end = self.cells.written(width - 1).map_or(row.end, |last| last.end);
         let cell = |column| Span::new(self.cells.written(column).unwrap_or(row.end..row.end));
         if let Some(bad) = sink.batch.push(code) {
             if self.cells.used() > width {
                 bad.surplus = Span::new(last_cell_end..row.end);
-            } else if row.content == Content::Cells {
+            } else if is_sound {
                 bad.cell = Some(cell(self.columns.code));
             }
         }
@@ -274,14 +353,11 @@ impl RowParser {
         sink.batch.starts.extend(self.columns.start.map(cell));
     }
 
-    fn code(&self, row: &Row, cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Result<u32, Error> {
-        let kind = match self.code_cell() {
-            _ if row.content == Content::CommentOrCells => Kind::CommentOrRow,
-            _ if self.cells.used() > self.columns.width => Kind::LongRow,
-            [] => Kind::EmptyCell(self.columns.code + 1),
-            cell => return rules.only_code(cell, || cursor.count_to_here()),
-        };
-        Err(cursor.count_to_here().error(kind, ""))
+    fn code(&self, cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Result<u32, Error> {
+        match self.code_cell() {
+            [] => Err(cursor.count_to_here().error(Kind::EmptyCell(self.columns.code + 1), "")),
+            cell => rules.only_code(cell, || cursor.count_to_here()),
+        }
     }
 
     fn code_cell(&self) -> &[u8] {
@@ -301,16 +377,26 @@ fn blame_backslash(error: Error, row: &[u8]) -> Error {
 impl Clone for RowParser {
     fn clone(&self) -> RowParser {
         let cells = CellReader::new(self.columns.delimiter);
-        RowParser { header: self.header.clone(), cells, plain: PlainRows::default(), ..*self }
+        let (header, watched) = (self.header.clone(), self.watched.clone());
+        RowParser { header, watched, cells, plain: PlainRows::default(), ..*self }
     }
 }
 
 impl PartialEq for RowParser {
     fn eq(&self, other: &RowParser) -> bool {
-        let RowParser { columns, header, skipped, quotes, is_in_long_comment, cells: _, plain: _ } =
-            self;
+        let RowParser {
+            columns,
+            header,
+            watched,
+            skipped,
+            quotes,
+            is_in_long_comment,
+            cells: _,
+            plain: _,
+        } = self;
         *columns == other.columns
             && *header == other.header
+            && *watched == other.watched
             && *skipped == other.skipped
             && *quotes == other.quotes
             && *is_in_long_comment == other.is_in_long_comment

@@ -13,7 +13,7 @@ use super::affixes::Affixes;
 use super::real_quotes::RealQuotes;
 use super::segment::Segment;
 use super::separators::{self, CHUNK};
-use super::{RowLayout, doubts};
+use super::{RowLayout, WatchedColumn, doubts};
 use crate::cli::input::batch::{Record, Sink, Span};
 use crate::cli::input::text::Cursor;
 use crate::cli::input::text::digits::{EIGHT, checked_number, load};
@@ -50,6 +50,7 @@ impl PlainRows {
         &mut self,
         cursor: &Cursor<'_>,
         columns: RowLayout,
+        watched: &[WatchedColumn],
         skips_empty_lines: bool,
         sink: &mut Sink<'_>,
     ) -> usize {
@@ -64,7 +65,7 @@ impl PlainRows {
             let end = text.len().saturating_sub(MARGIN).clamp(start, start + len);
             let real_quotes = self
                 .has_odd_quotes
-                .then(|| RealQuotes::new(start, columns.delimiter, doubts::are_wanted(sink)));
+                .then(|| RealQuotes::new(start, columns.delimiter, !sink.rules.trust_quotes));
             let found = separators::find(
                 &text[..end],
                 start,
@@ -84,7 +85,8 @@ impl PlainRows {
                 self.rows.resize(found.lines, Record::new(0..0));
             }
             let rows = &mut self.rows[..found.lines];
-            let adder = Adder { segment, affixes: self.affixes, hides_lines: found.hides_lines };
+            let adder =
+                Adder { segment, watched, affixes: self.affixes, hides_lines: found.hides_lines };
 
             let (count, has_taken_all) = if segment.find_even_rows(rows) {
                 let count = adder.add(rows, |column| segment.even_cells(rows, column), sink);
@@ -125,6 +127,7 @@ impl PlainRows {
 #[derive(Clone, Copy)]
 struct Adder<'a> {
     segment: Segment<'a>,
+    watched: &'a [WatchedColumn],
     affixes: Option<Affixes>,
     /// A row may span lines.
     hides_lines: bool,
@@ -141,10 +144,14 @@ impl Adder<'_> {
     ) -> usize {
         let Segment { text, columns, .. } = self.segment;
         let mut count = rows.len();
-        if self.hides_lines && doubts::are_wanted(sink) {
-            let needs_a_note =
+        if self.hides_lines && !sink.rules.trust_quotes {
+            let is_in_doubt =
                 |row: &Record| doubts::may_be_several_rows(row.span.of(text), columns, sink.rules);
-            count = rows.iter().position(needs_a_note).unwrap_or(count);
+            count = rows.iter().position(is_in_doubt).unwrap_or(count);
+        }
+        for column in self.watched {
+            let mut cells = cells_in(column.position).take(count);
+            count = cells.position(|cell| sink.rules.holds_codes(&text[cell])).unwrap_or(count);
         }
 
         // Writing to a slice is quicker than pushing. What it doesn't get is taken back.
@@ -241,7 +248,7 @@ mod tests {
             let sink = &mut Sink { rules, batch: &mut batch, notes: &mut Notes::default() };
             let mut plain = PlainRows::default();
             plain.learn(cell.as_bytes(), 9);
-            let end = plain.read(&Cursor::unplaced(text.as_bytes()), columns, true, sink);
+            let end = plain.read(&Cursor::unplaced(text.as_bytes()), columns, &[], true, sink);
             assert_eq!((end, batch.indices), (rows.len(), vec![202; 1000]), "{cell}");
         }
     }
@@ -268,8 +275,8 @@ mod tests {
             plain.learn(b"=\"0009\"", 9);
             // The first try may only find that the quotes are odd.
             let mut cursor = Cursor::unplaced(text.as_bytes());
-            cursor.at = plain.read(&cursor, columns, true, sink);
-            let end = plain.read(&cursor, columns, true, sink);
+            cursor.at = plain.read(&cursor, columns, &[], true, sink);
+            let end = plain.read(&cursor, columns, &[], true, sink);
             assert_eq!((end, batch.indices), (1000 * row.len(), vec![202; 1000]), "{row:?}");
         }
     }

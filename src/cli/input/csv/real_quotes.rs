@@ -15,7 +15,7 @@ use super::quotes::{is_space, quoted_on_one_line};
 pub struct RealQuotes {
     row: usize,
     delimiter: u8,
-    /// A quote that is text after spaces may call for a note.
+    /// A quote that is text after spaces may have a second reading.
     stops_at_spaced_text: bool,
     is_inside: bool,
     /// The offset after the last closing quote. One that stands there has been doubled.

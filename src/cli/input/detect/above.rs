@@ -11,7 +11,7 @@ use super::form::Form;
 use super::header::{Delimiters, Header};
 use super::line::Line;
 use crate::cli::input::limits::MAX_OPENING;
-use crate::cli::input::pasted::Labels;
+use crate::cli::input::pasted::{Labels, expect_no_other_start};
 use crate::cli::input::report::{Kind, Remark};
 use crate::cli::input::rules::{Origin, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop};
@@ -93,13 +93,18 @@ impl<'a> Above<'a> {
         titles.last().map_or(self.top, Line::after)
     }
 
-    /// Adds the note on the titles that are skipped, if the list's parser begins at `begin`.
-    pub fn note_titles(&self, begin: usize, form: &mut Form) {
+    /// Adds the note on the titles that are skipped, if the list's parser begins at `begin`. It fails
+    /// for one that gives another start.
+    pub fn skip_titles(&self, begin: usize, form: &mut Form, rules: &Rules<'_>) -> Step<()> {
         let mut titles = self.titles.iter().filter(|title| title.begin.at < begin);
+        for start in titles.clone().filter_map(|title| title.start) {
+            expect_no_other_start(self.top.moved_to(start), rules)?;
+        }
         if let Some(title) = titles.next() {
             let first = shorten(title.text.trim_ascii());
             form.note(Remark::Titles { first, more: titles.count() }, &title.begin);
         }
+        Ok(())
     }
 
     /// Takes the line before the cursor, and tells whether more may stand above the codes.

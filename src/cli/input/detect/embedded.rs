@@ -1,11 +1,11 @@
 //! Which of the lists among other text is meant: the one with the best label.
 
 use super::form::{Form, ListParser};
-use crate::cli::input::batch::RecordKind;
 use crate::cli::input::columns::Rank;
+use crate::cli::input::json::{first_brace, opens_a_record};
 use crate::cli::input::pasted::{EmbeddedParser, Found, Labels, ListStart};
-use crate::cli::input::report::{Kind, Remark};
-use crate::cli::input::rules::{Origin, Role, Rules};
+use crate::cli::input::report::Remark;
+use crate::cli::input::rules::{Origin, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
 /// A list that may be the one.
@@ -18,26 +18,26 @@ pub struct Candidate<'a> {
 }
 
 impl Candidate<'_> {
-    /// The form of a text in which this is the list.
-    pub fn form(&self) -> Form {
-        let parser = ListParser::Embedded(EmbeddedParser::new(self.list, self.lists_before));
-        let mut form = Form::named(parser, RecordKind::Codes, self.name, &self.begin);
+    /// The form of the text from `top` on, in which this is the list.
+    pub fn form(&self, top: Cursor<'_>, rules: &Rules<'_>) -> Step<Form> {
+        let key_depth = match first_brace(top)? {
+            Some((brace, is_in_array)) if opens_a_record(brace)? => {
+                Some(1 + usize::from(is_in_array))
+            }
+            _ => None,
+        };
+        let parser = EmbeddedParser::new(self.list, self.lists_before, key_depth);
+        let mut form = Form::named(ListParser::Embedded(parser), self.name, &self.begin, rules)?;
         if self.list.is_in_prose() {
             form.note(Remark::ListInProse, &self.begin);
         }
-        form
+        Ok(form)
     }
 }
 
 /// The form for the list with the best label, if there is any list.
 pub fn recognise(top: Cursor<'_>, is_window_full: bool, rules: &Rules<'_>) -> Step<Option<Form>> {
-    let Some(best) = best_list(top, is_window_full, rules)? else {
-        return Ok(None);
-    };
-    if best.name == Rank::OtherRole && rules.role == Role::Targets {
-        return Err(best.begin.error(Kind::DeadendsAsTargets).into());
-    }
-    Ok(Some(best.form()))
+    best_list(top, is_window_full, rules)?.map(|best| best.form(top, rules)).transpose()
 }
 
 /// The first of the lists with the best label. If the window is full, it is the best in that.

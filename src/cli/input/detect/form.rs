@@ -1,12 +1,12 @@
 //! What detection says about a list.
 
 use crate::cli::input::batch::{RecordKind, Sink};
-use crate::cli::input::columns::{Pick, Rank};
+use crate::cli::input::columns::Rank;
 use crate::cli::input::csv::RowParser;
 use crate::cli::input::json::RecordParser;
 use crate::cli::input::pasted::EmbeddedParser;
-use crate::cli::input::report::{Notes, Remark};
-use crate::cli::input::rules::{Columns, Role, Rules};
+use crate::cli::input::report::{Error, Kind, Notes, Remark};
+use crate::cli::input::rules::{Columns, Rules};
 use crate::cli::input::text::{Cursor, Step};
 use crate::cli::input::words::WordParser;
 
@@ -41,26 +41,19 @@ impl Form {
     }
 
     /// The form of codes that were picked by a header or a label, which stands at the cursor.
-    pub fn named(parser: ListParser, records: RecordKind, name: Rank, cursor: &Cursor<'_>) -> Form {
-        let mut form = Form { records, ..Form::new(parser) };
-        form.found.column = name.is_given();
-        if name == Rank::OtherRole {
-            form.note(Remark::OtherRole, cursor);
+    pub fn named(
+        parser: ListParser,
+        rank: Rank,
+        cursor: &Cursor<'_>,
+        rules: &Rules<'_>,
+    ) -> Result<Form, Error> {
+        if rank == Rank::OtherRole {
+            return Err(cursor.error(Kind::OtherRole(rules.role)));
         }
-        form
-    }
-
-    /// Takes the column of the sets, which stands at the cursor. If the rules don't read it,
-    /// the user may not have meant all rows to go together.
-    pub fn add_sets(&mut self, sets: Pick, cursor: &Cursor<'_>, rules: &Rules<'_>) {
-        if rules.reads_sets {
-            self.has_sets = true;
-            self.found.set_column = sets.name.is_given();
-        } else if rules.role == Role::Targets {
-            self.note(Remark::TargetsOfSets, cursor);
-        } else {
-            self.note(Remark::SeveralSets, cursor);
-        }
+        Ok(Form {
+            found: Columns { column: rank.is_given(), ..Columns::NONE },
+            ..Form::new(parser)
+        })
     }
 
     pub fn note(&mut self, remark: Remark, cursor: &Cursor<'_>) {

@@ -2,10 +2,10 @@
 
 use super::form::{Form, ListParser};
 use crate::cli::input::batch::RecordKind;
-use crate::cli::input::columns::{Others, Pick, Rank};
-use crate::cli::input::csv::{CellReader, HeaderNames, RowLayout};
+use crate::cli::input::columns::{Meaning, Pick, Picks, Rank, pick_codes};
+use crate::cli::input::csv::{CellReader, HeaderNames, RowLayout, WatchedColumn};
 use crate::cli::input::limits::{MAX_RECORD, MIB};
-use crate::cli::input::report::Kind;
+use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::rules::{Rules, is_year};
 use crate::cli::input::text::{Cursor, Step, Stop};
 
@@ -18,9 +18,8 @@ pub struct Header<'a> {
     pub below: Cursor<'a>,
     pub columns: RowLayout,
     pub names: HeaderNames,
-    /// Why the column of the codes was picked.
-    pub name: Rank,
-    pub others: Others,
+    pub picks: Picks,
+    pub watched: Vec<WatchedColumn>,
 }
 
 impl Header<'_> {
@@ -29,7 +28,7 @@ impl Header<'_> {
     }
 
     /// The form of the rows below it, which `parser` reads.
-    pub fn form(&self, parser: ListParser) -> Form {
+    pub fn form(&self, parser: ListParser, rules: &Rules<'_>) -> Result<Form, Error> {
         let is_crlf = self.below.bytes[..self.below.at].ends_with(b"\r\n");
         let records = RecordKind::Rows {
             header: self.text.to_vec(),
@@ -37,16 +36,19 @@ impl Header<'_> {
             is_one_column: !self.has_several_columns(),
             line_end: if is_crlf { "\r\n" } else { "\n" },
         };
-        let mut form = Form::named(parser, records, self.name, &self.begin);
-        form.found.start_column = self.columns.start.is_some();
-        self.others.remarks.iter().for_each(|remark| form.note(remark.clone(), &self.begin));
-        form
+        let form = Form::named(parser, self.rank(), &self.begin, rules)?;
+        Ok(Form { records, found: rules.found(self.picks), ..form })
     }
 
-    /// Whether a row that picks by `name` and has this `width` is the better reading of the line.
-    fn loses_to(&self, name: Rank, width: usize) -> bool {
+    /// Why the column of the codes was picked.
+    pub fn rank(&self) -> Rank {
+        self.picks.codes.rank
+    }
+
+    /// Whether a row that picks by `rank` and has this `width` is the better reading of the line.
+    fn loses_to(&self, rank: Rank, width: usize) -> bool {
         // A name beside empty cells also passes for a row of one cell, which it is not.
-        name.beats(self.name) || name == self.name && width > 1 && !self.has_several_columns()
+        rank.beats(self.rank()) || rank == self.rank() && width > 1 && !self.has_several_columns()
     }
 }
 
@@ -100,30 +102,37 @@ impl Delimiters {
                 continue;
             };
             let text = &begin.bytes[begin.at..end];
-            let pick = pick_column(cells, self.is_chosen, rules);
+            let meanings = rules.meanings(cells.iter());
+            let pick = pick_column(cells, &meanings, self.is_chosen, rules);
             let Some(pick) = pick.map_err(|kind| begin.error_about(text, kind))? else {
                 continue;
             };
             cells.expect_no_stray_quote(&begin)?;
             let width = cells.iter().len();
-            if best.as_ref().is_some_and(|best| !best.loses_to(pick.name, width)) {
+            if best.as_ref().is_some_and(|best| !best.loses_to(pick.rank, width)) {
                 continue;
             }
             if let Some(taken) = cells.iter().find(|cell| rules.appends(cell)) {
                 return Err(begin.here().error(Kind::NameTaken, taken).into());
             }
-            let others = rules.pick_others(&Vec::from_iter(cells.iter()), pick);
-            let others = others.map_err(|kind| begin.error_about(text, kind))?;
+            let picks = rules.pick_beside(pick, &meanings);
+            let picks = picks.map_err(|kind| begin.error_about(text, kind))?;
+            let read_sets = picks.sets.filter(|_| rules.reads_sets || rules.reads_one_lock());
             let columns = RowLayout {
                 delimiter: cells.delimiter,
                 width,
                 code: pick.position,
-                set: others.sets.filter(|_| rules.reads_sets).map(|sets| sets.position),
-                start: others.start,
+                set: read_sets.map(|sets| sets.position),
+                start: picks.start.map(|start| start.position),
             };
+            let watched = rules.watched(picks, &meanings).map(|(position, watch)| {
+                let name = cells.iter().nth(position).unwrap_or_default().to_vec();
+                WatchedColumn { position, name, watch }
+            });
+            let watched = watched.collect();
             let below = below(begin.moved_to(end))?;
             let names = HeaderNames::new(cells, pick.position, rules);
-            best = Some(Header { text, begin, below, columns, names, name: pick.name, others });
+            best = Some(Header { text, begin, below, columns, names, picks, watched });
         }
         Ok(best)
     }
@@ -180,18 +189,19 @@ impl Effort {
 /// The column that the cells pick, if they are a header.
 fn pick_column(
     cells: &CellReader,
+    meanings: &[Meaning],
     is_delimiter_chosen: bool,
     rules: &Rules<'_>,
 ) -> Result<Option<Pick>, Kind> {
     let is_cut_at_spaces = cells.delimiter == b' ';
-    let pick = match rules.pick(cells.iter()) {
+    let pick = match pick_codes(meanings) {
         // The words of a title may well say `code` twice.
         Err(_) if is_cut_at_spaces => None,
         pick => pick?,
     };
     let may_be_title = is_cut_at_spaces && !is_delimiter_chosen;
     let is_doubtful = may_be_title || is_a_name_beside_codes(cells, rules);
-    Ok(pick.filter(|pick| pick.name.is_given() || !is_doubtful))
+    Ok(pick.filter(|pick| pick.rank.is_given() || !is_doubtful))
 }
 
 /// Whether the cells are like `deadends,0201,0101`, which as a header would lose its codes.

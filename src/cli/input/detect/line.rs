@@ -27,6 +27,8 @@ pub struct Line<'a> {
     numbers: usize,
     /// The strongest sign on it that the list opens here.
     pub list: Option<ListSign>,
+    /// The offset of a value that it labels as a start, unless that is a year.
+    pub start: Option<usize>,
     /// It leaves a square or curly bracket open.
     pub is_open: bool,
     /// The text ends with it.
@@ -59,6 +61,7 @@ impl<'a> Line<'a> {
             has_reference: false,
             numbers: 0,
             list: None,
+            start: None,
             is_open: false,
             is_last: false,
         }
@@ -82,7 +85,13 @@ impl<'a> Line<'a> {
             if is_clear || line.opens_the_list() || cursor.at > limit && line.words > 0 {
                 return Ok(line);
             }
-            match labels.next(cursor, Syntax::Program, rules)? {
+            let token_at = cursor.at;
+            let found = labels.next(cursor, Syntax::Program, rules)?;
+            let is_a_year = matches!(found, Found::Word(value) if is_year(value.word.text));
+            if found.begins_a_start() && !is_a_year {
+                line.start = Some(token_at);
+            }
+            match found {
                 Found::List(list) => {
                     line.add_sign(line.sign_of(list, rules));
                     last_list = Some(list);

@@ -13,7 +13,7 @@ use crate::cli::input::csv::{self, RowParser};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
 use crate::cli::input::pasted::EmbeddedParser;
 use crate::cli::input::report::{Kind, Quotes, Remark};
-use crate::cli::input::rules::{Origin, Rules};
+use crate::cli::input::rules::{Origin, Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop};
 use crate::cli::input::words::{FirstLine, Layout, WordParser};
 
@@ -60,7 +60,7 @@ fn choose<'a>(
     }
     let mut above = Above::read(top, whole, rules)?;
     let (mut form, begin) = choose_below(&mut above, is_window_full, rules)?;
-    above.note_titles(begin.at, &mut form);
+    above.skip_titles(begin.at, &mut form, rules)?;
     Ok((form, begin))
 }
 
@@ -74,8 +74,10 @@ fn choose_below<'a>(
     if let Some(header) = &above.header
         && header.has_several_columns()
     {
-        let list = list_among_settings(above, is_window_full, rules)?;
-        return Ok(list.unwrap_or_else(|| (rows(header, rules), header.below)));
+        return match list_among_settings(above, is_window_full, rules)? {
+            Some(list) => Ok(list),
+            None => Ok((rows(header, rules)?, header.below)),
+        };
     }
     if has_plain_titles(above)
         && let Some(form) = records::recognise(first.begin, above.whole, rules)?
@@ -95,21 +97,22 @@ fn choose_below<'a>(
         return Err(table::refusal(above, rules, first.begin.error(Kind::LongOpening))?.into());
     }
     match &above.header {
-        Some(header) => Ok(column(above, header, rules)),
+        Some(header) => column(above, header, rules),
         None => Ok((words(above, rules)?, first.begin)),
     }
 }
 
-fn rows(header: &Header<'_>, rules: &Rules<'_>) -> Form {
-    let mut form =
-        header.form(ListParser::Rows(RowParser::new(header.columns, header.names.clone(), rules)));
-    if let Some(sets) = header.others.sets {
-        form.add_sets(sets, &header.begin, rules);
+fn rows(header: &Header<'_>, rules: &Rules<'_>) -> Step<Form> {
+    if !rules.trust_quotes && csv::hides_rows(header.text, header.columns, rules) {
+        return Err(header.begin.error(Kind::DoubtfulQuotes(Quotes::JoinRows)).into());
     }
-    if csv::hides_rows(header.text, header.columns, rules) {
-        form.note(Remark::DoubtfulQuotes(Quotes::JoinRows), &header.begin);
+    let parser = RowParser::new(header.columns, header.names.clone(), &header.watched, rules);
+    let mut form = header.form(ListParser::Rows(parser), rules)?;
+    form.has_sets = header.picks.sets.is_some();
+    if form.has_sets && rules.role == Role::Targets && !rules.reads_sets {
+        form.note(Remark::TargetsOfSets, &header.begin);
     }
-    form
+    Ok(form)
 }
 
 /// A title such as `id: 1752` may in truth be one of several settings, of which another is the list.
@@ -124,7 +127,7 @@ fn list_among_settings<'a>(
     }
     let begin = above.surroundings();
     match embedded::best_list(begin, is_window_full, rules) {
-        Ok(Some(best)) if best.name.is_asked_for() => Ok(Some((best.form(), begin))),
+        Ok(Some(best)) if best.name.is_asked_for() => Ok(Some((best.form(begin, rules)?, begin))),
         Err(Stop::More) => Err(Stop::More),
         _ => Ok(None),
     }
@@ -145,14 +148,17 @@ fn may_be_embedded(above: &Above<'_>, rules: &Rules<'_>) -> bool {
 }
 
 /// The words under a header of one column, which may also be a label such as `deadends:`.
-fn column<'a>(above: &Above<'a>, header: &Header<'a>, rules: &Rules<'_>) -> Choice<'a> {
+fn column<'a>(above: &Above<'a>, header: &Header<'a>, rules: &Rules<'_>) -> Step<Choice<'a>> {
+    let rank = header.rank();
     let form = match header.text.trim_ascii_end() {
         [.., b':' | b'='] => {
-            let parser = ListParser::Embedded(EmbeddedParser::below_label(header.name));
-            Form::named(parser, RecordKind::Codes, header.name, &header.begin)
+            let parser = ListParser::Embedded(EmbeddedParser::below_label(rank));
+            Form::named(parser, rank, &header.begin, rules)?
         }
-        _ => header
-            .form(ListParser::Words(WordParser::new(Layout::under_header(header.name, rules)))),
+        _ => {
+            let parser = WordParser::new(Layout::under_header(rank, rules));
+            header.form(ListParser::Words(parser), rules)?
+        }
     };
     // Between the header and the codes, other words are errors unless they are plainly titles.
     let between = above.titles_below(header);
@@ -160,22 +166,22 @@ fn column<'a>(above: &Above<'a>, header: &Header<'a>, rules: &Rules<'_>) -> Choi
         && above.first.holds_codes()
         && !between.iter().any(|title| title.has_code)
         && above.touching().iter().all(Line::is_underline);
-    (form, if has_titles { above.first.begin } else { header.below })
+    Ok((form, if has_titles { above.first.begin } else { header.below }))
 }
 
 /// Codes that stand alone, under no header.
 fn words(above: &mut Above<'_>, rules: &Rules<'_>) -> Step<Form> {
-    let form_of = |layout, first_line| {
-        Form::new(ListParser::Words(WordParser::new(layout).with_first_line(first_line)))
+    let form_of = |first_line| {
+        Form::new(ListParser::Words(WordParser::new(Layout::Alone).with_first_line(first_line)))
     };
     let first = above.first;
     match rules.origin {
         // To look below a line of names could mean waiting for ever.
         Origin::Conversation if first.words > 1 && first.code_like == 0 => {
-            return Ok(form_of(Layout::Alone, FirstLine::MayBeHeader));
+            return Ok(form_of(FirstLine::MayBeHeader));
         }
-        Origin::Conversation => return Ok(form_of(Layout::Alone, FirstLine::MayBeRow)),
-        Origin::Argument => return Ok(form_of(Layout::Alone, FirstLine::Ordinary)),
+        Origin::Conversation => return Ok(form_of(FirstLine::MayBeRow)),
+        Origin::Argument => return Ok(form_of(FirstLine::Ordinary)),
         Origin::File => {}
     }
     if let Some((line, kind)) = doubtful_line(above) {
@@ -188,17 +194,13 @@ fn words(above: &mut Above<'_>, rules: &Rules<'_>) -> Step<Form> {
         return Err(error.into());
     }
 
-    let is_column = rules.pad && first.after().skip_blanks()?.is_some();
-    let layout = if is_column { Layout::PaddedColumn } else { Layout::Alone };
-    let mut form = form_of(layout, FirstLine::MayBeRow);
-    // pandas calls columns 0, 1 and so on if they have no names.
-    if is_column && (first.text == b"0" || first.text.starts_with(b"0,1")) {
-        form.note(Remark::ZeroLikeHeader, &first.begin);
+    if unnamed::is_numbered_header(&first, rules)? {
+        return Err(first.error(Kind::ZeroOrHeader).into());
     }
     if let Some(comment) = unnamed::commented_header(above, rules)? {
-        form.note(Remark::CommentLikeHeader, &comment.begin);
+        return Err(comment.error(Kind::CommentOrHeader).into());
     }
-    Ok(form)
+    Ok(form_of(FirstLine::MayBeRow))
 }
 
 /// The line that keeps a file from being titles above codes, and why it does.

@@ -5,8 +5,10 @@
 use super::form::{Form, ListParser};
 use super::{broken, embedded};
 use crate::cli::input::batch::RecordKind;
-use crate::cli::input::columns::Rank;
-use crate::cli::input::json::{Frames, Keys, Object, RecordParser, is_nested};
+use crate::cli::input::columns::{Rank, pick_codes};
+use crate::cli::input::json::{
+    Frames, KeyCache, Keys, Members, Object, RecordParser, SetKeys, first_brace, is_nested,
+};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
 use crate::cli::input::rules::{Columns, Origin, Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
@@ -24,9 +26,12 @@ pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> S
         let frames = broken::frames_of_records(begin, text, is_array, rules)?;
         return Ok(frames.map(|frames| form(frames, rules)));
     };
-    let is_a_record = match first.pick(rules) {
-        Ok(Some(pick)) if is_nested(first.member(pick).1) => false,
-        Ok(Some(pick)) if pick.name.is_asked_for() || pick.name == Rank::Codes && is_array => true,
+    let is_a_record = match pick_codes(&first.meanings(rules)) {
+        Ok(Some(pick)) if is_nested(first.member(pick).1) => {
+            is_row_with_start(&first, rules)
+                && ahead.solid_token(Syntax::Program)? == Token::Open('}')
+        }
+        Ok(Some(pick)) if pick.rank.is_asked_for() || pick.rank == Rank::Codes && is_array => true,
         // A lone object with a list in it, such as `{"code": 200, "data": [...]}`, is that list.
         _ => {
             matches!(embedded::best_list(first.cursor, false, rules), Ok(None))
@@ -36,18 +41,20 @@ pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> S
     is_a_record.then(|| form_by_first(&first, top, rules)).transpose()
 }
 
-/// The brace that the text opens with, if it does, and whether a bracket stands before it.
-pub fn first_brace(mut ahead: Cursor<'_>) -> Step<Option<(Cursor<'_>, bool)>> {
-    let is_array = ahead.skip_blanks()? == Some(b'[');
-    ahead.at += usize::from(is_array);
-    Ok((ahead.skip_blanks()? == Some(b'{')).then_some((ahead, is_array)))
+/// Whether it is a row of a set among the deadends of one lock, where a start allows a list in each row.
+fn is_row_with_start(first: &Object<'_>, rules: &Rules<'_>) -> bool {
+    let keys = SetKeys::pick(&Members::of(first, &mut KeyCache::default(), rules), rules);
+    rules.reads_one_lock()
+        && keys.is_ok_and(|keys| {
+            !keys.is_whole && (keys.picks.start.is_some() || rules.start_column.is_some())
+        })
 }
 
 /// The form of records whose keys are not known yet. The parser will check the names that were given.
 fn form(frames: Frames, rules: &Rules<'_>) -> Form {
     Form {
         records: RecordKind::Objects,
-        found: Columns { column: true, set_column: true, start_column: false },
+        found: Columns { column: true, set_column: true, start: false },
         has_sets: rules.reads_sets,
         ..Form::new(ListParser::Records(RecordParser::new(frames)))
     }
@@ -57,11 +64,12 @@ fn form(frames: Frames, rules: &Rules<'_>) -> Form {
 fn form_by_first(first: &Object<'_>, top: Cursor<'_>, rules: &Rules<'_>) -> Step<Form> {
     let form = form(Frames::default(), rules);
     let error = match Keys::pick(first, rules) {
-        Ok(keys) => return Ok(Form { found: keys.found, has_sets: keys.set.is_some(), ..form }),
+        Ok(keys) => return Ok(Form { found: keys.found, ..form }),
         Err(error) => error,
     };
     // A bad target spoils only its own answer. In a conversation, the next may come only after that.
     let is_only_its_own = rules.role == Role::Targets
+        && !error.is_about_layout()
         && (rules.origin == Origin::Conversation || has_a_fit_record(top, rules)?);
     if is_only_its_own { Ok(form) } else { Err(error.into()) }
 }

@@ -1,8 +1,9 @@
 //! Which form a file of sets has.
 
 use super::form::{Form, ListParser};
-use super::{list, records};
+use super::list;
 use crate::cli::input::batch::RecordKind;
+use crate::cli::input::json::first_brace;
 use crate::cli::input::limits::MAX_OPENING;
 use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::rules::{Origin, Rules};
@@ -20,7 +21,7 @@ pub enum SetsForm {
 pub fn sets(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<SetsForm> {
     cursor.pass_blank_lines()?;
     let mut ahead = *cursor;
-    let is_json = records::first_brace(cursor.limited_to(MAX_OPENING))?.is_some();
+    let is_json = first_brace(cursor.limited_to(MAX_OPENING))?.is_some();
     // A script may be waiting for the table of this line.
     if is_json
         || cursor.rest().len() < MAX_OPENING
@@ -31,26 +32,25 @@ pub fn sets(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<SetsForm> {
 
     let mut below = *cursor;
     let as_header = match list::list(&mut below, &Rules { origin: Origin::File, ..*rules }) {
-        Ok(form @ Form { parser: ListParser::Rows(_), .. })
-            if form.has_sets || !rules.reads_sets =>
-        {
+        Ok(form @ Form { parser: ListParser::Rows(_), has_sets: true, .. }) => {
             *cursor = below;
             return Ok(SetsForm::Rows(Box::new(form)));
         }
-        Err(stop) if !rules.reads_sets => return Err(stop),
-        Ok(_) if !rules.reads_sets => rules
-            .start_column
-            .map(|name| cursor.place_on(None).error(Kind::NoSuchStartColumn, name)),
         Ok(Form { records: RecordKind::Rows { header, .. }, .. }) => {
             Some(cursor.here().error(Kind::NoSetsHeader, header))
         }
         Ok(_) => None,
         Err(Stop::More) => return Err(Stop::More),
         Err(Stop::Failed(error)) => match error.kind {
-            Kind::NoColumnPicked | Kind::ColumnNotAmong { .. } => {
+            Kind::NoColumnPicked | Kind::ColumnNotAmong { .. } | Kind::NoHeader => {
                 Some(Error { kind: Kind::NoSetsHeader, ..*error })
             }
-            Kind::TwoColumns | Kind::Bars | Kind::StrayQuote => Some(*error),
+            Kind::TwoColumns
+            | Kind::Bars
+            | Kind::StrayQuote
+            | Kind::DoubtfulQuotes(_)
+            | Kind::OtherRole(_)
+            | Kind::LongOpening => Some(*error),
             _ => None,
         },
     };

@@ -4,11 +4,14 @@
 use super::above::Above;
 use super::header::{Delimiters, Outline};
 use super::line::{Line, ListSign};
+use crate::cli::input::limits::MAX_WORD;
 use crate::cli::input::rules::Rules;
-use crate::cli::input::text::Step;
+use crate::cli::input::text::{Cursor, Step};
 
 /// The first rows may be short, so this many are compared with the line that touches them.
 const SAMPLE_ROWS: usize = 20;
+/// So many lines of a count are checked. They fit in the window that detection sees.
+const COUNTED_LINES: u32 = 10_000;
 
 /// How a line that may be a header stands to the rows below it.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +50,29 @@ pub fn unknown_header<'a>(above: &mut Above<'a>, rules: &Rules<'_>) -> Step<Opti
         Gap::Apart => heads(last_title, first, gap, 1, delimiters, rules)?,
     };
     Ok(is_header.then_some(*last_title))
+}
+
+/// Whether the `first` line is `0` or `0,1,...` under `--pad`, as pandas calls columns with no names.
+pub fn is_numbered_header(first: &Line<'_>, rules: &Rules<'_>) -> Step<bool> {
+    let is_like_one = first.text == b"0" || first.text.starts_with(b"0,1");
+    let is_padded = rules.pad && rules.wheels > 1;
+    Ok(is_like_one
+        && is_padded
+        && first.after().skip_blanks()?.is_some()
+        && !counts_every_code(first.begin, rules)?)
+}
+
+/// Whether the lines count up from 0 as `seq 0 9999` does, which asks for every code.
+fn counts_every_code(mut ahead: Cursor<'_>, rules: &Rules<'_>) -> Step<bool> {
+    for index in 0..10_u32.pow(rules.wheels as u32).min(COUNTED_LINES) {
+        let line = ahead.limited_to(MAX_WORD).line()?;
+        if rules.parse(line) != Some(index) {
+            return Ok(false);
+        }
+        ahead.at += line.len();
+        ahead.pass_blank_lines()?;
+    }
+    Ok(true)
 }
 
 /// The comment just above the codes, if it looks like their header, as `# code,year` does.

@@ -89,17 +89,38 @@ impl Frames {
     }
 }
 
+/// The brace that the text opens with, if it does, and whether a bracket stands before it.
+pub fn first_brace(mut ahead: Cursor<'_>) -> Step<Option<(Cursor<'_>, bool)>> {
+    let is_array = ahead.skip_blanks()? == Some(b'[');
+    ahead.at += usize::from(is_array);
+    Ok((ahead.skip_blanks()? == Some(b'{')).then_some((ahead, is_array)))
+}
+
 /// Whether `{"key":` comes next.
 pub fn opens_a_record(mut ahead: Cursor<'_>) -> Step<bool> {
     if ahead.solid_token(Syntax::Program)? != Token::Open('}') {
         return Ok(false);
     }
     ahead.skip_blanks()?;
-    let Some(key) = ahead.limited_to(MAX_WORD).line()?.strip_prefix(b"\"") else {
-        return Ok(false);
+    Ok(key_at(ahead)?.is_some())
+}
+
+/// If `"key":` comes next, the key as it is written and the place after the colon.
+pub fn key_at(cursor: Cursor<'_>) -> Step<Option<(&[u8], Cursor<'_>)>> {
+    let Some(line) = cursor.limited_to(MAX_WORD).line()?.strip_prefix(b"\"") else {
+        return Ok(None);
     };
-    let after_key = memchr::memchr(b'"', key).map(|len| key[len + 1..].trim_ascii_start());
-    Ok(after_key.is_some_and(|rest| rest.starts_with(b":")))
+    let mut is_escaped = false;
+    let closes = |&byte: &u8| {
+        let closes = !is_escaped && byte == b'"';
+        is_escaped = !is_escaped && byte == b'\\';
+        closes
+    };
+    let Some(len) = line.iter().position(closes) else {
+        return Ok(None);
+    };
+    let value = line[len + 1..].trim_ascii_start().strip_prefix(b":");
+    Ok(value.map(|value| (&line[..len], cursor.moved_to(cursor.range_of(value).start))))
 }
 
 /// Whether the brackets of the value at the cursor nest deeper than the limit.

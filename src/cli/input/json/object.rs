@@ -7,7 +7,7 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::frames::nests_too_deeply;
-use crate::cli::input::columns::{Key, Pick};
+use crate::cli::input::columns::{Meaning, Pick};
 use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::Cursor;
@@ -51,9 +51,8 @@ impl<'a> Object<'a> {
         self.members().map(|(key, _)| key)
     }
 
-    /// The key that holds the code, if any does. The error is for a tie.
-    pub fn pick(&self, rules: &Rules<'_>) -> Result<Option<Pick>, Kind> {
-        rules.pick(self.keys().map(str::as_bytes))
+    pub fn meanings(&self, rules: &Rules<'_>) -> Vec<Meaning> {
+        rules.meanings(self.keys().map(str::as_bytes))
     }
 
     /// The key that was picked, and the text of its value.
@@ -61,35 +60,18 @@ impl<'a> Object<'a> {
         self.members().nth(pick.position).expect("it was picked among these")
     }
 
-    /// The text of the value that was picked, unless its key stands twice.
-    pub fn unique_value(&self, pick: Pick) -> Result<&'a [u8], Error> {
-        let (key, value) = self.member(pick);
-        self.written(key).map(|_| value)
-    }
-
-    /// The keys, for picking among them.
-    pub fn outline(&self) -> Vec<Key<'_>> {
-        let key = |(text, value): (_, &[u8])| Key { text, holds_array: value.starts_with(b"[") };
-        self.members().map(key).collect()
-    }
-
-    /// The text of the value under `key`, unless there is none or it is `null`.
-    pub fn get(&self, key: &str) -> Result<Option<&'a [u8]>, Error> {
-        Ok(self.written(key)?.filter(|&value| value != b"null"))
-    }
-
-    /// The text of the value under `key`, even if it is `null`.
-    fn written(&self, key: &str) -> Result<Option<&'a [u8]>, Error> {
-        let mut values = self.members().filter(|&(found, _)| found == key).map(|(_, value)| value);
-        let first = values.next();
-        if values.next().is_some() {
-            return Err(self.cursor.here().error(Kind::TwoKeys, key));
-        }
-        Ok(first)
-    }
-
+    /// The text of the value under `key`, which must stand once and not be `null`.
     pub fn require(&self, key: &str) -> Result<&'a [u8], Error> {
-        self.get(key)?.ok_or_else(|| self.cursor.error(Kind::NoKey(shorten(key.as_bytes()))))
+        let mut values = self.members().filter(|&(found, _)| found == key).map(|(_, value)| value);
+        match (values.next(), values.next()) {
+            (_, Some(_)) => Err(self.cursor.here().error(Kind::TwoKeys, key)),
+            (None | Some(b"null"), _) => Err(self.lacks(key)),
+            (Some(value), _) => Ok(value),
+        }
+    }
+
+    pub fn lacks(&self, key: &str) -> Error {
+        self.cursor.error(Kind::NoKey(shorten(key.as_bytes())))
     }
 
     /// The error for a key that can't be picked.

@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use wide::i8x16;
 
+use crate::cli::input::text::Cursor;
+
 /// Deeper values are left to the real parser, which knows the limit.
 const MAX_DEPTH: usize = 32;
 
@@ -19,8 +21,16 @@ pub struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(text: &'a [u8], at: usize) -> Scanner<'a> {
+    fn new(text: &'a [u8], at: usize) -> Scanner<'a> {
         Scanner { text, at, spans_lines: false }
+    }
+
+    /// A scanner at the next value of a stream, after the spaces, line ends and commas at the cursor.
+    #[inline(always)]
+    pub fn after_gap(cursor: &Cursor<'a>) -> Option<Scanner<'a>> {
+        let is_gap = |byte: &u8| matches!(byte, b'\n' | b'\r' | b',' | b' ' | b'\t');
+        let len = cursor.rest().iter().position(|byte| !is_gap(byte))?;
+        Some(Scanner::new(cursor.bytes, cursor.at + len))
     }
 
     /// Moves over an object, and shows `member` each key and where its value lies.

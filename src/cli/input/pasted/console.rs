@@ -7,7 +7,6 @@
 
 use super::labels::{Found, Labels};
 use super::pairs::{OpenList, Pairs, no_case};
-use crate::Code;
 use crate::cli::input::problem::Outcome;
 use crate::cli::input::report::{Kind, Notes};
 use crate::cli::input::rules::Rules;
@@ -26,7 +25,6 @@ impl ConsoleParser {
     pub fn next(
         &mut self,
         cursor: &mut Cursor<'_>,
-        start: Code,
         rules: &Rules<'_>,
         notes: &mut Notes,
     ) -> Step<Option<Outcome>> {
@@ -46,7 +44,7 @@ impl ConsoleParser {
                     self.list = Some(OpenList::new(words, false, cursor));
                 }
                 Found::Word(value) if self.pairs.awaits_target() => {
-                    self.pairs.add_target(value.word, start, cursor, rules)
+                    self.pairs.add_target(value.word, cursor, rules)
                 }
                 Found::Word(value) => {
                     return Err(cursor.error_about(value.word.text, Kind::NoList).into());

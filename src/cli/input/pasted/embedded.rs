@@ -1,10 +1,13 @@
 //! One list among other text, as in source code or in a JSON object. The text around it is read
 //! too, for anything that looks like a code and would be lost.
 
-use super::labels::{Found, Labels, ListStart, Value};
+use super::labels::{Found, Labels, ListStart, Peeked, Value};
+use super::own_keys::OwnKeys;
+use super::start::expect_no_other_start;
 use crate::cli::input::batch::Sink;
 use crate::cli::input::columns::Rank;
 use crate::cli::input::report::{Kind, Remark};
+use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 use crate::cli::input::words::WordParser;
 
@@ -16,6 +19,9 @@ pub struct EmbeddedParser {
     /// That list has no brackets.
     is_bare: bool,
     stage: Stage,
+    /// If the text is a JSON object, how many brackets are open around its keys.
+    key_depth: Option<usize>,
+    pub own_keys: OwnKeys,
 }
 
 #[derive(Clone, PartialEq)]
@@ -28,12 +34,14 @@ enum Stage {
 
 impl EmbeddedParser {
     /// For the `list` that comes after so many others.
-    pub fn new(list: ListStart, lists_before: usize) -> EmbeddedParser {
+    pub fn new(list: ListStart, lists_before: usize, key_depth: Option<usize>) -> EmbeddedParser {
         EmbeddedParser {
             labels: Labels::default(),
             name: list.label.unwrap_or(Rank::Unknown),
             is_bare: list.closer.is_none(),
             stage: Stage::Before(lists_before),
+            key_depth,
+            own_keys: OwnKeys::default(),
         }
     }
 
@@ -41,11 +49,22 @@ impl EmbeddedParser {
     pub fn below_label(name: Rank) -> EmbeddedParser {
         let mut labels = Labels::default();
         let stage = Stage::Inside(labels.enter_list(None));
-        EmbeddedParser { labels, name, is_bare: true, stage }
+        EmbeddedParser {
+            labels,
+            name,
+            is_bare: true,
+            stage,
+            key_depth: None,
+            own_keys: OwnKeys::default(),
+        }
     }
 
     pub fn has_brackets(&self) -> bool {
         !self.is_bare
+    }
+
+    pub fn is_in_object(&self) -> bool {
+        self.key_depth.is_some()
     }
 
     /// Reads until the text ends.
@@ -56,7 +75,7 @@ impl EmbeddedParser {
                 self.stage = Stage::After;
             }
             let is_outermost = self.labels.depth() == 0 && !self.labels.is_in_string();
-            match self.labels.next(cursor, Syntax::Program, sink.rules)? {
+            match self.next_token(cursor, sink.rules)? {
                 Found::List(list) => self.meet_list(list, cursor, sink)?,
                 Found::Word(value) => self.meet_word(value, cursor, sink)?,
                 Found::Operator(operator) => {
@@ -68,12 +87,27 @@ impl EmbeddedParser {
                 }
                 // As in `deadends = load()`, where the codes that were meant are not in the text.
                 Found::Other(Token::Mark(_)) if self.is_at_better_label() => {
-                    sink.note(Remark::LabelWithoutList, cursor)
+                    return Err(cursor.error(Kind::LabelWithoutList).into());
                 }
-                Found::Other(Token::End) => return Ok(()),
+                Found::Other(Token::End) => return self.own_keys.end(),
                 Found::Other(_) => {}
             }
         }
+    }
+
+    /// Moves over one token, and takes what it begins if that is a key of the object or a start.
+    fn next_token<'a>(&mut self, cursor: &mut Cursor<'a>, rules: &Rules<'_>) -> Step<Found<'a>> {
+        let Peeked { found, labels, cursor: after } =
+            self.labels.peek(cursor, Syntax::Program, rules)?;
+        if self.key_depth == Some(self.labels.depth()) {
+            if !self.labels.is_in_string() && cursor.rest().starts_with(b"\"") {
+                self.own_keys.look_at(*cursor, self.name, rules)?;
+            }
+        } else if found.begins_a_start() {
+            expect_no_other_start(*cursor, rules)?;
+        }
+        (self.labels, *cursor) = (labels, after);
+        Ok(found)
     }
 
     fn is_at_better_label(&self) -> bool {
@@ -102,9 +136,6 @@ impl EmbeddedParser {
     /// Fails for a word that may belong in the list, and tells of one that only might.
     fn meet_word(&self, value: Value<'_>, cursor: &Cursor<'_>, sink: &mut Sink<'_>) -> Step<()> {
         let Value { word, label, is_first } = value;
-        if label == Some(Rank::Start) {
-            sink.note(Remark::UnreadStart, cursor);
-        }
         let is_code = sink.rules.is_code(word.text);
         let is_quoted = self.labels.is_in_string() || word.opens_quote || word.closes_quote;
         let is_after = self.stage == Stage::After;

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use crate::Code;
 use crate::cli::input::batch::{Batch, Items, Sink};
 use crate::cli::input::problem::{Case, Outcome, Set};
 use crate::cli::input::report::{Error, Kind, Notes};
@@ -109,13 +108,7 @@ impl Pairs {
         self.waiting = Some(deadends);
     }
 
-    pub fn add_target(
-        &mut self,
-        target: Word<'_>,
-        start: Code,
-        cursor: &mut Cursor<'_>,
-        rules: &Rules<'_>,
-    ) {
+    pub fn add_target(&mut self, target: Word<'_>, cursor: &mut Cursor<'_>, rules: &Rules<'_>) {
         let line = cursor.count_to(cursor.at);
         let deadends = match (self.waiting.take(), self.stray.take()) {
             (None, _) => return self.add_stray(cursor.error(Kind::NoDeadends)),
@@ -127,6 +120,7 @@ impl Pairs {
         self.done.push_back(deadends.and_then(|deadends| {
             let target =
                 rules.read(target).map_err(|kind| cursor.error_about(target.text, kind))?;
+            let start = rules.code(rules.start);
             Ok(Case { set: Set { start, deadends }, target: rules.code(target) })
         }));
     }

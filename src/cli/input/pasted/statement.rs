@@ -3,7 +3,7 @@
 
 use super::labels::{Found, Labels, ListStart, Value};
 use super::pairs::{Gap, OpenList, Pairs, no_case};
-use crate::Code;
+use super::start::other_start;
 use crate::cli::input::columns::Rank;
 use crate::cli::input::limits::MAX_COMMENTED_CASES;
 use crate::cli::input::problem::Outcome;
@@ -35,7 +35,6 @@ impl StatementParser {
     pub fn next(
         &mut self,
         cursor: &mut Cursor<'_>,
-        start: Code,
         rules: &Rules<'_>,
         notes: &mut Notes,
     ) -> Step<Option<Outcome>> {
@@ -48,9 +47,9 @@ impl StatementParser {
                 continue;
             }
             let is_line_blank = !cursor.context.is_mid_line;
-            match self.next_token(cursor, start, rules)? {
+            match self.next_token(cursor, rules)? {
                 Found::List(list) => self.meet_list(list, cursor, rules, notes),
-                Found::Word(value) => self.meet_word(value, cursor, start, rules, notes),
+                Found::Word(value) => self.meet_word(value, cursor, rules, notes),
                 Found::Operator(operator) => {
                     self.pairs().spoil(cursor.error_about(operator, Kind::Operator))
                 }
@@ -77,21 +76,14 @@ impl StatementParser {
         Ok(self.plain.done.pop_front())
     }
 
-    /// Moves over one token, and fails if that begins another `start` than the one in use.
-    fn next_token<'a>(
-        &mut self,
-        cursor: &mut Cursor<'a>,
-        start: Code,
-        rules: &Rules<'_>,
-    ) -> Step<Found<'a>> {
+    /// Moves over one token, and fails if that begins another start than the one in use.
+    fn next_token<'a>(&mut self, cursor: &mut Cursor<'a>, rules: &Rules<'_>) -> Step<Found<'a>> {
         let peeked = self.labels.peek(cursor, Syntax::Prose, rules)?;
-        let is_start = matches!(
-            peeked.found,
-            Found::List(ListStart { label: START, .. })
-                | Found::Word(Value { label: START, is_first: true, .. })
-        );
-        if is_start && !self.is_in_comment {
-            expect_start(*cursor, start)?;
+        if peeked.found.begins_a_start()
+            && !self.is_in_comment
+            && let Some(error) = other_start(*cursor, rules)?
+        {
+            return Err(error.into());
         }
         self.labels = peeked.labels;
         *cursor = peeked.cursor;
@@ -126,7 +118,6 @@ impl StatementParser {
         &mut self,
         value: Value<'_>,
         cursor: &mut Cursor<'_>,
-        start: Code,
         rules: &Rules<'_>,
         notes: &mut Notes,
     ) {
@@ -141,7 +132,7 @@ impl StatementParser {
 
         let is_target = value.label == TARGET && is_like_a_target;
         if is_target {
-            self.pairs().add_target(word, start, cursor, rules);
+            self.pairs().add_target(word, cursor, rules);
         } else if value.label == TARGET && value.is_first && word.is_code_like() {
             // In a bracket, a short number is part of a solution.
             if is_substantial || is_code && self.labels.depth() == 0 {
@@ -178,28 +169,4 @@ impl StatementParser {
 fn is_footnote(mut ahead: Cursor<'_>, rules: &Rules<'_>) -> bool {
     let first = ahead.solid_token(Syntax::Program);
     matches!(first, Ok(Token::Word(word)) if !rules.is_long_enough(word.text))
-}
-
-/// Fails if the value at the cursor spells another start, as `2`, `"0 0 0 2"` or `[0, 0, 0, 2]` do.
-fn expect_start(value: Cursor<'_>, start: Code) -> Step<()> {
-    let mut ahead = value;
-    let mut digits = Vec::new();
-    let mut is_list = false;
-    while digits.len() < start.wheels() {
-        match ahead.token(Syntax::Prose)? {
-            Token::Word(word) if word.is_code_like() => {
-                digits.extend(word.text.iter().filter(|&&byte| byte != b'-'))
-            }
-            Token::Open(_) if digits.is_empty() => is_list = true,
-            Token::Space | Token::Quotes(_) => {}
-            Token::Comma(_) | Token::LineEnd if is_list => {}
-            _ => break,
-        }
-    }
-    // The value may end a sentence.
-    let index = String::from_utf8_lossy(&digits).trim_end_matches('.').parse();
-    if digits.is_empty() || index == Ok(start.index()) {
-        return Ok(());
-    }
-    Err(value.here().error(Kind::OtherStart(start), digits).into())
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::doubt::{Quotes, Role, Watch};
 use crate::cli::shared::shorten;
 
 /// Something wrong in a user's text.
@@ -57,7 +58,7 @@ pub enum Kind {
     #[error("an empty string is no code")]
     EmptyString,
     #[error(
-        "could be one number or several codes; write each code with its digits alone, on a line of its own"
+        "could be one number or several codes; write one code with its digits alone, as 1212 for 1,212, and several on lines of their own"
     )]
     Number,
 
@@ -79,11 +80,27 @@ pub enum Kind {
     Unclosed(char),
     #[error("this ] closes no bracket")]
     Unopened,
+    #[error("{}", .0.swapped())]
+    OtherRole(Role),
     #[error(
-        "this list is labelled as deadends, but targets are wanted; to solve a whole problem, use --cases"
+        "no codes are written after this label; to read another list, give its label with --column"
     )]
-    DeadendsAsTargets,
+    LabelWithoutList,
 
+    #[error(
+        "these lines could be a table with no header, whose ids would become codes; put a header row above them, with `code` over the codes, or else write one code on each line. A header that begins with # needs --no-comments"
+    )]
+    LikeATable,
+    #[error(
+        "could be the header of the lines below it; if it is, use --no-comments, and if it is a comment, put a blank line below it"
+    )]
+    CommentOrHeader,
+    #[error(
+        "could be the header that pandas gives columns with no names; if it is, use --column 0, and if it is a code, write all its digits, as in 0000"
+    )]
+    ZeroOrHeader,
+    #[error("stands under {column:?}, which is not read; {watch}")]
+    Watched { column: String, watch: Watch },
     #[error("is not a code; if it begins a header row, {}", if *.is_column_given { "name the codes' column `target`" } else { "pick a column with --column" })]
     MaybeHeader { is_column_given: bool },
     #[error("{0}; if this is a row of CSV, put a header row above it, with `code` over the codes")]
@@ -106,12 +123,18 @@ pub enum Kind {
     NoSuchStartColumn,
     #[error("is another start than {0}, which an earlier row gives this set")]
     SecondStart(crate::Code),
+    #[error("{0}. If this column or key holds no starts, give its name with --ignore-column")]
+    BadStart(Box<Kind>),
+    #[error(
+        "is another set than {0}, but the deadends of one lock are wanted; for a lock of each, use --sets, and to join them all, give the column's name with --ignore-column"
+    )]
+    SecondSet(String),
     #[error(
         "each target must name its set, in a column or key `set`; for another name, use --set-column"
     )]
     NoSetColumn,
     #[error(
-        "needs the columns `set` and `deadend`; for other names, use --set-column and --column"
+        "needs a header with the columns `set` and `deadend`; for other names, use --set-column and --column"
     )]
     NoSetsHeader,
     #[error("names two columns or keys that could hold the same thing; rename one of them")]
@@ -126,14 +149,24 @@ pub enum Kind {
         "a quote opens here, and the next one is on a later line with text after it; close the quote, or double it if it is text"
     )]
     StrayQuote,
+    #[error("{0}")]
+    DoubtfulQuotes(Quotes),
     #[error("the row has no name of a set")]
     NoSet,
     #[error("the object names no set; give it the key \"set\", or pick another with --set-column")]
     NoSetKey,
+    #[error("the object has both a `set` and a `name`; pick the set's name with --set-column")]
+    SetAndName,
+    #[error(
+        "is no row of a set, as it has no cell for deadends; remove it if it is a title or belongs to another file, or end it with the delimiter if it is an empty set"
+    )]
+    NoRowOfSet,
     #[error("the row has no code, although its set has other rows")]
     BlankRow,
-    #[error("this row belongs to a set that an earlier object has given as a whole")]
-    RowOfWholeSet,
+    #[error(
+        "whole sets and rows of sets are mixed here; give every object the key \"set\", or give each set one object with \"name\" and \"deadends\""
+    )]
+    WholeSetsAndRows,
     #[error(
         "is the header again, but with its columns in another order; give each file a run of its own, or the same order"
     )]
@@ -143,7 +176,7 @@ pub enum Kind {
     #[error("the row has no code in column {0}")]
     EmptyCell(usize),
     #[error(
-        "this row begins with # but has a code; put a space after the # if it is a comment, or else use --no-comments"
+        "this line begins with # but could be a row; put a space after the # if it is a comment, or else use --no-comments"
     )]
     CommentOrRow,
 
@@ -179,13 +212,21 @@ pub enum Kind {
     #[error("stands where a list of deadends should begin")]
     NoList,
     #[error(
-        "is another start than {0}, which is in use; write such a case as JSON, with the key \"start\""
+        "is another start than {0}, which is in use; a label sets none, so give it with --start, or as the key \"start\" of a JSON object"
     )]
     OtherStart(crate::Code),
     #[error("is not {0}, which UVa 10067 input has here")]
     NotUva(&'static str),
     #[error("read as UVa 10067 input, the line or the text ends before {0}")]
     UvaCutShort(&'static str),
+}
+
+impl Kind {
+    /// The cause for codes under a watched `column`.
+    #[cold]
+    pub fn watched(column: &[u8], watch: Watch) -> Kind {
+        Kind::Watched { column: shorten(column), watch }
+    }
 }
 
 fn hints(is_short: bool, has_fraction: bool, other_wheels: Option<usize>) -> String {
@@ -219,6 +260,18 @@ impl Place {
 }
 
 impl Error {
+    /// Whether it is a doubt about the whole text, which ends the run even under `--keep-going`.
+    pub fn is_about_layout(&self) -> bool {
+        matches!(self.kind, Kind::Watched { .. } | Kind::OtherRole(_))
+    }
+
+    /// Adds the hint that a word which is no code would be one with so many `wheels`.
+    pub fn suggest_wheels(&mut self, wheels: usize) {
+        if let Kind::NotACode { other_wheels, .. } = &mut self.kind {
+            *other_wheels = Some(wheels);
+        }
+    }
+
     /// The message without its place.
     pub fn cause(&self) -> impl fmt::Display {
         fmt::from_fn(|out| match self.text.as_str() {

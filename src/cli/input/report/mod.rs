@@ -1,7 +1,9 @@
 //! What a user is told about a text: errors, which stop something, and notes, which don't.
 
+mod doubt;
 mod error;
 mod note;
 
+pub use self::doubt::{Quotes, Role, Watch};
 pub use self::error::{Error, Kind, Place};
-pub use self::note::{Note, Notes, Quotes, Remark};
+pub use self::note::{Note, Notes, Remark};

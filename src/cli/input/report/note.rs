@@ -1,4 +1,4 @@
-//! What a user should know about text that was read without an error.
+//! What a user should know about text that has one sensible reading.
 
 use std::{fmt, mem};
 
@@ -21,32 +21,12 @@ pub enum Remark {
     SkippedRow,
     RepeatedHeader,
     SkippedCodes,
-    CommentLikeHeader,
-    OtherRole,
-    SeveralSets,
     TargetsOfSets,
     EmptySet,
-    CasesAsTargets,
-    LikeANumber,
-    LikeATable,
-    LikelierColumn(String),
     CommentedCase,
     /// On the names of sets, in the words that Python uses too.
     Names(String),
-    LabelWithoutList,
     ListInProse,
-    ZeroLikeHeader,
-    UnreadStart,
-    DoubtfulQuotes(Quotes),
-}
-
-/// What the quotes of a row may have done, against their writer's will.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Quotes {
-    JoinRows,
-    JoinCells,
-    SplitRow,
-    SplitCell,
 }
 
 /// The notes on one text, of which there is at most one of each kind.
@@ -124,57 +104,15 @@ impl fmt::Display for Note {
                 "skipped the header, which comes again here, and any later repeats"
             }
             Remark::SkippedCodes => "skipped codes here that are no part of what was asked for",
-            Remark::CommentLikeHeader => {
-                "read this line as a comment, and every column below it as codes; if it is a header, use --no-comments"
-            }
-            Remark::OtherRole => {
-                "these codes are named as targets but read as deadends, or the other way round"
-            }
-            Remark::SeveralSets => {
-                "read the rows of every set as one list; for a table of each, use locktable build --sets with --dir"
-            }
             Remark::TargetsOfSets => {
                 "answered every row for one lock; to answer each for the set that it names, use --dir"
             }
             Remark::EmptySet => {
                 "read this set, and any others with one row and no deadend, as empty"
             }
-            Remark::CasesAsTargets => {
-                "read only the targets; to use each object's own deadends, use --cases"
-            }
-            Remark::LabelWithoutList => {
-                "no codes are written after this label, so another list was read"
-            }
             Remark::ListInProse => "read this bracket as the list, although it has no label",
-            Remark::ZeroLikeHeader => {
-                "read this 0 as a code; if it is a column's name, use --column 0"
-            }
             Remark::Names(text) => text,
-            Remark::UnreadStart => {
-                "did not read this start; one is set by --start, in a file of deadends or sets by --start-column, or in a JSON case or set by the key \"start\""
-            }
-            Remark::DoubtfulQuotes(Quotes::JoinRows) => {
-                "read the lines between these quotes as one cell, although each looks like a row; if a quote is text, such as a ditto mark, write it as \"\"\"\""
-            }
-            Remark::DoubtfulQuotes(Quotes::SplitRow) => {
-                "read this line as a whole row, although a later one closes its quote; if they are one row, remove the space before the quote"
-            }
-            Remark::DoubtfulQuotes(Quotes::SplitCell) => {
-                "read a lone quote in this row as a ditto mark; if it opens a cell, remove the space before it"
-            }
-            Remark::LikeATable => {
-                "read every column of these lines as codes; if some are ids, put a header row above them, with `code` over the codes. A header that begins with # needs --no-comments"
-            }
-            Remark::LikelierColumn(name) => &format!(
-                "read the codes from `code`, although there is also {name:?}; to read that, use --column"
-            ),
-            Remark::DoubtfulQuotes(Quotes::JoinCells) => {
-                "read a delimiter in this row as part of a quoted cell, although text follows the closing quote; if a quote is text, such as a ditto mark, write it as \"\"\"\""
-            }
             Remark::CommentedCase => "skipped a case that stands in a // comment",
-            Remark::LikeANumber => {
-                "read this line as several codes, although it looks like one number"
-            }
         };
         write!(out, "{}: {remark}", self.place)
     }

@@ -9,34 +9,34 @@ use foldhash::HashMap;
 use super::NamedSet;
 use super::parser::SetBatch;
 use super::part::Part;
-use super::syntax::CellSyntax;
-use crate::Code;
 use crate::cli::input::batch::{Bad, Batch, Items, Span, Text};
 use crate::cli::input::problem::Set;
 use crate::cli::input::report::{Error, Kind, Note, Notes, Place, Remark};
 use crate::cli::input::rules::{Columns, Rules};
+use crate::cli::input::syntax::CellSyntax;
+use crate::cli::input::whole;
 use crate::cli::shared::{ByCell, Group, SetName, Spellings, run_len};
 
-/// The sets of a file, as far as it has been read.
+/// The sets of a file, as far as it has been read. It has either whole sets or rows.
 pub struct Groups<'a> {
-    /// The sets that are complete. Once a row has come, no more are until the file ends.
+    /// The sets that are complete. Those of rows are only once the file ends.
     pub ready: VecDeque<NamedSet>,
     pub notes: Notes,
-    /// The name of `--start-column` has been found.
+    /// A column or key of starts has been found.
     pub has_starts: bool,
     /// An object or a code has come, so the file is no export of no rows.
     pub has_content: bool,
 
     rules: Rules<'a>,
     syntax: CellSyntax,
-    /// For the sets that have none of their own.
-    default_start: Code,
-    /// The sets that may yet get rows, in the order in which they first came.
+    /// Nothing else is kept of them, so that memory doesn't grow with their number.
+    has_whole_sets: bool,
+    /// The sets of the rows, in the order in which they first came.
     open: Vec<OpenSet>,
     /// Which of the names that the user gave every row has.
     found_in_rows: Columns,
-    /// Where in `open` the rows of each name go. A set that came as a whole takes none.
-    by_name: HashMap<SetName, Option<usize>>,
+    /// Where in `open` the rows of each name go.
+    by_name: HashMap<SetName, usize>,
     /// Where the rows go, for each spelling that has come.
     by_cell: ByCell<usize>,
     spellings: Spellings<Place>,
@@ -46,37 +46,25 @@ struct OpenSet {
     group: Group<Place>,
     name: Option<SetName>,
     place: Place,
-    /// Which of the names that the user gave it has, if it came as a whole.
-    found: Option<Columns>,
 }
 
 impl<'a> Groups<'a> {
     /// `found` has the names in a header.
-    pub fn new(
-        rules: Rules<'a>,
-        syntax: CellSyntax,
-        default_start: Code,
-        found: Columns,
-    ) -> Groups<'a> {
+    pub fn new(rules: Rules<'a>, syntax: CellSyntax, found: Columns) -> Groups<'a> {
         Groups {
             ready: VecDeque::new(),
             notes: Notes::default(),
-            has_starts: found.start_column,
+            has_starts: found.start,
             has_content: false,
             rules,
             syntax,
-            default_start,
+            has_whole_sets: false,
             open: Vec::new(),
             found_in_rows: found,
             by_name: HashMap::default(),
             by_cell: ByCell::default(),
             spellings: Spellings::default(),
         }
-    }
-
-    /// Opens the one set that takes every row, in a file that names none.
-    pub fn open_only_set(&mut self, place: Place) {
-        self.open(None, place, None);
     }
 
     pub fn has_rows(&self) -> bool {
@@ -96,6 +84,11 @@ impl<'a> Groups<'a> {
 
     /// Adds JSON objects, and lists on lines.
     pub fn add_objects(&mut self, batch: &SetBatch, text: &mut Text<'_>) -> Result<(), Error> {
+        if let Some(found) = batch.found_in_rows {
+            self.found_in_rows = self.found_in_rows.and(found);
+            self.has_starts |= batch.has_starts;
+            self.has_content = true;
+        }
         let mut row = 0;
         for (rows_before, part) in &batch.parts {
             self.add_rows(&batch.rows, row..*rows_before, text)?;
@@ -109,7 +102,7 @@ impl<'a> Groups<'a> {
     pub fn close(&mut self) {
         let open = mem::take(&mut self.open);
         self.ready.reserve(open.len());
-        open.into_iter().for_each(|set| self.make_ready(set));
+        open.into_iter().for_each(|set| self.make_ready(set, self.found_in_rows));
     }
 
     /// Adds the notes on all the names that have come.
@@ -127,19 +120,13 @@ impl<'a> Groups<'a> {
     ) -> Result<(), Error> {
         while !rows.is_empty() {
             // The rows of a set usually stand together, and then need one look-up.
-            let len = match self.rules.reads_sets {
-                true => run_len(&batch.sets[rows.clone()], text.bytes()),
-                false => rows.len(),
-            };
-            let run = rows.start..rows.start + len;
+            let run = rows.start..rows.start + run_len(&batch.sets[rows.clone()], text.bytes());
             rows.start = run.end;
-            let position = self.position(batch, run.start, text)?;
-            self.open[position]
-                .group
-                .add_deadends(&batch.indices[run.clone()])
-                .map_err(blank_row)?;
+            let position = self.position(batch.sets[run.start], text)?;
+            let set = &mut self.open[position];
+            set.group.add_deadends(&batch.indices[run.clone()]).map_err(blank_row)?;
             for &start in batch.starts.iter().take(run.end).skip(run.start) {
-                self.add_start(position, start, text)?;
+                set.add_start_cell(start, text, self.syntax, &self.rules)?;
             }
         }
         Ok(())
@@ -152,69 +139,49 @@ impl<'a> Groups<'a> {
         bad: &Bad,
         text: &mut Text<'_>,
     ) -> Result<(), Error> {
-        let Some(cell) = bad.cell else {
-            return Err(bad.error.clone());
-        };
-        let place = || bad.error.place.clone();
-        let position = self.position(batch, bad.at, text)?;
-        let deadends = self.syntax.deadends(cell.of(text.bytes()), &self.rules, place);
-        let added =
-            deadends.and_then(|deadends| self.open[position].add(deadends.as_deref(), place));
-        added.map_err(|error| match bad.error.kind {
-            // It knows more of the cause.
-            Kind::Backslash(_) => bad.error.clone(),
-            _ => error,
-        })?;
-        batch.starts.get(bad.at).map_or(Ok(()), |&start| self.add_start(position, start, text))
-    }
-
-    #[inline]
-    fn add_start(&mut self, position: usize, cell: Span, text: &mut Text<'_>) -> Result<(), Error> {
-        let written = cell.of(text.bytes());
-        if written.is_empty() {
-            return Ok(());
+        let deadends = whole::deadends_of_row(bad, text.bytes(), self.syntax, &self.rules)?;
+        let position = self.position(batch.sets[bad.at], text)?;
+        let set = &mut self.open[position];
+        set.add(deadends.as_deref(), || bad.error.place.clone())?;
+        match batch.starts.get(bad.at) {
+            Some(&start) => set.add_start_cell(start, text, self.syntax, &self.rules),
+            None => Ok(()),
         }
-        let mut place = || text.place(cell.range().start);
-        let start = self.syntax.start(written, &self.rules, &mut place)?;
-        self.open[position].add_start(start, &self.rules, place)
     }
 
     fn add_part(&mut self, part: &Part, place: Place) -> Result<(), Error> {
-        self.has_starts |= part.found.start_column;
+        self.has_starts |= part.found.start;
         self.has_content |= !part.is_empty_list;
-        let is_only_whole = !self.has_rows();
-        let rows_of = |name| self.by_name.get(name).copied().flatten();
-        let position = match &part.name {
-            _ if !self.rules.reads_sets => 0,
-            Some(name) if let Some(position) = rows_of(name) => position,
-            name if part.is_whole => {
-                name.iter().for_each(|name| self.add_name(name, None, &place));
-                self.open(name.clone(), place.clone(), Some(part.found))
-            }
-            name => self.position_of_name(name.clone(), place.clone())?,
-        };
+        if part.is_whole {
+            return self.add_whole_set(part, place);
+        }
+        self.found_in_rows = self.found_in_rows.and(part.found);
+        let position = self.position_of_name(part.name.clone(), place.clone())?;
         let set = &mut self.open[position];
-        if set.found.is_none() {
-            self.found_in_rows = self.found_in_rows.and(part.found);
-        }
         set.add(part.deadends.as_deref(), || place.clone())?;
-        set.add_start(part.start, &self.rules, || place)?;
-        if is_only_whole && part.is_whole {
-            let set = self.open.remove(position);
-            self.make_ready(set);
+        set.add_start(part.start, &self.rules, || place)
+    }
+
+    fn add_whole_set(&mut self, part: &Part, place: Place) -> Result<(), Error> {
+        if self.has_rows() {
+            return Err(place.error(Kind::WholeSetsAndRows, ""));
         }
+        self.has_whole_sets = true;
+        let group = Group {
+            deadends: part.deadends.clone().unwrap_or_default(),
+            start: part.start,
+            blank_row: part.deadends.is_none().then(|| place.clone()),
+        };
+        self.make_ready(OpenSet { group, name: part.name.clone(), place }, part.found);
         Ok(())
     }
 
-    /// Where in `open` the set of a `row` is.
+    /// Where in `open` the set is that a `cell` names.
     #[inline(always)]
-    fn position(&mut self, batch: &Batch, row: usize, text: &mut Text<'_>) -> Result<usize, Error> {
-        if !self.rules.reads_sets {
-            return Ok(0);
-        }
-        match self.by_cell.get(batch.sets[row], text.bytes()) {
+    fn position(&mut self, cell: Span, text: &mut Text<'_>) -> Result<usize, Error> {
+        match self.by_cell.get(cell, text.bytes()) {
             Some(&position) => Ok(position),
-            None => self.position_of_new_spelling(batch.sets[row], text),
+            None => self.position_of_new_spelling(cell, text),
         }
     }
 
@@ -232,34 +199,27 @@ impl<'a> Groups<'a> {
 
     /// Where the set of the row at `place` is. It is opened if the name is new.
     fn position_of_name(&mut self, name: Option<SetName>, place: Place) -> Result<usize, Error> {
+        if self.has_whole_sets {
+            return Err(place.error(Kind::WholeSetsAndRows, ""));
+        }
         let Some(name) = name else {
             return Err(place.error(Kind::NoSet, ""));
         };
-        if let Some(known) = self.by_name.get(&name) {
-            return known.ok_or_else(|| place.error(Kind::RowOfWholeSet, ""));
+        if let Some(&known) = self.by_name.get(&name) {
+            return Ok(known);
         }
-        self.add_name(&name, Some(self.open.len()), &place);
-        Ok(self.open(Some(name), place, None))
+        self.by_name.insert(name.clone(), self.open.len());
+        self.spellings.add(&name, || place.clone());
+        self.open.push(OpenSet { group: Group::default(), name: Some(name), place });
+        Ok(self.open.len() - 1)
     }
 
-    fn add_name(&mut self, name: &SetName, position: Option<usize>, place: &Place) {
-        if self.by_name.insert(name.clone(), position).is_none() {
-            self.spellings.add(name, || place.clone());
-        }
-    }
-
-    fn open(&mut self, name: Option<SetName>, place: Place, found: Option<Columns>) -> usize {
-        self.open.push(OpenSet { group: Group::default(), name, place, found });
-        self.open.len() - 1
-    }
-
-    fn make_ready(&mut self, OpenSet { group, name, place, found }: OpenSet) {
+    fn make_ready(&mut self, OpenSet { group, name, place }: OpenSet, found: Columns) {
         if let Some(row) = group.blank_row {
             self.notes.add(Remark::EmptySet, || row);
         }
-        let start = group.start.map_or(self.default_start, |index| self.rules.code(index));
+        let start = self.rules.code(group.start.unwrap_or(self.rules.start));
         let set = Set { start, deadends: group.deadends };
-        let found = found.unwrap_or(self.found_in_rows);
         self.ready.push_back(NamedSet { set, name, place, found });
     }
 }
@@ -278,6 +238,20 @@ impl OpenSet {
     }
 
     #[inline]
+    fn add_start_cell(
+        &mut self,
+        cell: Span,
+        text: &mut Text<'_>,
+        syntax: CellSyntax,
+        rules: &Rules<'_>,
+    ) -> Result<(), Error> {
+        let written = cell.of(text.bytes());
+        let mut place = || text.place(cell.range().start);
+        let start = syntax.start(written, rules, &mut place)?;
+        self.add_start(start, rules, place)
+    }
+
+    #[inline]
     fn add_start(
         &mut self,
         start: Option<u32>,
@@ -287,9 +261,7 @@ impl OpenSet {
         let Some(start) = start else {
             return Ok(());
         };
-        self.group.add_start(start).map_err(|earlier| {
-            place().error(Kind::SecondStart(rules.code(earlier)), rules.code(start).to_string())
-        })
+        self.group.add_start(start).map_err(|first| rules.second_start(first, start, place()))
     }
 }
 

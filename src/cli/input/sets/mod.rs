@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! rows of CSV     ->  the parser of lists  ->  groups  ->  sets
-//! anything else   ->  parser, part, shape  ->
+//! anything else   ->  parser, part         ->
 //! ```
 //!
 //! Whole sets are handed out as they come, since a script may be waiting for each table. Rows may come
@@ -11,8 +11,6 @@
 mod groups;
 mod parser;
 mod part;
-mod shape;
-mod syntax;
 
 use std::sync::Mutex;
 
@@ -20,7 +18,6 @@ use anyhow::Result;
 
 use self::groups::Groups;
 use self::parser::{SetBatch, SetParser};
-pub use self::syntax::CellSyntax;
 use super::batch::Text;
 use super::detect::{self, SetsForm};
 use super::list::List;
@@ -28,8 +25,8 @@ use super::problem::Set;
 use super::reader::{Parser, Reader};
 use super::report::{Error, Kind, Note, Notes, Place};
 use super::rules::{Columns, Rules};
+use super::syntax::CellSyntax;
 use super::text::{Stream, Unit};
-use crate::Code;
 use crate::cli::mutex::hold;
 use crate::cli::pipeline::{self, Worker};
 use crate::cli::shared::SetName;
@@ -47,7 +44,7 @@ pub struct NamedSet {
     pub found: Columns,
 }
 
-/// Reads a file of sets. Unless the rules read sets, it is one set, to which every row belongs.
+/// Reads a file of sets.
 pub struct Sets<'a> {
     groups: Groups<'a>,
     /// The part of the file that is still to be read.
@@ -63,19 +60,17 @@ pub struct Sets<'a> {
 }
 
 impl<'a> Sets<'a> {
-    /// Reads up to the first set. `start` is for the sets that have none of their own.
-    pub fn new(mut stream: Stream<'a>, start: Code, rules: Rules<'a>) -> Result<Sets<'a>, Error> {
+    /// Reads up to the first set.
+    pub fn new(mut stream: Stream<'a>, rules: Rules<'a>) -> Result<Sets<'a>, Error> {
         let file = stream.whole();
         stream.set_no_comments(rules.no_comments);
         let form = stream.parse(Unit::HeldCase, |cursor| detect::sets(cursor, &rules))?;
         let (syntax, found) = match &form {
             SetsForm::Rows(form) => (CellSyntax::Csv, form.found),
-            SetsForm::Lines { .. } => {
-                (CellSyntax::Json, Columns { start_column: false, ..Columns::ALL })
-            }
+            SetsForm::Lines { .. } => (CellSyntax::Json, Columns { start: false, ..Columns::ALL }),
         };
         let mut sets = Sets {
-            groups: Groups::new(rules, syntax, start, found),
+            groups: Groups::new(rules, syntax, found),
             rest: None,
             as_header: None,
             without_starts: rules
@@ -84,12 +79,9 @@ impl<'a> Sets<'a> {
             error: None,
             notes_end: None,
         };
-        if !rules.reads_sets {
-            sets.groups.open_only_set(file);
-        }
         match form {
             SetsForm::Rows(form) => {
-                if let Some(error) = sets.without_starts.take_if(|_| !found.start_column) {
+                if let Some(error) = sets.without_starts.take_if(|_| !found.start) {
                     return Err(error);
                 }
                 let reader = List::after(*form, stream, rules).reader;
@@ -109,6 +101,11 @@ impl<'a> Sets<'a> {
     /// The notes that are due since the last call: those up to the last set or error.
     pub fn take_notes(&mut self) -> Vec<Note> {
         self.groups.notes.take_up_to(self.notes_end)
+    }
+
+    /// Whether a column or key of starts has come.
+    pub fn has_starts(&self) -> bool {
+        self.groups.has_starts
     }
 
     /// How far the reading has come, in bytes, unless it has ended.

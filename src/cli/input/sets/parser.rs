@@ -1,22 +1,30 @@
 //! A file of sets that is no CSV: JSON objects, on lines or in arrays, and lists on lines.
 //!
-//! Each object is read on its own, so their order makes no difference. After one that is a row,
-//! those with the same keys take the fast path in `shape`.
+//! Each object is read by its own keys, so neither their order nor their framing makes a difference. The
+//! fast path finds the members with the scanner of records, and leaves any error to the real parser.
 
-use super::part::{Part, is_object};
-use crate::cli::input::batch::{Batch, Items, Text};
-use crate::cli::input::json::{Frames, Object, opens_a_record};
+use super::part::Part;
+use crate::cli::input::batch::{Batch, Items, Span, Text};
+use crate::cli::input::columns::{Meaning, Pick};
+use crate::cli::input::json::{
+    Frames, KeyCache, Members, Object, Scanner, SetKeys, first_brace, is_map_of_sets,
+    opens_a_record,
+};
 use crate::cli::input::limits::MAX_RECORD;
 use crate::cli::input::reader::Parser;
-use crate::cli::input::report::{Kind, Notes};
-use crate::cli::input::rules::Rules;
-use crate::cli::input::text::{Boundary, Cursor, Step, Stop, Unit};
+use crate::cli::input::report::{Error, Kind, Notes};
+use crate::cli::input::rules::{Columns, Rules};
+use crate::cli::input::text::{Boundary, Cursor, Step, Unit};
 
 /// What one block of the file holds.
 #[derive(Default)]
 pub struct SetBatch {
-    /// The rows that took the fast path.
+    /// The rows with one code that took the fast path.
     pub rows: Batch,
+    /// Which of the names that the user gave all those rows have, if there are any.
+    pub found_in_rows: Option<Columns>,
+    /// One of them has the key of the starts.
+    pub has_starts: bool,
     /// All else, each with the number of those rows that come before it.
     pub parts: Vec<(usize, Part)>,
 }
@@ -25,6 +33,7 @@ pub struct SetBatch {
 pub struct SetParser {
     frames: Frames,
     is_past_first: bool,
+    keys: KeyCache<Meaning>,
 }
 
 impl Parser for SetParser {
@@ -37,28 +46,35 @@ impl Parser for SetParser {
         rules: &Rules<'_>,
         notes: &mut Notes,
     ) -> Step<()> {
+        let mut members = Members::default();
         loop {
-            self.find_next(cursor, rules)?;
+            self.find_next(cursor)?;
+            if !self.frames.is_by_lines() && !self.frames.is_in_object() {
+                let begin = cursor.at;
+                while let Some(end) = self.take_plain(cursor, &mut members, batch, rules) {
+                    cursor.at = end;
+                }
+                if cursor.at > begin {
+                    self.is_past_first = true;
+                    cursor.context.is_mid_line = true;
+                    continue;
+                }
+            }
             let begin = *cursor;
             let Some(text) = self.frames.next(cursor)? else {
                 return Ok(());
             };
             let text = begin.within(text);
-            let rows_before = batch.rows.count();
-            let is_in_array = self.frames.is_in_array();
-            match Part::read(text, is_in_array, rules, notes) {
-                Ok((part, shape)) => {
-                    batch.parts.push((rows_before, part));
-                    if let Some(shape) = shape.filter(|_| !self.frames.is_by_lines()) {
-                        shape.take_rows(cursor, rules, &mut batch.rows);
-                    }
+            match self.read_part(text, rules, notes) {
+                Ok(part) => batch.push(part),
+                Err(error) if self.is_past_first || self.frames.is_in_array() => {
+                    return Err(error.into());
                 }
-                Err(error) if self.is_past_first || is_in_array => return Err(error.into()),
                 Err(error) => {
                     // If more text is needed, the object is read again.
                     let end = std::mem::replace(cursor, begin);
                     let parts = read_map(text, end, rules)?.ok_or(error)?;
-                    batch.parts.extend(parts.into_iter().map(|part| (rows_before, part)));
+                    parts.into_iter().for_each(|part| batch.push(part));
                     *cursor = end;
                 }
             }
@@ -85,13 +101,64 @@ impl Parser for SetParser {
 }
 
 impl SetParser {
+    /// Adds the next object if nothing is wrong with it, and gives the offset where it ends.
+    #[inline(always)]
+    fn take_plain<'a>(
+        &mut self,
+        cursor: &Cursor<'a>,
+        members: &mut Members<'a>,
+        batch: &mut SetBatch,
+        rules: &Rules<'_>,
+    ) -> Option<usize> {
+        let mut scanner = Scanner::after_gap(cursor)?;
+        let object = cursor.moved_to(scanner.at);
+        members.clear();
+        scanner.object(|key, value| {
+            members.push(key, &cursor.bytes[value], &mut self.keys, rules);
+            Some(())
+        })?;
+        let keys = SetKeys::pick(members, rules).ok()?;
+        let picks = keys.picks;
+        members.expect_no_watched_codes(picks, &object, rules).ok()?;
+
+        if let Some(name) = picks.sets.filter(|_| !keys.is_whole)
+            && let Some(index) = rules.parse_maybe_quoted(members.value(picks.codes))
+        {
+            let span = |pick: Pick| Span::new(cursor.range_of(members.value(pick)));
+            batch.push_row(index, span(name), picks.start.map(span), rules.found(picks));
+        } else {
+            batch.push(Part::of_object(&object, members, keys, rules).ok()?);
+        }
+        Some(scanner.at)
+    }
+
+    /// Reads all of `text`, which is an object or a list.
+    fn read_part(
+        &mut self,
+        text: Cursor<'_>,
+        rules: &Rules<'_>,
+        notes: &mut Notes,
+    ) -> Result<Part, Error> {
+        // Without a colon, a text in braces is a list.
+        if !(text.rest().starts_with(b"{") && text.rest().contains(&b':')) {
+            return Part::of_list(text, rules, notes);
+        }
+        let object = Object::parse(text)?;
+        let members = Members::of(&object, &mut self.keys, rules);
+        let keys = SetKeys::pick(&members, rules).map_err(|kind| object.error(kind))?;
+        members.expect_no_watched_codes(keys.picks, &text, rules)?;
+        Part::of_object(&text, &members, keys, rules)
+    }
+
     /// Moves to the next object or list, over the brackets of any array, and chooses how it ends.
-    fn find_next(&mut self, cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<()> {
+    fn find_next(&mut self, cursor: &mut Cursor<'_>) -> Step<()> {
         while !self.frames.is_in_object() {
             self.frames = match (cursor.skip_blanks()?, self.frames.is_in_array()) {
                 (Some(b']'), true) => Frames::spread(),
                 (_, true) | (None, _) => break,
-                (Some(b'['), _) if opens_array_of_sets(*cursor, rules)? => Frames::in_array(),
+                (Some(b'['), _) if first_brace(cursor.limited_to(MAX_RECORD))?.is_some() => {
+                    Frames::in_array()
+                }
                 (Some(b'{'), _) if opens_a_record(*cursor)? => {
                     self.frames = Frames::spread();
                     break;
@@ -110,46 +177,34 @@ impl SetParser {
     }
 }
 
-/// Whether the bracket at the cursor opens an array of sets, or of their rows. One that closes on its
-/// line and names no set is a list of records instead: `[{"code": "0201"}, {"code": "0101"}]`.
-fn opens_array_of_sets(bracket: Cursor<'_>, rules: &Rules<'_>) -> Step<bool> {
-    let mut inside = bracket.moved_to(bracket.at + 1).limited_to(MAX_RECORD);
-    if inside.skip_blanks()? != Some(b'{') {
-        return Ok(false);
-    }
-    let is_of_a_set = |text: Cursor<'_>| match Object::parse(text) {
-        Ok(object) => (rules.pick_in_set(&object.outline(), true))
-            .is_ok_and(|keys| keys.is_whole || keys.name.is_some() || !rules.reads_sets),
-        Err(_) => is_object(text.rest()),
-    };
-    // The first object usually settles it, with no need to wait for the end of a long line.
-    match Frames::spread().next(&mut inside) {
-        Err(Stop::More) => return Err(Stop::More),
-        Ok(Some(first)) if !is_of_a_set(inside.within(first)) => {}
-        _ => return Ok(true),
-    }
-    let mut line = bracket.within(bracket.line()?);
-    let mut frames = Frames::default();
-    loop {
-        match frames.next(&mut line) {
-            Ok(Some(text)) if !is_of_a_set(line.within(text)) => line.count_to(line.at),
-            Ok(None) => return Ok(false),
-            _ => return Ok(true),
-        };
-    }
-}
-
 /// The sets of an object such as `{"front": ["0001"], "back": []}`, if nothing comes after its `end`.
 fn read_map(text: Cursor<'_>, mut end: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Vec<Part>>> {
-    let is_map =
-        |object: &Object<'_>| rules.reads_sets && rules.are_names_of_sets(&object.outline());
-    match Object::parse(text).ok().filter(is_map) {
+    match Object::parse(text).ok().filter(|object| is_map_of_sets(object, rules)) {
         // As one set, `{"data": [{"set": "a", ...}, {"set": "b", ...}]}` would join them all.
         Some(map) if map.members().any(|(_, array)| array.contains(&b'{')) => {
             Err(text.error_about(text.rest(), Kind::NoCodeInObject).into())
         }
         Some(map) if end.skip_blanks()?.is_none() => Ok(Some(Part::all_in_map(&map, rules)?)),
         _ => Ok(None),
+    }
+}
+
+impl SetBatch {
+    fn push(&mut self, part: Part) {
+        self.parts.push((self.rows.count(), part));
+    }
+
+    #[inline(always)]
+    fn push_row(&mut self, index: u32, name: Span, start: Option<Span>, found: Columns) {
+        self.found_in_rows = Some(found.and(self.found_in_rows.unwrap_or(found)));
+        self.has_starts |= found.start;
+        let rows = &mut self.rows;
+        if let Some(start) = start {
+            rows.starts.resize(rows.indices.len(), Span::default());
+            rows.starts.push(start);
+        }
+        rows.indices.push(index);
+        rows.sets.push(name);
     }
 }
 
@@ -161,6 +216,8 @@ impl Items for SetBatch {
 
     fn clear(&mut self) {
         self.rows.clear();
+        self.found_in_rows = None;
+        self.has_starts = false;
         self.parts.clear();
     }
 

@@ -1,7 +1,7 @@
 //! A line that may be one cell of a spreadsheet, such as `1,212`, `not known` or `#0201`.
 
 use crate::cli::input::limits::MAX_WORD;
-use crate::cli::input::rules::Rules;
+use crate::cli::input::rules::{Rules, ZERO_FRACTION};
 use crate::cli::input::text::{Cursor, Step, Syntax, Token, Word, is_code_like};
 
 /// A line of more words than this is no single cell.
@@ -17,8 +17,10 @@ const GROUP_MARKS: [char; 5] = [',', ' ', '\u{a0}', '\u{2009}', '\u{202f}'];
 pub enum Number {
     /// As `1,212`, `1 212` and `201,00` could.
     CouldBeCode,
-    /// It is too large or has a fraction, as `201,101` and `201,5` have.
-    Other,
+    /// As `201,101` is.
+    TooLarge,
+    /// As `201,5` has.
+    HasFraction,
 }
 
 /// A line of a few words, but more than one.
@@ -57,8 +59,8 @@ impl<'a> ShortLine<'a> {
 
     /// What kind of number it is, if it is also one number.
     pub fn as_number(&self, rules: &Rules<'_>) -> Option<Number> {
-        let text = str::from_utf8(self.first_to_last(|word| word.text)).ok()?;
-        let text = text.strip_suffix(".0").unwrap_or(text);
+        let text = self.first_to_last(|word| word.text);
+        let text = str::from_utf8(text.strip_suffix(ZERO_FRACTION).unwrap_or(text)).ok()?;
         let mut parts = text.split(|character: char| !character.is_ascii_digit());
         if parts.all(|part| part.len() == rules.wheels) {
             return None;
@@ -73,7 +75,10 @@ impl<'a> ShortLine<'a> {
             if digits <= rules.wheels && decimals.trim_matches('0').is_empty() {
                 return Some(Number::CouldBeCode);
             }
-            number = Some(Number::Other);
+            number.get_or_insert(match whole.len() == text.len() {
+                true => Number::TooLarge,
+                false => Number::HasFraction,
+            });
         }
         number
     }

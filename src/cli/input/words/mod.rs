@@ -30,8 +30,6 @@ const LABEL_WORDS: usize = 3;
 pub enum Layout {
     /// On its own, to the end of the text.
     Alone,
-    /// Alone, on several lines and under `--pad`, so each line may be a spreadsheet's cell.
-    PaddedColumn,
     /// Under a header of one column, which has this name.
     UnderHeader(Rank, SkippedRows),
     /// In a bracket, up to the one that closes it.
@@ -85,14 +83,14 @@ impl WordParser {
             match token {
                 Token::Word(word) if self.skip_header(word, cursor, sink)? => last_code_end = None,
                 Token::Word(word) => {
-                    let Some(item) = self.item(word, *cursor, sink)? else {
+                    let Some(item) = self.item(word, *cursor, sink.rules)? else {
                         return Ok(());
                     };
                     *cursor = after;
                     last_code_end = self.add(item, last_code_end, cursor, sink);
                 }
                 Token::End | Token::Close(_) => {
-                    self.watch_opening(token, cursor, sink);
+                    self.watch_opening(token, cursor)?;
                     *cursor = after;
                     return match (token, self.closer()) {
                         (Token::End, Some(closer)) => {
@@ -107,6 +105,7 @@ impl WordParser {
                     last_code_end = None;
                 }
                 _ => {
+                    self.watch_opening(token, cursor)?;
                     self.pass_gap(token, cursor, sink);
                     *cursor = after;
                 }
@@ -143,7 +142,7 @@ impl WordParser {
             return Ok(false);
         }
         let line = cursor.limited_to(MAX_WORD).line()?;
-        if line.len() == MAX_WORD || rules.rank(&rules.column_name(line)) != name {
+        if line.len() == MAX_WORD || rules.meaning(line).codes != name {
             return Ok(false);
         }
         sink.note(Remark::RepeatedHeader, cursor);
@@ -162,7 +161,6 @@ impl WordParser {
 
     /// Takes the token at the cursor, which stands between items.
     fn pass_gap(&mut self, token: Token<'_>, cursor: &Cursor<'_>, sink: &mut Sink<'_>) {
-        self.watch_opening(token, cursor, sink);
         let is_empty_line = !self.line_has_word;
         match (token, &mut self.layout) {
             (Token::LineEnd, Layout::UnderHeader(_, skipped)) if is_empty_line => {
@@ -179,8 +177,11 @@ impl WordParser {
         }
     }
 
-    fn watch_opening(&mut self, token: Token<'_>, cursor: &Cursor<'_>, sink: &mut Sink<'_>) {
-        self.opening = self.opening.and_then(|opening| opening.after_gap(token, cursor, sink));
+    fn watch_opening(&mut self, token: Token<'_>, cursor: &Cursor<'_>) -> Step<()> {
+        if let Some(opening) = self.opening {
+            self.opening = opening.after_gap(token, cursor)?;
+        }
+        Ok(())
     }
 
     /// The item that begins with `word`, at the cursor. There is none if the list ends before it.
@@ -188,9 +189,8 @@ impl WordParser {
         &self,
         word: Word<'a>,
         cursor: Cursor<'a>,
-        sink: &mut Sink<'_>,
+        rules: &Rules<'_>,
     ) -> Step<Option<Item<'a>>> {
-        let rules = sink.rules;
         let code = match rules.read(word) {
             Ok(index) => Ok(index),
             Err(_) if self.layout == Layout::AfterLabel && begins_a_label(cursor)? => {
@@ -205,17 +205,15 @@ impl WordParser {
             && (rules.pad || code.is_err());
         if may_begin_a_cell && let Some(line) = ShortLine::at(cursor)? {
             let is_under_header = self.is_under_header();
-            let is_column = is_under_header || self.layout == Layout::PaddedColumn;
-            let as_one_error = Item { word: line.as_word(), code: Err(Kind::Number) };
-            match line.as_number(rules) {
-                Some(Number::CouldBeCode) if is_column => return Ok(Some(as_one_error)),
+            let may_be_one_number = match line.as_number(rules) {
+                Some(Number::CouldBeCode) => is_under_header || rules.pad,
+                Some(Number::HasFraction) => is_under_header,
                 // Without padding its parts are no codes either.
-                Some(Number::Other) if is_under_header && !rules.pad => {
-                    return Ok(Some(as_one_error));
-                }
-                Some(Number::CouldBeCode) if rules.pad => sink.note(Remark::LikeANumber, &cursor),
-                Some(Number::Other) if is_under_header => sink.note(Remark::LikeANumber, &cursor),
-                _ => {}
+                Some(Number::TooLarge) => is_under_header && !rules.pad,
+                None => false,
+            };
+            if may_be_one_number {
+                return Ok(Some(Item { word: line.as_word(), code: Err(Kind::Number) }));
             }
             // A cell such as `not known` gets one error, so that the answers keep their rows.
             if is_under_header && !line.has_code_like_word() {

@@ -7,14 +7,13 @@
 
 use std::ops::RangeInclusive;
 
-use crate::cli::input::batch::Sink;
-use crate::cli::input::report::Remark;
+use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::text::{Cursor, Token};
 
 /// A table of ids and codes has so many columns. Lines of more codes are usual in a list.
 const COLUMNS: RangeInclusive<usize> = 2..=3;
 
-/// Watches the lines until it is clear whether they call for the note.
+/// Watches the lines until it is clear whether they could be such a table.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Opening {
     /// How many codes the first line has, and its number, once it has ended.
@@ -43,8 +42,7 @@ impl Opening {
         mut self,
         token: Token<'_>,
         cursor: &Cursor<'_>,
-        sink: &mut Sink<'_>,
-    ) -> Option<Opening> {
+    ) -> Result<Option<Opening>, Error> {
         let line = &mut self.line;
         match token {
             _ if line.codes == 0 => {}
@@ -52,27 +50,24 @@ impl Opening {
             // Between commas, or before a comment, a space separates nothing.
             Token::Space | Token::Comment if line.has_comma => {}
             Token::Space | Token::Comment => line.ends_in_separator = token == Token::Space,
-            Token::LineEnd | Token::End => return self.after_line(cursor, sink),
+            Token::LineEnd | Token::End => return self.after_line(cursor),
             _ => {}
         }
-        Some(self)
+        Ok(Some(self))
     }
 
-    fn after_line(self, cursor: &Cursor<'_>, sink: &mut Sink<'_>) -> Option<Opening> {
+    fn after_line(self, cursor: &Cursor<'_>) -> Result<Option<Opening>, Error> {
         let Line { codes, ends_in_separator, .. } = self.line;
-        if ends_in_separator || !COLUMNS.contains(&codes) {
-            return None;
+        match self.first {
+            _ if ends_in_separator || !COLUMNS.contains(&codes) => Ok(None),
+            None => {
+                let first = Some((codes, cursor.line_at(cursor.at)));
+                Ok(Some(Opening { first, line: Line::default() }))
+            }
+            Some((first_codes, line)) if first_codes == codes => {
+                Err(cursor.place_on(line).error(Kind::LikeATable, ""))
+            }
+            Some(_) => Ok(None),
         }
-        let Some((first_codes, first_line)) = self.first else {
-            return Some(Opening {
-                first: Some((codes, cursor.line_at(cursor.at))),
-                line: Line::default(),
-            });
-        };
-        // The note on a comment above these lines says the same.
-        if codes == first_codes && !sink.notes.has(&Remark::CommentLikeHeader) {
-            sink.notes.add(Remark::LikeATable, || cursor.place_on(first_line));
-        }
-        None
     }
 }

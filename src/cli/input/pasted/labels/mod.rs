@@ -30,8 +30,8 @@ use self::ahead::Inside;
 use self::found::Nesting;
 pub use self::found::{Found, ListStart, Value};
 use self::label::{Label, Values};
-use crate::cli::input::columns::{Rank, plain_name};
-use crate::cli::input::rules::Rules;
+use crate::cli::input::columns::{Noun, Rank, plain_name};
+use crate::cli::input::rules::{Origin, Rules};
 use crate::cli::input::text::{Cursor, Step, Syntax, Token, Word};
 use crate::cli::input::words::{Layout, WordParser};
 
@@ -182,7 +182,7 @@ impl Labels {
             (Token::Word(_), [name @ .., b'+' | b'-' | b'|']) if after.has(after.at, b"=")? => {
                 match name {
                     [] => self.candidate.is_some_and(awaits_the_list),
-                    _ => rules.rank(&plain_name(name)).is_asked_for(),
+                    _ => rules.meaning(name).codes.is_asked_for(),
                 }
             }
             _ => false,
@@ -262,12 +262,13 @@ impl Labels {
         }
         // A name may be numbered, as `deadends2` is.
         let stem = plain.trim_end_matches(|last: char| last.is_ascii_digit());
-        let name = match rules.rank(&plain) {
-            given @ Rank::Given(_) => given,
-            Rank::Unknown if word.closes_quote && rules.is_key_like_a_start(word.text) => {
-                Rank::Start
-            }
-            _ => rules.rank(stem),
+        let meaning = rules.meaning(plain.as_bytes());
+        let name = match meaning.noun {
+            _ if meaning.codes.is_given() => meaning.codes,
+            // The key of a dictionary, such as `'start_code'`.
+            Noun::LikeStart if word.closes_quote && rules.origin == Origin::File => Rank::Start,
+            _ if stem.len() < plain.len() => rules.meaning(stem.as_bytes()).codes,
+            _ => meaning.codes,
         };
         let stands_alone = self.phrase_len == 1 + usize::from(is_second_half);
         let takes_one_code = stands_alone && (name.is_asked_for() || stem.ends_with('s'));

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use crate::cli::input::batch::RecordKind;
-use crate::cli::input::report::{Error, Place};
-use crate::cli::input::rules::Rules;
-use crate::cli::input::whole;
+use super::batch::RecordKind;
+use super::report::{Error, Kind, Place};
+use super::rules::Rules;
 use crate::cli::shared::{SetName, is_blank, trim};
 
 /// How the cells of a file are written.
@@ -32,18 +31,6 @@ impl CellSyntax {
         }
     }
 
-    /// The codes in a cell of deadends, unless it is blank.
-    pub(super) fn deadends(
-        self,
-        written: &[u8],
-        rules: &Rules<'_>,
-        place: impl FnOnce() -> Place,
-    ) -> Result<Option<Vec<u32>>, Error> {
-        let content = self.content(written);
-        let codes = (!is_blank(&content)).then(|| whole::list_in_cell(&content, rules));
-        codes.transpose().map_err(|error| Error { place: place(), ..error })
-    }
-
     /// The code in a cell of starts, unless it is blank.
     #[inline]
     pub(super) fn start(
@@ -52,17 +39,25 @@ impl CellSyntax {
         rules: &Rules<'_>,
         place: impl FnOnce() -> Place,
     ) -> Result<Option<u32>, Error> {
-        // Fast path, as every row may repeat the start of its set.
+        // Fast paths, as every row may repeat the start of its set, or else leave it out.
+        if written.is_empty() {
+            return Ok(None);
+        }
         if let Some(index) = rules.parse_maybe_quoted(written) {
             return Ok(Some(index));
         }
         let content = self.content(written);
-        (!is_blank(&content)).then(|| rules.only_code(&content, place)).transpose()
+        let start = (!is_blank(&content)).then(|| rules.only_code(&content, place)).transpose();
+        start.map_err(|error| Error { kind: Kind::BadStart(error.kind.into()), ..error })
     }
 
     /// The text of a cell, without the spaces around it.
-    fn content(self, written: &[u8]) -> Cow<'_, [u8]> {
+    pub(super) fn content(self, written: &[u8]) -> Cow<'_, [u8]> {
         match (self, trim(written)) {
+            // Fast path: with no escape, there is nothing to decode.
+            (_, [b'"', text @ .., b'"']) if memchr::memchr2(b'"', b'\\', text).is_none() => {
+                trim(text).into()
+            }
             (CellSyntax::Csv, [b'"', text @ .., b'"']) => trim(text).replace("\"\"", "\"").into(),
             (CellSyntax::Json, value) if let Some(text) = json_string(value) => {
                 trim(text.as_bytes()).to_vec().into()

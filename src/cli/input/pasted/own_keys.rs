@@ -1,0 +1,75 @@
+//! The other keys of a lone JSON object around a list, such as the start in
+//! `{"deadends": ["0001"], "start": "0003"}`. The object may be of any size, so it is never parsed whole.
+
+use crate::cli::input::columns::Rank;
+use crate::cli::input::json::key_at;
+use crate::cli::input::limits::MAX_WORD;
+use crate::cli::input::report::{Kind, Place, Watch};
+use crate::cli::input::rules::Rules;
+use crate::cli::input::syntax::CellSyntax;
+use crate::cli::input::text::{Cursor, Step};
+use crate::cli::shared::shorten;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct OwnKeys {
+    pub has_start_key: bool,
+    pub start: Option<(u32, Place)>,
+    /// A key like a start that holds codes, with its value. It is an error unless a start comes too.
+    unread_start: Option<(String, String, Place)>,
+}
+
+impl OwnKeys {
+    /// Takes the member that begins at the cursor, if one does. The list's own key has the rank `codes`.
+    pub fn look_at(&mut self, cursor: Cursor<'_>, codes: Rank, rules: &Rules<'_>) -> Step<()> {
+        let Some((key, after)) = key_at(cursor)? else {
+            return Ok(());
+        };
+        let meaning = rules.meaning(key);
+        if meaning.codes.is_given() {
+            return Ok(());
+        }
+        let is_the_start = |rank: Rank| rank.is_given() || rules.start_column.is_none();
+        if rules.reads_start && meaning.start.is_some_and(is_the_start) {
+            let start = CellSyntax::Json.start(value_at(after)?, rules, || cursor.here())?;
+            if self.has_start_key {
+                return Err(cursor.error_about(key, Kind::TwoColumns).into());
+            }
+            self.start = start.map(|index| (index, cursor.here()));
+            self.has_start_key = true;
+        } else if let Some(watch) = rules.watch(meaning.noun, codes, false) {
+            let value = &CellSyntax::Json.content(value_at(after)?);
+            match watch {
+                _ if !rules.holds_codes(value) => {}
+                Watch::Start if self.unread_start.is_some() => {}
+                Watch::Start => {
+                    self.unread_start = Some((shorten(key), shorten(value), cursor.here()));
+                }
+                _ => return Err(cursor.here().error(Kind::watched(key, watch), value).into()),
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the end of the text.
+    pub fn end(&mut self) -> Step<()> {
+        match self.unread_start.take().filter(|_| !self.has_start_key) {
+            Some((key, value, place)) => {
+                Err(place.error(Kind::watched(key.as_bytes(), Watch::Start), value).into())
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// The value that comes next, or as much of it as a word may have.
+fn value_at<'a>(mut cursor: Cursor<'a>) -> Step<&'a [u8]> {
+    cursor.skip_blanks()?;
+    let cursor = cursor.limited_to(MAX_WORD);
+    let rest = cursor.rest();
+    let len = match rest {
+        [b'[', ..] => memchr::memchr(b']', rest).map(|close| close + 1),
+        [b'"', inside @ ..] => memchr::memchr(b'"', inside).map(|close| close + 2),
+        _ => rest.iter().position(|byte| b",}\r\n".contains(byte)),
+    };
+    len.map_or_else(|| cursor.expect_last().map(|()| rest), |len| Ok(rest[..len].trim_ascii_end()))
+}
