@@ -22,5 +22,6 @@ mod reference;
 mod rows;
 mod sandbox;
 mod setting;
+mod starts;
 mod store;
 mod threads;
