@@ -3,6 +3,7 @@
 mod cases;
 mod completions;
 mod docs;
+mod doubts;
 mod exports;
 #[cfg(target_os = "linux")]
 mod faults;
