@@ -9,7 +9,7 @@ use super::report::{Error, Kind, Notes, Place};
 use super::rules::Rules;
 use super::syntax::CellSyntax;
 use super::text::{Cursor, Stop};
-use super::words::{is_one_number, regular_array};
+use super::words::{is_one_number, regular_list};
 use crate::cli::shared::is_blank;
 
 /// The codes of the list, in any form, that is all of `cursor`.
@@ -23,7 +23,7 @@ pub fn list_with_notes(
     rules: &Rules<'_>,
     notes: &mut Notes,
 ) -> Result<Vec<u32>, Error> {
-    if let Some(codes) = regular_array(cursor.rest(), rules) {
+    if let Some(codes) = regular_list(cursor.rest(), rules) {
         return Ok(codes);
     }
     let rules = &rules.of_inner_list();
@@ -80,6 +80,9 @@ fn deadends_in_cell(
 fn list_in_cell(cell: &[u8], rules: &Rules<'_>) -> Result<Vec<u32>, Error> {
     if let Some(index) = rules.parse_value(cell) {
         return Ok(vec![index]);
+    }
+    if let Some(codes) = regular_list(cell, rules) {
+        return Ok(codes);
     }
     let cursor = rules.cursor_over(cell);
     if matches!(cell, b"[]" | b"{}") {
@@ -148,7 +151,7 @@ fn with_regular_array<T>(
 ) -> Option<T> {
     let open = memchr::memchr(b'[', text)?;
     let close = memchr::memchr(b']', text)?;
-    let mut array = ReadArray(Some((open, regular_array(text.get(open..=close)?, rules)?)));
+    let mut array = ReadArray(Some((open, regular_list(text.get(open..=close)?, rules)?)));
 
     let shortened = [&text[..=open], &text[close..]].concat();
     let object = Object::parse(Cursor::unplaced(&shortened)).ok()?;

@@ -8,6 +8,7 @@ use std::ops::Range;
 use wide::i8x16;
 
 use crate::cli::input::text::Cursor;
+use crate::cli::input::words::is_regular_array;
 
 /// Deeper values are left to the real parser, which knows the limit.
 const MAX_DEPTH: usize = 32;
@@ -66,6 +67,14 @@ impl<'a> Scanner<'a> {
     }
 
     fn array(&mut self, depth: usize) -> Option<()> {
+        // A long list of codes is checked far more quickly as a whole.
+        if let [b'[', b'"', b'0'..=b'9', ..] = self.rest()
+            && let Some(close) = memchr::memchr(b']', self.rest())
+            && is_regular_array(&self.rest()[..=close])
+        {
+            self.at += close + 1;
+            return Some(());
+        }
         self.byte(b'[')?;
         if self.next_solid()? == b']' {
             return self.byte(b']');

@@ -5,6 +5,7 @@ use std::mem;
 use std::ops::Range;
 
 use foldhash::HashMap;
+use prefetch_index::prefetch_index;
 
 use super::NamedSet;
 use super::parser::SetBatch;
@@ -16,6 +17,9 @@ use crate::cli::input::rules::{Columns, Rules};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::whole;
 use crate::cli::shared::{ByCell, Group, SetName, Spellings, run_len};
+
+/// Rows in no order are looked up this many at a time.
+const CHUNK: usize = 128;
 
 /// The sets of a file, as far as it has been read. It has either whole sets or rows.
 pub struct Groups<'a> {
@@ -119,17 +123,57 @@ impl<'a> Groups<'a> {
         text: &mut Text<'_>,
     ) -> Result<(), Error> {
         while !rows.is_empty() {
-            // The rows of a set usually stand together, and then need one look-up.
-            let run = rows.start..rows.start + run_len(&batch.sets[rows.clone()], text.bytes());
-            rows.start = run.end;
-            let position = self.position(batch.sets[run.start], text)?;
+            rows.start += match run_len(&batch.sets[rows.clone()], text.bytes()) {
+                1 => {
+                    self.add_scattered(batch, rows.start..rows.end.min(rows.start + CHUNK), text)?
+                }
+                len => self.add_run(batch, rows.start..rows.start + len, text)?,
+            };
+        }
+        Ok(())
+    }
+
+    /// Adds `rows` of one set, which need one look-up, and gives their number.
+    fn add_run(
+        &mut self,
+        batch: &Batch,
+        rows: Range<usize>,
+        text: &mut Text<'_>,
+    ) -> Result<usize, Error> {
+        let position = self.position(batch.sets[rows.start], text)?;
+        let set = &mut self.open[position];
+        set.group.add_deadends(&batch.indices[rows.clone()]).map_err(blank_row)?;
+        for &start in batch.starts.iter().take(rows.end).skip(rows.start) {
+            set.add_start_cell(start, text, self.syntax, &self.rules)?;
+        }
+        Ok(rows.len())
+    }
+
+    /// Adds `rows` of any sets up to the first new name, and gives their number.
+    ///
+    /// With thousands of sets, each step would wait for memory. So it takes all the rows through one step
+    /// before the next, and prefetches what that will need.
+    fn add_scattered(
+        &mut self,
+        batch: &Batch,
+        rows: Range<usize>,
+        text: &mut Text<'_>,
+    ) -> Result<usize, Error> {
+        let positions = self.by_cell.get_many(&batch.sets[rows.clone()], text.bytes());
+        if positions.is_empty() {
+            return self.add_run(batch, rows.start..rows.start + 1, text);
+        }
+        for &&position in &positions {
+            prefetch_index(&self.open, position);
+        }
+        for (row, &&position) in rows.zip(&positions) {
             let set = &mut self.open[position];
-            set.group.add_deadends(&batch.indices[run.clone()]).map_err(blank_row)?;
-            for &start in batch.starts.iter().take(run.end).skip(run.start) {
+            set.group.add_deadends(&[batch.indices[row]]).map_err(blank_row)?;
+            if let Some(&start) = batch.starts.get(row) {
                 set.add_start_cell(start, text, self.syntax, &self.rules)?;
             }
         }
-        Ok(())
+        Ok(positions.len())
     }
 
     /// Adds a row that has not one code: it may have none, or a list.

@@ -6,14 +6,15 @@
 mod cell;
 mod first_line;
 mod opening;
+mod regular;
 mod repeats;
 
 pub use self::cell::is_one_number;
 use self::cell::{Number, ShortLine};
 pub use self::first_line::FirstLine;
 use self::opening::Opening;
+pub use self::regular::{is_regular_array, regular_list};
 use self::repeats::Stretch;
-pub use self::repeats::regular_array;
 use super::batch::{Record, Sink};
 use super::columns::Rank;
 use super::limits::MAX_WORD;

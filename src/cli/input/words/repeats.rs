@@ -130,41 +130,16 @@ impl Stretch {
     }
 }
 
-/// The codes of a JSON array that is one stretch throughout, as in `["0201", "0101", "0102"]`.
-pub fn regular_array(array: &[u8], rules: &Rules<'_>) -> Option<Vec<u32>> {
-    let wheels = rules.wheels;
-    let text = array.strip_prefix(b"[\"")?.strip_suffix(b"\"]")?;
-    let (first, rest) = text.split_at_checked(wheels)?;
-    let gap = [&br#"",""#[..], br#"", ""#].into_iter().find(|gap| rest.starts_with(gap))?;
-    let stride = wheels + gap.len();
-    if !rules.is_code(first) || rest.len() % stride != 0 {
-        return None;
-    }
-    let compared = repeated_len(text, stride);
-    let mut last_pairs = text[compared..].iter().zip(&text[compared + stride..]);
-    if last_pairs.any(|(&earlier, &later)| ignoring_digits(earlier) != ignoring_digits(later)) {
-        return None;
-    }
-
-    // The last codes have too few bytes after them to be loaded as eight.
-    let count = text.len().saturating_sub(EIGHT) / stride;
-    let mut indices = Vec::with_capacity(text.len() / stride + 1);
-    convert(text, stride, wheels, count, &mut indices);
-    let last_codes = text[count * stride..].chunks(stride);
-    indices.extend(last_codes.filter_map(|code| rules.parse(&code[..wheels])));
-    Some(indices)
-}
-
 /// Turns every digit into 0, and no two other bytes into the same.
 #[inline(always)]
-fn ignoring_digits(byte: u8) -> u8 {
+pub fn ignoring_digits(byte: u8) -> u8 {
     byte.wrapping_sub(b'0').saturating_sub(9)
 }
 
 /// How many bytes after the first `stride` are, but for the values of digits, the byte `stride`
 /// before them. It counts whole chunks.
 #[multiversion(targets("x86_64+avx2"))]
-fn repeated_len(text: &[u8], stride: usize) -> usize {
+pub fn repeated_len(text: &[u8], stride: usize) -> usize {
     let (earlier, _) = text.as_chunks::<CHUNK>();
     let (later, _) = text[stride..].as_chunks::<CHUNK>();
     let mut len = 0;
@@ -183,7 +158,7 @@ fn repeated_len(text: &[u8], stride: usize) -> usize {
 
 /// Adds the `count` codes of `len` digits that stand `stride` apart in `text`.
 #[multiversion(targets("x86_64+avx2+bmi2"))]
-fn convert(text: &[u8], stride: usize, len: usize, count: usize, indices: &mut Vec<u32>) {
+pub fn convert(text: &[u8], stride: usize, len: usize, count: usize, indices: &mut Vec<u32>) {
     // The copies for the usual strides have no bounds checks, and are vectorised.
     match (stride, len) {
         (5, 4) => convert_fours::<5>(text, count, indices),
