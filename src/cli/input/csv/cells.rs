@@ -47,6 +47,9 @@ impl CellReader {
             {
                 cell.written.end += quoted.start;
             }
+            if cell.written.is_empty() {
+                self.copy_quoted_text(text, &mut cell);
+            }
             let at = cell.written.end;
             let is_at_end = at == text.len();
             if is_at_end {
@@ -87,6 +90,21 @@ impl CellReader {
                 _ => {}
             }
         }
+    }
+
+    /// The fast path into a `cell` that begins with a quote. Up to the next one, the parser would only
+    /// copy the text, a byte at a time.
+    fn copy_quoted_text(&mut self, text: &[u8], cell: &mut Cell) {
+        let [b'"', inside @ ..] = &text[cell.written.end..] else {
+            return;
+        };
+        let len = memchr::memchr(b'"', inside).unwrap_or(0);
+        let end = cell.unquoted.end + len;
+        self.unquoted.resize(self.unquoted.len().max(end), 0);
+        self.unquoted[cell.unquoted.end..end].copy_from_slice(&inside[..len]);
+        self.parser.read_field(b"\"", &mut [0]);
+        cell.written.end += 1 + len;
+        cell.unquoted.end = end;
     }
 
     /// Fails if a stray quote in the last row has swallowed the rows below it. The sign of that is a
