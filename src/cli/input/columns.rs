@@ -21,7 +21,7 @@ const COMMENT_MARKS: [char; 2] = ['#', '/'];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
     /// It was given with a flag, after so many others.
-    Given(usize),
+    Given(u8),
     /// `deadends` where deadends are read, and `targets` where targets are.
     Wanted,
     /// `codes`.
@@ -101,8 +101,18 @@ pub(super) struct Meaning {
     pub codes: Rank,
     pub sets: Option<Rank>,
     pub start: Option<Rank>,
+    /// A flag names it.
+    is_given: bool,
     /// A flag spells it in just this way, which settles a tie.
     is_exact: bool,
+}
+
+impl Meaning {
+    /// Whether it is like most names, which have no claim and are never watched.
+    #[inline]
+    pub fn is_nothing(self) -> bool {
+        self.noun == Noun::Unknown && !self.is_given
+    }
 }
 
 /// A column or a key that has been picked.
@@ -141,7 +151,7 @@ fn plain_characters(name: &[u8]) -> impl Iterator<Item = char> {
 }
 
 /// The meaning with the best `claim`, if any has one. The error is for a tie.
-#[inline]
+#[inline(always)]
 pub(super) fn best(
     meanings: &[Meaning],
     claim: impl Fn(usize, &Meaning) -> Option<Rank>,
@@ -164,7 +174,7 @@ pub(super) fn best(
 }
 
 /// The one that holds the codes, if any does.
-#[inline]
+#[inline(always)]
 pub(super) fn pick_codes(meanings: &[Meaning]) -> Result<Option<Pick>, Kind> {
     best(meanings, |_, meaning| {
         Some(meaning.codes).filter(|rank| !matches!(rank, Rank::Unknown | Rank::Start))
@@ -176,7 +186,10 @@ impl Rules<'_> {
     pub(super) fn meaning(&self, name: &[u8]) -> Meaning {
         let plain = self.column_name(name);
         let is_meant = |given: &str| self.column_name(given.as_bytes()) == plain;
-        let among = |given: &[String]| given.iter().position(|one| is_meant(one)).map(Rank::Given);
+        let among = |given: &[String]| {
+            let order = given.iter().position(|one| is_meant(one))?;
+            Some(Rank::Given(order.try_into().unwrap_or(u8::MAX)))
+        };
 
         let noun = if among(self.ignored).is_some() { Noun::Unknown } else { Noun::of(&plain) };
         let codes = match (noun, self.role) {
@@ -189,12 +202,14 @@ impl Rules<'_> {
         };
         let given_start = self.start_column.is_some_and(is_meant).then_some(Rank::Given(0));
         let flags = self.columns.iter().chain(self.set_columns).map(String::as_str);
+        let mut flags = flags.chain(self.start_column);
         Meaning {
             noun,
             codes: among(self.columns).unwrap_or(codes),
             sets: among(self.set_columns).or((noun == Noun::Set).then_some(Rank::Wanted)),
             start: given_start.or((noun == Noun::Start).then_some(Rank::Wanted)),
-            is_exact: flags.chain(self.start_column).any(|given| given.as_bytes() == name),
+            is_given: flags.clone().any(is_meant),
+            is_exact: flags.any(|given| given.as_bytes() == name),
         }
     }
 
@@ -212,7 +227,7 @@ impl Rules<'_> {
     }
 
     /// Picks the sets and the start, beside the `codes`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pick_beside(&self, codes: Pick, meanings: &[Meaning]) -> Result<Picks, Kind> {
         let sets = best(meanings, |at, meaning| meaning.sets.filter(|_| at != codes.position))?;
         let is_free = |at| at != codes.position && sets.is_none_or(|sets| at != sets.position);
@@ -220,7 +235,7 @@ impl Rules<'_> {
     }
 
     /// Picks the start, among the positions that are free.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pick_start(
         &self,
         meanings: &[Meaning],

@@ -1,4 +1,4 @@
-//! The members of one object, each with what its key means.
+//! Those members of one object whose keys mean something.
 
 use super::Object;
 use crate::cli::input::columns::{Meaning, Pick, Picks};
@@ -14,21 +14,24 @@ const MOST_KEYS: usize = 256;
 #[derive(Clone)]
 pub struct KeyCache<T> {
     entries: Vec<(Box<[u8]>, T)>,
-    /// The entry after the last one found. Keys in an unchanged order need one comparison each.
-    next: usize,
+    /// For each [`hash`], the entry that it last led to.
+    hints: [u8; 256],
 }
 
 impl<T: Copy> KeyCache<T> {
     #[inline(always)]
     pub fn get(&mut self, key: &[u8], work_out: impl FnOnce() -> T) -> T {
-        let at = match self.entries.get(self.next) {
-            Some((known, _)) if **known == *key => self.next,
-            _ => self.search(key, work_out),
-        };
-        self.next = if at + 1 == self.entries.len() { 0 } else { at + 1 };
-        self.entries[at].1
+        match self.entries.get(usize::from(self.hints[hash(key)])) {
+            Some((known, value)) if **known == *key => *value,
+            _ => {
+                let at = self.search(key, work_out);
+                self.hints[hash(key)] = at as u8;
+                self.entries[at].1
+            }
+        }
     }
 
+    #[inline(never)]
     fn search(&mut self, key: &[u8], work_out: impl FnOnce() -> T) -> usize {
         self.entries.iter().position(|(known, _)| **known == *key).unwrap_or_else(|| {
             if self.entries.len() == MOST_KEYS {
@@ -40,9 +43,16 @@ impl<T: Copy> KeyCache<T> {
     }
 }
 
+/// It tells most keys of one file apart, and has no branch that their order could upset.
+#[inline(always)]
+fn hash(key: &[u8]) -> usize {
+    let byte = |byte: Option<&u8>| usize::from(*byte.unwrap_or(&0));
+    (key.len() * 37 + byte(key.first()) * 11 + byte(key.last())) % 256
+}
+
 impl<T> Default for KeyCache<T> {
     fn default() -> KeyCache<T> {
-        KeyCache { entries: Vec::new(), next: 0 }
+        KeyCache { entries: Vec::new(), hints: [0; 256] }
     }
 }
 
@@ -79,13 +89,20 @@ impl<'a> Members<'a> {
         cache: &mut KeyCache<Meaning>,
         rules: &Rules<'_>,
     ) {
-        self.meanings.push(cache.get(key, || rules.meaning(key)));
-        self.written.push((key, value));
+        let meaning = cache.get(key, || rules.meaning(key));
+        if !meaning.is_nothing() {
+            self.meanings.push(meaning);
+            self.written.push((key, value));
+        }
     }
 
     pub fn clear(&mut self) {
         self.meanings.clear();
         self.written.clear();
+    }
+
+    pub fn position(&self, key: &str) -> Option<usize> {
+        self.written.iter().position(|&(found, _)| found == key.as_bytes())
     }
 
     #[inline]
@@ -107,7 +124,7 @@ impl<'a> Members<'a> {
     }
 
     /// Fails if a watched key holds codes. The cursor sees the object's text.
-    #[inline]
+    #[inline(always)]
     pub fn expect_no_watched_codes(
         &self,
         picks: Picks,

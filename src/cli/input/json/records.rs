@@ -215,8 +215,7 @@ fn picks_in(
     rules: &Rules<'_>,
 ) -> Result<Picks, Error> {
     object.expect_none_of(rules.appended)?;
-    let position = object.keys().position(|key| key == keys.code);
-    let position = position.ok_or_else(|| object.lacks(&keys.code))?;
+    let position = members.position(&keys.code).ok_or_else(|| object.lacks(&keys.code))?;
     let picks = rules.pick_beside(Pick { position, rank: keys.rank }, &members.meanings);
     let mut picks = picks.map_err(|kind| object.error(kind))?;
     if picks.sets.is_none() && keys.is_of_whole_sets {

@@ -20,7 +20,7 @@ pub struct SetKeys {
 }
 
 impl SetKeys {
-    #[inline]
+    #[inline(always)]
     pub fn pick(members: &Members<'_>, rules: &Rules<'_>) -> Result<SetKeys, Kind> {
         let meanings = &members.meanings;
         let codes = match pick_codes(meanings)? {
