@@ -437,9 +437,14 @@ const LONGEST: usize = 2 << 20;
 fn a_long_record_is_read_wherever_it_stands() {
     let long = "a 0001 ".repeat(LONGEST / 7 - 10);
     let names = (0..100_000).map(|at| format!(",name {at}")).collect::<String>();
+    let numbered = String::from_iter((0..16_000).map(|at| format!("c{at},")));
+    let cells = ",".repeat(16_000);
+    let (unknown, _) = read(&format!("{numbered}pin\n{cells}0201"), DEADENDS);
+    assert!(unknown.contains("limit of 64 KiB") && unknown.contains("header"), "{unknown}");
     for text in [
         format!("note,code\n\"{long}\",0201\nx,0101"),
         format!("code{names}\n0201\n0101"),
+        format!("{numbered}code\n{cells}0201\n{cells}0101"),
         format!("code,{}\n0201\n0101", "x".repeat(70_000)),
         format!("{{\"note\":\"{long}\",\"code\":\"0201\"}}\n{{\"code\":\"0101\"}}"),
         format!("Audit\n\n[{{\"deadend\":\"0201\",\"note\":\"{long}\"}},{{\"deadend\":\"0101\"}}]"),

@@ -56,7 +56,9 @@ impl<'a> Above<'a> {
             let line = Line::read(&mut cursor, &mut labels, limit, rules);
             above.is_too_long = cursor.at > limit;
             let is_long = match &line {
-                Ok(line) => above.is_too_long && !line.holds_codes() && !line.opens_the_list(),
+                Ok(line) => {
+                    above.is_too_long && !line.begins_with_codes() && !line.opens_the_list()
+                }
                 Err(Stop::Failed(error)) => matches!(error.kind, Kind::LongWord),
                 Err(Stop::More) => false,
             };

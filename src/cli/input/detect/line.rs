@@ -17,6 +17,8 @@ pub struct Line<'a> {
     pub code_like: usize,
     /// How many are true codes, if the first is one.
     codes: usize,
+    /// One of the words begins with a digit, as a name such as `c17` doesn't.
+    has_number: bool,
     /// It holds a code that is no year.
     pub has_code: bool,
     /// It begins with such a code, or labels one that may belong in the list.
@@ -56,6 +58,7 @@ impl<'a> Line<'a> {
             words: 0,
             code_like: 0,
             codes: 0,
+            has_number: false,
             has_code: false,
             is_no_title: false,
             has_reference: false,
@@ -118,6 +121,11 @@ impl<'a> Line<'a> {
     /// Whether the codes begin here, mistyped or not.
     pub fn holds_codes(&self) -> bool {
         self.words > 0 && (self.code_like == self.words || 2 * self.codes > self.words)
+    }
+
+    /// [`Line::holds_codes`] for a line that was cut off at the limit, and so may be a wide header.
+    pub fn begins_with_codes(&self) -> bool {
+        self.holds_codes() && self.has_number
     }
 
     /// Whether it has a list that no title would have.
@@ -188,6 +196,7 @@ impl<'a> Line<'a> {
             self.codes += 1;
         }
         self.code_like += usize::from(value.word.is_code_like());
+        self.has_number |= text.first().is_some_and(u8::is_ascii_digit);
         self.words += 1;
     }
 }

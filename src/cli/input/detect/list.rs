@@ -93,7 +93,7 @@ fn choose_below<'a>(
             return Ok((form, begin));
         }
     }
-    if above.is_too_long && !first.holds_codes() {
+    if above.is_too_long && !first.begins_with_codes() {
         return Err(table::refusal(above, rules, first.begin.error(Kind::LongOpening))?.into());
     }
     match &above.header {

@@ -30,7 +30,9 @@ pub enum Kind {
     Binary,
     #[error("is longer than the limit of 4 KiB for a word")]
     LongWord,
-    #[error("no code comes within the limit of 64 KiB for titles and comments")]
+    #[error(
+        "no code comes within the limit of 64 KiB for titles and comments; a header may have up to 2 MiB, if it has rows and a column that is known or given with --column"
+    )]
     LongOpening,
     #[error("the record is longer than the limit of 2 MiB; is a quote left open?")]
     LongRecord,
