@@ -15,7 +15,7 @@ const MOST_KEYS: usize = 256;
 pub struct KeyCache<T> {
     entries: Vec<(Box<[u8]>, T)>,
     /// For each [`hash`], the entry that it last led to.
-    hints: [u8; 256],
+    hints: Box<[u8; 256]>,
 }
 
 impl<T: Copy> KeyCache<T> {
@@ -52,7 +52,7 @@ fn hash(key: &[u8]) -> usize {
 
 impl<T> Default for KeyCache<T> {
     fn default() -> KeyCache<T> {
-        KeyCache { entries: Vec::new(), hints: [0; 256] }
+        KeyCache { entries: Vec::new(), hints: Box::new([0; 256]) }
     }
 }
 
