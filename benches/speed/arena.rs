@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
 
 use crate::folder::Folder;
 use crate::race::{race, runner};
@@ -79,13 +79,31 @@ impl Arena {
         };
         let ours = self.folder.command(line).output().unwrap();
         assert!(without_quotes(ours.stdout) == without_quotes(self.folder.read("out")), "{title}");
+        self.time(&format!("{} million targets: {title}", self.millions), line, ours.status, job);
+    }
+
+    /// Races the reading of the input as sets. The `job` writes out the deadends of `site-1`, which must
+    /// give the answers that we give for that set.
+    pub fn race_reading(&mut self, title: &str, job: &str) {
+        Arena::ask(&mut self.peer, job, "out");
+        let rows = String::from_iter((0..10_000).map(|code| format!("site-1,{code:04}\n")));
+        self.folder.write("asked", format!("set,target\n{rows}"));
+        let [ours, theirs] = ["--sets in", "--deadends-file out --pad"].map(|source| {
+            self.folder.command(&format!("lockquery {source} --targets asked")).output().unwrap()
+        });
+        assert!(ours.status.success() && ours.stdout == theirs.stdout, "{title}");
+        let title = format!("{} million deadends: {title}", self.millions);
+        self.time(&title, "lockquery --sets in --targets asked", ours.status, job);
+    }
+
+    fn time(&mut self, title: &str, line: &str, expected: ExitStatus, job: &str) {
         let lockquery = runner("lockquery", 1, || {
             let status =
                 self.folder.command(line).stdout(Stdio::null()).stderr(Stdio::null()).status();
-            assert_eq!(status.unwrap(), ours.status);
+            assert_eq!(status.unwrap(), expected);
         });
         let polars = runner("polars", 1, || Arena::ask(&mut self.peer, job, "/dev/null"));
-        race(&format!("{} million targets: {title}", self.millions), [lockquery, polars]);
+        race(title, [lockquery, polars]);
     }
 }
 

@@ -64,6 +64,10 @@ pub fn exported_rows() {
         format!("{id},{owner},{}.0", target.parse::<u32>().unwrap())
     });
     arena.race("codes as 201.0", "--append moves --pad", "fraction_rows");
+    arena.write("id,owner,target,start\n", |id, owner, target| {
+        format!("{id},{owner},{target},2026-05-01 09:30")
+    });
+    arena.race("a watched column of dates", "--append moves", "rows");
 }
 
 pub fn routes() {
@@ -113,6 +117,28 @@ pub fn many_sets() {
         let line = format!("lockquery {source} --targets in --append moves");
         arena.race_line(&format!("rows of {count} sets, with {source}"), &line, job);
     }
+}
+
+/// Both sides only read 10,000 sets of 200 deadends into lists of numbers.
+pub fn reading_sets() {
+    let Some(mut arena) = Arena::new(4, 2) else { return };
+    let name = |id| format!("site-{}", lot(id, 10_000));
+    arena.write("set,deadend\n", |id, _, code| format!("{},{code}", name(id)));
+    arena.race_reading("rows of sets in no order", "sets_in_rows");
+    arena.write("", |id, _, code| format!(r#"{{"set":"{}","deadend":"{code}"}}"#, name(id)));
+    arena.race_reading("the same as JSON Lines", "sets_in_records");
+
+    let lists = Vec::from_iter((0..10_000).map(|set| {
+        (set, Vec::from_iter(scattered(4, 200, set).deadends().map(|code| code.to_string())))
+    }));
+    let rows = lists.iter().map(|(set, codes)| format!("site-{set},\"{}\"\n", codes.join(",")));
+    arena.folder.write("in", "set,deadend\n".to_owned() + &String::from_iter(rows));
+    arena.race_reading("a list in each set's cell", "sets_in_cells");
+    let objects = lists
+        .iter()
+        .map(|(set, codes)| format!("{{\"name\":\"site-{set}\",\"deadends\":{codes:?}}}\n"));
+    arena.folder.write("in", String::from_iter(objects));
+    arena.race_reading("an array in each set's object", "sets_in_arrays");
 }
 
 /// The same rows twice, in files of one size: named by UUIDs, and by their first 13 characters.

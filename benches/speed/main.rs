@@ -37,6 +37,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("many-routes", layouts::many_routes),
     ("records", layouts::records),
     ("sets", layouts::many_sets),
+    ("reading-sets", layouts::reading_sets),
     ("long-names", layouts::long_names),
     ("cores", cores::two_cores),
     ("copy", cores::to_a_file),

@@ -78,6 +78,35 @@ def sets_and_their_rows(source: str, sink: str) -> None:
     rows_of_sets(source, sink)
 
 
+def write_one_set(sets: pl.LazyFrame, sink: str) -> None:
+    """Reads all the sets, and writes the deadends of one to show that it has."""
+    read = sets.collect()
+    deadends = read["deadend"][read["set"].index_of("site-1") or 0]
+    deadends.to_frame("deadend").write_csv(sink)
+
+
+def grouped(rows: pl.LazyFrame) -> pl.LazyFrame:
+    return rows.group_by("set").agg(pl.col("deadend").cast(pl.UInt16))
+
+
+def sets_in_rows(source: str, sink: str) -> None:
+    write_one_set(grouped(pl.scan_csv(source, infer_schema=False)), sink)
+
+
+def sets_in_records(source: str, sink: str) -> None:
+    write_one_set(grouped(pl.scan_ndjson(source)), sink)
+
+
+def sets_in_cells(source: str, sink: str) -> None:
+    lists = pl.col("deadend").str.split(",").cast(pl.List(pl.UInt16))
+    write_one_set(pl.scan_csv(source, infer_schema=False).with_columns(lists), sink)
+
+
+def sets_in_arrays(source: str, sink: str) -> None:
+    lists = pl.col("deadends").cast(pl.List(pl.UInt16))
+    write_one_set(pl.scan_ndjson(source).select(set="name", deadend=lists), sink)
+
+
 def listed(source: str, sink: str) -> None:
     targets = pl.scan_csv(source, has_header=False, schema={"target": pl.UInt32})
     targets.select(ANSWER).sink_csv(sink, include_header=False)
@@ -107,6 +136,10 @@ JOBS: list[Callable[[str, str], None]] = [
     rows_with_routes,
     rows_of_sets,
     sets_and_their_rows,
+    sets_in_rows,
+    sets_in_records,
+    sets_in_cells,
+    sets_in_arrays,
     listed,
     listed_as_csv,
     records,
