@@ -155,6 +155,7 @@ fn forms_that_give_the_codes_with_a_note() {
         (DEADENDS, "Audit [2024]\n\n0201\n0101", "title"),
         (DEADENDS, "2024 Q3 audit\n\n0201\n0101", "title"),
         (DEADENDS, "Year: 2024\nDeadends: 2\n\n0201\n0101", "and 1 more"),
+        (DEADENDS, "Start: 12 May, start 09:30, start 2024\n\n0201\n0101", "title"),
         (DEADENDS, "Start: 0000\n\n0201\n0101", "title"),
         (DEADENDS, "See [0201, 0101]", "it has no label"),
         (DEADENDS, "Export\n\n[{\"code\":\"0201\"},{\"code\":\"0101\"}]", "title"),
@@ -213,6 +214,8 @@ fn what_has_two_readings_is_an_error_that_names_the_way_out() {
         (DEADENDS, "start = [0, 0, 0, 3]\ndeadends = [0201]", "<list:1: \"0003\" is another start"),
         (DEADENDS, "Start: 0003\n\n0201\n", "<list:1: \"0003\" is another start"),
         (DEADENDS, "Start: 3\nid,deadend\n1,0201\n", "<list:1: \"3\" is another start"),
+        (DEADENDS, "Start,0003,by me\nid,deadend\n1,0201\n", "<list:1: \"0003\" is another start"),
+        (DEADENDS, r#"{"deadends": ["0201"], start: "0003"}"#, "is another start"),
         (DEADENDS, "{'deadends': ['0201'], 'start_code': '0003'}", "is another start"),
         (DEADENDS, r#"{"meta": {"start": "0003"}, "deadends": ["0201"]}"#, "is another start"),
 

@@ -9,7 +9,7 @@
 
 use super::form::Form;
 use super::header::{Delimiters, Header};
-use super::line::Line;
+use super::line::{Line, Start};
 use crate::cli::input::limits::MAX_OPENING;
 use crate::cli::input::pasted::{Labels, expect_no_other_start};
 use crate::cli::input::report::{Kind, Remark};
@@ -99,8 +99,10 @@ impl<'a> Above<'a> {
     /// for one that gives another start.
     pub fn skip_titles(&self, begin: usize, form: &mut Form, rules: &Rules<'_>) -> Step<()> {
         let mut titles = self.titles.iter().filter(|title| title.begin.at < begin);
-        for start in titles.clone().filter_map(|title| title.start) {
-            expect_no_other_start(self.top.moved_to(start), rules)?;
+        for title in titles.clone() {
+            if let Start::Short(at) | Start::Sure(at) = title.start {
+                expect_no_other_start(title.begin.moved_to(at), rules)?;
+            }
         }
         if let Some(title) = titles.next() {
             let first = shorten(title.text.trim_ascii());

@@ -29,12 +29,22 @@ pub struct Line<'a> {
     numbers: usize,
     /// The strongest sign on it that the list opens here.
     pub list: Option<ListSign>,
-    /// The offset of a value that it labels as a start, unless that is a year.
-    pub start: Option<usize>,
+    pub start: Start,
     /// It leaves a square or curly bracket open.
     pub is_open: bool,
     /// The text ends with it.
     pub is_last: bool,
+}
+
+/// Whether a line gives a start, as `Start: 0003` and a sheet's `Start,0003` do.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    None,
+    /// The last word was `start`.
+    Awaited,
+    /// A short number stands at this offset. With a word after it, it is a date such as `12 May`.
+    Short(usize),
+    Sure(usize),
 }
 
 /// A sign that the list opens on a line, from the weakest to the strongest.
@@ -64,7 +74,7 @@ impl<'a> Line<'a> {
             has_reference: false,
             numbers: 0,
             list: None,
-            start: None,
+            start: Start::None,
             is_open: false,
             is_last: false,
         }
@@ -90,9 +100,12 @@ impl<'a> Line<'a> {
             }
             let token_at = cursor.at;
             let found = labels.next(cursor, Syntax::Program, rules)?;
-            let is_a_year = matches!(found, Found::Word(value) if is_year(value.word.text));
-            if found.begins_a_start() && !is_a_year {
-                line.start = Some(token_at);
+            match found {
+                Found::Word(value) => line.watch_for_start(value, token_at, rules),
+                Found::List(list) if list.label == Some(Rank::Start) => {
+                    line.start = Start::Sure(token_at)
+                }
+                _ => {}
             }
             match found {
                 Found::List(list) => {
@@ -163,6 +176,25 @@ impl<'a> Line<'a> {
             None if self.words > 0 => ListSign::Quoted,
             _ => ListSign::Certain,
         }
+    }
+
+    /// Takes the next word, which stands at the offset `at`.
+    fn watch_for_start(&mut self, value: Value<'_>, at: usize, rules: &Rules<'_>) {
+        let text = value.word.text;
+        self.start = match self.start {
+            Start::Sure(_) => self.start,
+            Start::Short(_) if value.word.is_number() => self.start,
+            Start::Awaited
+                if text.len() == rules.wheels && value.word.is_number() && !is_year(text) =>
+            {
+                Start::Sure(at)
+            }
+            Start::Awaited if text.len() < rules.wheels && value.word.is_number() => {
+                Start::Short(at)
+            }
+            _ if rules.meaning(text).codes == Rank::Start => Start::Awaited,
+            _ => Start::None,
+        };
     }
 
     fn add_sign(&mut self, sign: ListSign) {

@@ -107,9 +107,10 @@ pub fn opens_a_record(mut ahead: Cursor<'_>) -> Step<bool> {
 
 /// If `"key":` comes next, the key as it is written and the place after the colon.
 pub fn key_at(cursor: Cursor<'_>) -> Step<Option<(&[u8], Cursor<'_>)>> {
-    let Some(line) = cursor.limited_to(MAX_WORD).line()?.strip_prefix(b"\"") else {
+    if !cursor.has(cursor.at, b"\"")? {
         return Ok(None);
-    };
+    }
+    let line = &cursor.limited_to(MAX_WORD).line()?[1..];
     let mut is_escaped = false;
     let closes = |&byte: &u8| {
         let closes = !is_escaped && byte == b'"';

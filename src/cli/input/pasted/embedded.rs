@@ -6,6 +6,7 @@ use super::own_keys::OwnKeys;
 use super::start::expect_no_other_start;
 use crate::cli::input::batch::Sink;
 use crate::cli::input::columns::Rank;
+use crate::cli::input::json::key_at;
 use crate::cli::input::report::{Kind, Remark};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
@@ -21,6 +22,8 @@ pub struct EmbeddedParser {
     stage: Stage,
     /// If the text is a JSON object, how many brackets are open around its keys.
     key_depth: Option<usize>,
+    /// The last of those keys was written as JSON has it, and so `own_keys` has taken its value.
+    is_in_member: bool,
     pub own_keys: OwnKeys,
 }
 
@@ -41,6 +44,7 @@ impl EmbeddedParser {
             is_bare: list.closer.is_none(),
             stage: Stage::Before(lists_before),
             key_depth,
+            is_in_member: false,
             own_keys: OwnKeys::default(),
         }
     }
@@ -55,6 +59,7 @@ impl EmbeddedParser {
             is_bare: true,
             stage,
             key_depth: None,
+            is_in_member: false,
             own_keys: OwnKeys::default(),
         }
     }
@@ -99,11 +104,16 @@ impl EmbeddedParser {
     fn next_token<'a>(&mut self, cursor: &mut Cursor<'a>, rules: &Rules<'_>) -> Step<Found<'a>> {
         let Peeked { found, labels, cursor: after } =
             self.labels.peek(cursor, Syntax::Program, rules)?;
-        if self.key_depth == Some(self.labels.depth()) {
-            if !self.labels.is_in_string() && cursor.rest().starts_with(b"\"") {
-                self.own_keys.look_at(*cursor, self.name, rules)?;
-            }
-        } else if found.begins_a_start() {
+        let is_among_keys =
+            self.key_depth == Some(self.labels.depth()) && !self.labels.is_in_string();
+        if is_among_keys && let Some((key, value)) = key_at(*cursor)? {
+            self.own_keys.take(key, value, self.name, rules)?;
+            self.is_in_member = true;
+        } else if is_among_keys && matches!(found, Found::Other(Token::Comma(_))) {
+            self.is_in_member = false;
+        }
+        let is_own_value = self.is_in_member && self.key_depth == Some(self.labels.depth());
+        if found.begins_a_start() && !is_own_value {
             expect_no_other_start(*cursor, rules)?;
         }
         (self.labels, *cursor) = (labels, after);

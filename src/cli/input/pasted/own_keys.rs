@@ -2,7 +2,6 @@
 //! `{"deadends": ["0001"], "start": "0003"}`. The object may be of any size, so it is never parsed whole.
 
 use crate::cli::input::columns::Rank;
-use crate::cli::input::json::key_at;
 use crate::cli::input::limits::MAX_WORD;
 use crate::cli::input::report::{Kind, Place, Watch};
 use crate::cli::input::rules::Rules;
@@ -19,22 +18,25 @@ pub struct OwnKeys {
 }
 
 impl OwnKeys {
-    /// Takes the member that begins at the cursor, if one does. The list's own key has the rank `codes`.
-    pub fn look_at(&mut self, cursor: Cursor<'_>, codes: Rank, rules: &Rules<'_>) -> Step<()> {
-        let Some((key, after)) = key_at(cursor)? else {
-            return Ok(());
-        };
+    /// Takes the member with this `key`, whose value comes `after` it. The list's own key has the rank `codes`.
+    pub fn take(
+        &mut self,
+        key: &[u8],
+        after: Cursor<'_>,
+        codes: Rank,
+        rules: &Rules<'_>,
+    ) -> Step<()> {
         let meaning = rules.meaning(key);
         if meaning.codes.is_given() {
             return Ok(());
         }
         let is_the_start = |rank: Rank| rank.is_given() || rules.start_column.is_none();
         if rules.reads_start && meaning.start.is_some_and(is_the_start) {
-            let start = CellSyntax::Json.start(value_at(after)?, rules, || cursor.here())?;
+            let start = CellSyntax::Json.start(value_at(after)?, rules, || after.here())?;
             if self.has_start_key {
-                return Err(cursor.error_about(key, Kind::TwoColumns).into());
+                return Err(after.error_about(key, Kind::TwoColumns).into());
             }
-            self.start = start.map(|index| (index, cursor.here()));
+            self.start = start.map(|index| (index, after.here()));
             self.has_start_key = true;
         } else if let Some(watch) = rules.watch(meaning.noun, codes, false) {
             let value = &CellSyntax::Json.content(value_at(after)?);
@@ -42,9 +44,9 @@ impl OwnKeys {
                 _ if !rules.holds_codes(value) => {}
                 Watch::Start if self.unread_start.is_some() => {}
                 Watch::Start => {
-                    self.unread_start = Some((shorten(key), shorten(value), cursor.here()));
+                    self.unread_start = Some((shorten(key), shorten(value), after.here()));
                 }
-                _ => return Err(cursor.here().error(Kind::watched(key, watch), value).into()),
+                _ => return Err(after.here().error(Kind::watched(key, watch), value).into()),
             }
         }
         Ok(())
