@@ -1,166 +1,262 @@
-//! Names that differ, but may have been meant as one.
+//! Which set a name means. This is the one rule for names, in both commands and in Python.
 //!
-//! Two names are *alike* if they have the same runs of letters and of digits, apart from letter case,
-//! width, accents, leading zeros and a final `.0`:
-//!
-//! ```text
-//! Café 7    cafe-07    CAFE 7.0     are all     cafe 7
-//! ```
+//! | Beside `Hall 1`, the name `hall-01` is | `Strict` | `Exact` | `Loose` |
+//! | --- | --- | --- | --- |
+//! | as a set's name ([`NameIndex::add`]) | an error | another set | the same set |
+//! | as a row's name ([`NameIndex::find`]) | an error | absent | that set |
 
-use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
+use std::{fmt, str};
 
 use bstr::ByteSlice;
 use foldhash::HashMap;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use hashbrown::HashTable;
 
 use super::excerpt::shorten;
-use super::name::{SetName, fold, is_invisible};
+use super::likeness::likeness;
+use super::name::SetName;
 
-/// The note shows this many pairs, and counts the others.
-const PAIRS_SHOWN: usize = 3;
 /// A long name is quoted from this many characters before its first difference.
 const CHARACTERS_BEFORE: usize = 25;
 
-/// Watches the names of some sets for slips of the pen. `P` tells where a name stands.
-pub struct Spellings<P> {
-    /// The first name with each [`likeness`].
-    firsts: HashMap<String, SetName>,
-    /// The first few alike names as the note shows them, each with the place of the later one.
-    pairs: Vec<(P, String)>,
-    more_pairs: usize,
-    /// The first name that has no letter and no digit.
-    only_marks: Option<(P, SetName)>,
+/// What alike names mean: `--match-names`, and `match_names` in Python.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Matching {
+    // The user has not said, so they are an error.
+    #[default]
+    #[cfg_attr(feature = "cli", value(skip))]
+    Strict,
+    Exact,
+    Loose,
 }
 
-impl<P> Spellings<P> {
-    /// Takes a name that is equal to none of those before it.
-    pub fn add(&mut self, name: &SetName, place: impl FnOnce() -> P) {
-        let likeness = likeness(name);
-        if likeness.is_empty() {
-            self.only_marks.get_or_insert_with(|| (place(), name.clone()));
-            return;
-        }
-        match self.firsts.entry(likeness) {
-            Entry::Vacant(entry) => _ = entry.insert(name.clone()),
-            Entry::Occupied(_) if self.pairs.len() == PAIRS_SHOWN => self.more_pairs += 1,
-            Entry::Occupied(first) => self.pairs.push((place(), show_pair(first.get(), name))),
-        }
-    }
-
-    /// The notes on the names, of which there are at most two, each with its place.
-    pub fn notes(self) -> impl Iterator<Item = (P, String)> {
-        let (places, mut pairs): (Vec<P>, Vec<String>) = self.pairs.into_iter().unzip();
-        if self.more_pairs > 0 {
-            pairs.push(format!("and {} more", self.more_pairs));
-        }
-        let alike = places.into_iter().next().map(|place| {
-            let pairs = pairs.join("; ");
-            (
-                place,
-                format!("read these as different sets, although their names are alike: {pairs}"),
-            )
-        });
-        let only_marks = self.only_marks.map(|(place, name)| {
-            (
-                place,
-                format!("read {name:?} as the name of a set, although it has no letter or digit"),
-            )
-        });
-        alike.into_iter().chain(only_marks)
-    }
+/// The names of some sets. Each set has a position, in the order in which they were added.
+pub struct NameIndex {
+    matching: Matching,
+    names: Vec<SetName>,
+    by_name: HashTable<usize>,
+    /// It stays empty under [`Matching::Exact`].
+    by_likeness: HashMap<String, Alike>,
 }
 
-impl<P> Default for Spellings<P> {
-    fn default() -> Spellings<P> {
-        Spellings { firsts: HashMap::default(), pairs: Vec::new(), more_pairs: 0, only_marks: None }
-    }
+/// The positions of the first two sets with one likeness. Only stored sets can have a second.
+#[derive(Clone, Copy)]
+struct Alike {
+    first: usize,
+    second: Option<usize>,
 }
 
-/// The runs of a name, each followed by a space. It is equal for names that are alike.
-fn likeness(name: &SetName) -> String {
-    let folded = fold(&name.as_bytes().to_str_lossy());
-    let is_accent = |character| matches!(character, '\u{300}'..='\u{36f}');
-    let is_kept = |&character: &char| !is_accent(character) && !is_invisible(character);
-    let plain = if folded.is_ascii() { folded } else { folded.nfd().filter(is_kept).collect() };
+/// Why it is in doubt which set a name means.
+#[derive(Clone, Debug)]
+pub enum NameError {
+    Alike { name: SetName, known: SetName },
+    AlikeToSeveral { name: SetName, known: [SetName; 2] },
+    NoLetterOrDigit(SetName),
+    NotUtf8(SetName),
+}
 
-    // The marks of other scripts make another letter, as in か and が.
-    let is_letter = |character: char| character.is_alphabetic() || is_combining_mark(character);
-    let mut likeness = String::with_capacity(plain.len() + 2);
-    let mut rest = without_zero_fraction(&plain);
-    while let Some(start) = rest.find(|first: char| first.is_numeric() || is_letter(first)) {
-        rest = &rest[start..];
-        let end = match rest.starts_with(char::is_numeric) {
-            true => rest.find(|next: char| !next.is_numeric()),
-            false => rest.find(|next: char| !is_letter(next)),
+impl NameIndex {
+    pub fn new(matching: Matching) -> NameIndex {
+        let (by_name, by_likeness) = Default::default();
+        NameIndex { matching, names: Vec::new(), by_name, by_likeness }
+    }
+
+    pub fn matching(&self) -> Matching {
+        self.matching
+    }
+
+    /// The name of each set, in the spelling that came first.
+    pub fn names(&self) -> &[SetName] {
+        &self.names
+    }
+
+    /// The position of the set that an input gives this name. A new set gets the next one.
+    pub fn add(&mut self, name: SetName) -> Result<usize, NameError> {
+        if let Some(position) = self.find_equal(&name) {
+            return Ok(position);
+        }
+        let likeness = self.likeness(&name);
+        let known = self.find_alike(&name, likeness.as_deref())?;
+        Ok(known.unwrap_or_else(|| self.push(name, likeness)))
+    }
+
+    /// [`NameIndex::add`] for a table of a folder or a pickle. It is a set of its own beside alike ones.
+    pub fn add_stored(&mut self, name: SetName) -> usize {
+        self.find_equal(&name).unwrap_or_else(|| {
+            let likeness = self.likeness(&name);
+            self.push(name, likeness)
+        })
+    }
+
+    /// The position of the set that a name means. There is none only if that set is surely absent.
+    pub fn find(&self, name: &SetName) -> Result<Option<usize>, NameError> {
+        if let Some(position) = self.find_equal(name) {
+            return Ok(Some(position));
+        }
+        if !is_utf8(name) {
+            return Err(NameError::NotUtf8(name.clone()));
+        }
+        self.find_alike(name, self.likeness(name).as_deref())
+    }
+
+    pub fn find_equal(&self, name: &SetName) -> Option<usize> {
+        let hash = self.by_likeness.hasher().hash_one(name);
+        self.by_name.find(hash, |&position| self.names[position] == *name).copied()
+    }
+
+    fn likeness(&self, name: &SetName) -> Option<String> {
+        (self.matching != Matching::Exact).then(|| likeness(name)).flatten()
+    }
+
+    /// For a name that is equal to none.
+    fn find_alike(
+        &self,
+        name: &SetName,
+        likeness: Option<&str>,
+    ) -> Result<Option<usize>, NameError> {
+        if self.matching == Matching::Exact {
+            return Ok(None);
+        }
+        let likeness = likeness.ok_or_else(|| NameError::NoLetterOrDigit(name.clone()))?;
+        let Some(&Alike { first, second }) = self.by_likeness.get(likeness) else {
+            return Ok(None);
         };
-        let run;
-        (run, rest) = rest.split_at(end.unwrap_or(rest.len()));
-        likeness.extend([run.trim_start_matches('0'), " "]);
+        let known = &self.names[first];
+        if let Some(unreadable) = [name, known].into_iter().find(|name| !is_utf8(name)) {
+            return Err(NameError::NotUtf8(unreadable.clone()));
+        }
+        match (second, self.matching) {
+            (None, Matching::Loose) => Ok(Some(first)),
+            (None, _) => Err(NameError::Alike { name: name.clone(), known: known.clone() }),
+            (Some(second), _) => Err(NameError::AlikeToSeveral {
+                name: name.clone(),
+                known: [known.clone(), self.names[second].clone()],
+            }),
+        }
     }
-    likeness
+
+    fn push(&mut self, name: SetName, likeness: Option<String>) -> usize {
+        let position = self.names.len();
+        self.names.push(name);
+        let hash_of = |&position: &usize| self.by_likeness.hasher().hash_one(&self.names[position]);
+        self.by_name.insert_unique(hash_of(&position), position, hash_of);
+        if let Some(likeness) = likeness {
+            self.by_likeness
+                .entry(likeness)
+                .and_modify(|alike| alike.second = alike.second.or(Some(position)))
+                .or_insert(Alike { first: position, second: None });
+        }
+        position
+    }
 }
 
-/// A spreadsheet or a data frame may have made `7.0` or `7.00` of `7`.
-fn without_zero_fraction(text: &str) -> &str {
-    let whole = text.trim_end_matches('0').strip_suffix('.');
-    whole.filter(|whole| whole.ends_with(char::is_numeric)).unwrap_or(text)
+fn is_utf8(name: &SetName) -> bool {
+    str::from_utf8(name.as_bytes()).is_ok()
 }
 
-/// Both names in quotes, shortened so that their first difference stays in sight.
-fn show_pair(one: &SetName, other: &SetName) -> String {
+impl NameError {
+    /// The message, in which `setting` tells how the user asks for `exact` or `loose`.
+    pub fn explain(&self, setting: impl Fn(&str) -> String) -> String {
+        let (exact, loose) = (setting("exact"), setting("loose"));
+        match self {
+            NameError::Alike { name, known } => {
+                let [known, name] = shorten_pair(known, name);
+                format!(
+                    "the names {known:?} and {name:?} are alike; use {loose} if they mean one set, or {exact} if two"
+                )
+            }
+            NameError::AlikeToSeveral { name, known: [first, second] } => {
+                let [first, second] = shorten_pair(first, second);
+                format!(
+                    "the name {name:?} is alike to both {first:?} and {second:?}; spell it as one of them, or use {exact} if it means a third set"
+                )
+            }
+            NameError::NoLetterOrDigit(name) => format!(
+                "the name {name:?} has no letter or digit; write the name out, or use {exact} if this is it"
+            ),
+            NameError::NotUtf8(name) => {
+                format!("the name {name:?} is not UTF-8; save the file that has it as UTF-8")
+            }
+        }
+    }
+}
+
+/// In the words of the commands.
+impl fmt::Display for NameError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.explain(|value| format!("--match-names {value}")))
+    }
+}
+
+impl std::error::Error for NameError {}
+
+/// Both names, shortened so that their first difference stays in sight.
+fn shorten_pair(one: &SetName, other: &SetName) -> [String; 2] {
     let [one, other] = [one, other].map(|name| name.as_bytes().to_str_lossy());
     let in_common = one.chars().zip(other.chars()).take_while(|(one, other)| one == other).count();
     let skipped = in_common.saturating_sub(CHARACTERS_BEFORE);
-    let [one, other] = [one, other].map(|name| {
+    [one, other].map(|name| {
         let shown = shorten(String::from_iter(name.chars().skip(skipped)).as_bytes());
         if skipped > 0 { format!("...{shown}") } else { shown }
-    });
-    format!("{one:?} and {other:?}")
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn notes(names: &[&str]) -> Vec<(usize, String)> {
-        let mut spellings = Spellings::default();
-        for (place, name) in names.iter().enumerate() {
-            spellings.add(&SetName::new(name.as_bytes()).unwrap(), || place);
-        }
-        spellings.notes().collect()
+    const ALL: [Matching; 3] = [Matching::Strict, Matching::Exact, Matching::Loose];
+
+    fn name(text: impl AsRef<[u8]>) -> SetName {
+        SetName::new(text.as_ref()).unwrap()
+    }
+
+    fn stored(matching: Matching, names: &[&[u8]]) -> NameIndex {
+        let mut index = NameIndex::new(matching);
+        names.iter().for_each(|text| _ = index.add_stored(name(text)));
+        index
+    }
+
+    /// What each of [`ALL`] finds, with `Err(())` for a doubt.
+    fn found(names: &[&[u8]], asked: &[u8]) -> [Result<Option<usize>, ()>; 3] {
+        ALL.map(|matching| stored(matching, names).find(&name(asked)).map_err(drop))
     }
 
     #[test]
-    fn names_with_the_same_runs_are_alike() {
-        for pair in [
-            ["Hall 1", "hall  01"],
-            ["Mary's", "Mary’s"],
-            ["Straße", "STRASSE"],
-            ["οδός", "ΟΔΟΣ"],
-            ["İzmir", "Izmir"],
-            ["Ａ1", "a-001"],
-            ["7", "7.00"],
-            ["0", "00.0"],
-            ["a", "a."],
-            ["front", "fr\u{ad}ont"],
-        ] {
-            assert_eq!(notes(&pair).len(), 1, "{pair:?}");
-        }
-        let apart =
-            ["1-11", "11-1", "1", "1.5", "15", "10", "1.0.1", "1.1", "0", "ab", "a b", "か", "が"];
-        assert_eq!(notes(&apart), []);
+    fn a_set_s_alike_name_is_an_error_another_set_or_the_same() {
+        let added = |text| ALL.map(|matching| stored(matching, &[b"Hall 1"]).add(name(text)).ok());
+        assert_eq!(added("hall-01"), [None, Some(1), Some(0)]);
+        assert_eq!(added("Hall 1"), [Some(0); 3]);
+        assert_eq!(added("Hall 2"), [Some(1); 3]);
+        assert_eq!(added("\""), [None, Some(1), None]);
     }
 
     #[test]
-    fn the_note_shows_each_difference_and_counts_the_rest() {
-        let long = ["x", "X"].map(|last| "a".repeat(100) + last);
-        let found = notes(&["a b", "a\u{a0}b", &long[0], &long[1], "c", "C", "c.", "c!", "\""]);
+    fn a_row_s_name_is_absent_only_beyond_doubt() {
+        let names: &[&[u8]] = &[b"Hall 1", b"a", b"A", b"-", b"T\xfcr"];
+        assert_eq!(found(names, b"Hall 2"), [Ok(None); 3]);
+        assert_eq!(found(names, b"hall-01"), [Err(()), Ok(None), Ok(Some(0))]);
+        for equal in 0..names.len() {
+            assert_eq!(found(names, names[equal]), [Ok(Some(equal)); 3]);
+        }
+        for in_doubt in ["a.", "+", "Tür"] {
+            assert_eq!(found(names, in_doubt.as_bytes()), [Err(()), Ok(None), Err(())]);
+        }
+        assert_eq!(found(names, b"B\xfcro"), [Err(()); 3]);
+    }
+
+    #[test]
+    fn names_in_another_encoding_are_never_joined() {
+        let error = stored(Matching::Loose, &[b"\xe0"]).add(name(b"\xe1")).unwrap_err();
+        assert!(error.to_string().contains("UTF-8"), "{error}");
+    }
+
+    #[test]
+    fn the_message_shows_where_long_names_differ() {
+        let [known, name] = ["x", "X"].map(|last| name("a".repeat(100) + last));
         let end = "a".repeat(CHARACTERS_BEFORE);
-        let pairs = format!(
-            r#": "a b" and "a\u{{a0}}b"; "...{end}x" and "...{end}X"; "c" and "C"; and 2 more"#
-        );
-        assert!(found[0].0 == 1 && found[0].1.ends_with(&pairs), "{found:?}");
-        assert!(found[1].0 == 8 && found[1].1.contains("no letter or digit"), "{found:?}");
+        let message = NameError::Alike { name, known }.to_string();
+        assert!(message.contains(&format!(r#""...{end}x" and "...{end}X""#)), "{message}");
     }
 }

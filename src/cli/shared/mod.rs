@@ -12,8 +12,10 @@ mod by_cell;
 
 mod name;
 
-mod alike;
 mod group;
+mod likeness;
+
+mod alike;
 
 mod replace;
 
@@ -21,7 +23,7 @@ mod outlet;
 
 mod folder;
 
-pub use self::alike::Spellings;
+pub use self::alike::{Matching, NameError, NameIndex};
 pub use self::by_cell::{ByCell, run_len};
 pub use self::excerpt::shorten;
 pub use self::folder::{FileNames, NamedFolder, Put, is_listed_as_table, put_table, tables_in};

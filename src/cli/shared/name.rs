@@ -116,7 +116,7 @@ pub fn trim(text: &[u8]) -> &[u8] {
 }
 
 /// Whether it is a soft hyphen, a space or a joiner of no width, or a mark of direction.
-pub(super) fn is_invisible(character: char) -> bool {
+fn is_invisible(character: char) -> bool {
     matches!(
         character,
         '\u{ad}'
