@@ -1,6 +1,7 @@
 //! The rules for lists, case by case.
 
 use locktable::cli::input::{Columns, Origin, Role, Rules};
+use locktable::cli::shared::Matching;
 
 use crate::invariants::{Cut, read_list};
 
@@ -13,6 +14,7 @@ pub const DEADENDS: Rules<'_> = Rules {
     columns: &[],
     reads_sets: false,
     set_columns: &[],
+    matching: Matching::Strict,
     start_column: None,
     found_elsewhere: Columns::NONE,
     appended: &[],

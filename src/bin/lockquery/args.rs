@@ -7,6 +7,7 @@ use clap_complete::Shell;
 use locktable::Code;
 use locktable::cli::input::{Columns, Origin, Role, Rules, Stream};
 use locktable::cli::lock_args::LockArgs;
+use locktable::cli::shared::Matching;
 use locktable::cli::{console, files, print};
 
 /// Routes make the answers many times as long as the targets, so less is read at a time.
@@ -80,6 +81,10 @@ pub struct Args {
     #[arg(long, value_name = "NAME", requires = "file_of_deadends", help_heading = "Tables")]
     #[arg(conflicts_with_all = ["deadends", "cases"])]
     pub start_column: Option<String>,
+
+    /// Whether alike names, such as Hall 1 and hall-01, are different sets (exact) or one (loose)
+    #[arg(long, value_name = "HOW", requires = "own_sets", help_heading = "Tables")]
+    pub match_names: Option<Matching>,
 
     /// Take a set that --sets lacks to have no deadends
     #[arg(long, requires = "sets", help_heading = "Tables")]

@@ -3,6 +3,7 @@
 use super::report::{Error, Kind, Place};
 use super::text::{Cursor, Syntax, Token, Word, digits};
 use crate::Code;
+use crate::cli::shared::Matching;
 
 /// The only fraction that a code may have: with more zeros, `1.000` may be a thousand.
 pub(super) const ZERO_FRACTION: &[u8] = b".0";
@@ -46,6 +47,8 @@ pub struct Rules<'a> {
     pub found_elsewhere: Columns,
     /// The name given with `--start-column`, for a file of deadends or of sets.
     pub start_column: Option<&'a str>,
+    /// `--match-names`, for the rows of a file of sets.
+    pub matching: Matching,
     /// The names that will be added to each record, if the records are to be written back.
     pub appended: &'a [String],
 }
@@ -97,6 +100,7 @@ impl Rules<'_> {
             columns: &[],
             reads_sets: false,
             set_columns: &[],
+            matching: Matching::Strict,
             found_elsewhere: Columns::NONE,
             start_column: None,
             appended: &[],

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::cli::shared::shorten;
+use crate::cli::shared::{NameError, shorten};
 
 /// Something wrong in a user's text.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -128,6 +128,8 @@ pub enum Kind {
     StrayQuote,
     #[error("the row has no name of a set")]
     NoSet,
+    #[error("{0}")]
+    Name(Box<NameError>),
     #[error("the object names no set; give it the key \"set\", or pick another with --set-column")]
     NoSetKey,
     #[error("the row has no code, although its set has other rows")]

@@ -14,10 +14,7 @@ pub struct Note {
 /// What a note says. Its text is at the end of this file.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remark {
-    Titles {
-        first: String,
-        more: usize,
-    },
+    Titles { first: String, more: usize },
     SkippedRow,
     RepeatedHeader,
     SkippedCodes,
@@ -31,8 +28,6 @@ pub enum Remark {
     LikeATable,
     LikelierColumn(String),
     CommentedCase,
-    /// On the names of sets, in the words that Python uses too.
-    Names(String),
     LabelWithoutList,
     ListInProse,
     ZeroLikeHeader,
@@ -149,7 +144,6 @@ impl fmt::Display for Note {
             Remark::ZeroLikeHeader => {
                 "read this 0 as a code; if it is a column's name, use --column 0"
             }
-            Remark::Names(text) => text,
             Remark::UnreadStart => {
                 "did not read this start; one is set by --start, in a file of deadends or sets by --start-column, or in a JSON case or set by the key \"start\""
             }

@@ -13,9 +13,12 @@ use super::syntax::CellSyntax;
 use crate::Code;
 use crate::cli::input::batch::{Bad, Batch, Items, Span, Text};
 use crate::cli::input::problem::Set;
-use crate::cli::input::report::{Error, Kind, Note, Notes, Place, Remark};
+use crate::cli::input::report::{Error, Kind, Notes, Place, Remark};
 use crate::cli::input::rules::{Columns, Rules};
-use crate::cli::shared::{ByCell, Group, SetName, Spellings, run_len};
+use crate::cli::shared::{ByCell, Group, NameIndex, SetName, run_len};
+
+/// Beyond two for each set, only so many spellings are cached, as every row may have a new one.
+const SPARE_SPELLINGS: usize = 1 << 16;
 
 /// The sets of a file, as far as it has been read.
 pub struct Groups<'a> {
@@ -37,9 +40,10 @@ pub struct Groups<'a> {
     found_in_rows: Columns,
     /// Where in `open` the rows of each name go. A set that came as a whole takes none.
     by_name: HashMap<SetName, Option<usize>>,
-    /// Where the rows go, for each spelling that has come.
+    /// Where the rows go, for the spellings that have come.
     by_cell: ByCell<usize>,
-    spellings: Spellings<Place>,
+    /// The names that rows have given.
+    names: NameIndex,
 }
 
 struct OpenSet {
@@ -70,7 +74,7 @@ impl<'a> Groups<'a> {
             found_in_rows: found,
             by_name: HashMap::default(),
             by_cell: ByCell::default(),
-            spellings: Spellings::default(),
+            names: NameIndex::new(rules.matching),
         }
     }
 
@@ -110,12 +114,6 @@ impl<'a> Groups<'a> {
         let open = mem::take(&mut self.open);
         self.ready.reserve(open.len());
         open.into_iter().for_each(|set| self.make_ready(set));
-    }
-
-    /// Adds the notes on all the names that have come.
-    pub fn note_spellings(&mut self) {
-        let notes = mem::take(&mut self.spellings).notes();
-        self.notes.extend(notes.map(|(place, text)| Note::new(place, Remark::Names(text))));
     }
 
     /// Adds `rows` that have one code each.
@@ -188,7 +186,7 @@ impl<'a> Groups<'a> {
             _ if !self.rules.reads_sets => 0,
             Some(name) if let Some(position) = rows_of(name) => position,
             name if part.is_whole => {
-                name.iter().for_each(|name| self.add_name(name, None, &place));
+                self.by_name.extend(name.clone().map(|name| (name, None)));
                 self.open(name.clone(), place.clone(), Some(part.found))
             }
             name => self.position_of_name(name.clone(), place.clone())?,
@@ -226,7 +224,9 @@ impl<'a> Groups<'a> {
     ) -> Result<usize, Error> {
         let name = self.syntax.name(cell.of(text.bytes()));
         let position = self.position_of_name(name, text.place(cell.range().start))?;
-        self.by_cell.insert(cell, text.bytes(), position);
+        if self.by_cell.count() < 2 * self.open.len() + SPARE_SPELLINGS {
+            self.by_cell.insert(cell, text.bytes(), position);
+        }
         Ok(position)
     }
 
@@ -235,17 +235,14 @@ impl<'a> Groups<'a> {
         let Some(name) = name else {
             return Err(place.error(Kind::NoSet, ""));
         };
+        let added = self.names.add(name);
+        let added = added.map_err(|doubt| place.clone().error(Kind::Name(doubt.into()), ""))?;
+        let name = self.names.names()[added].clone();
         if let Some(known) = self.by_name.get(&name) {
             return known.ok_or_else(|| place.error(Kind::RowOfWholeSet, ""));
         }
-        self.add_name(&name, Some(self.open.len()), &place);
+        self.by_name.insert(name.clone(), Some(self.open.len()));
         Ok(self.open(Some(name), place, None))
-    }
-
-    fn add_name(&mut self, name: &SetName, position: Option<usize>, place: &Place) {
-        if self.by_name.insert(name.clone(), position).is_none() {
-            self.spellings.add(name, || place.clone());
-        }
     }
 
     fn open(&mut self, name: Option<SetName>, place: Place, found: Option<Columns>) -> usize {

@@ -111,6 +111,11 @@ impl<'a> Sets<'a> {
         self.groups.notes.take_up_to(self.notes_end)
     }
 
+    /// Whether the sets that have been read come with starts.
+    pub fn has_starts(&self) -> bool {
+        self.groups.has_starts
+    }
+
     /// How far the reading has come, in bytes, unless it has ended.
     pub fn consumed(&self) -> Option<u64> {
         self.rest.as_ref().map(Reader::consumed)
@@ -150,7 +155,6 @@ impl<'a> Sets<'a> {
     }
 
     fn end(&mut self, outcome: Result<()>) {
-        self.groups.note_spellings();
         self.error = outcome.err();
         if self.error.is_none() {
             self.groups.close();
