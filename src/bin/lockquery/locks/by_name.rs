@@ -62,7 +62,9 @@ impl<'a> NamedLocks<'a> {
 
     /// What answers for a set that `--sets` lacks, if that is to count as empty.
     pub fn stand_in_for(&self, name: &SetName) -> Option<&Arc<Choice<'static>>> {
-        self.empty_set.as_ref().filter(|_| self.sets.as_ref().is_some_and(|file| file.lacks(name)))
+        self.empty_set
+            .as_ref()
+            .filter(|_| self.sets.as_ref().is_some_and(|file| matches!(file.find(name), Ok(None))))
     }
 
     pub fn kept(&self) -> MutexGuard<'_, Kept> {

@@ -1,12 +1,10 @@
 //! All of `--sets`, by name.
 
-use std::collections::hash_map::Entry;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use foldhash::HashMap;
-use locktable::cli::input::{Columns, NamedSet, Sets};
-use locktable::cli::shared::SetName;
+use anyhow::{Context, Result, ensure};
+use locktable::cli::input::{Columns, NamedSet, Rules, Sets};
+use locktable::cli::shared::{NameError, NameIndex, SetName};
 use locktable::cli::{console, files};
 use locktable::{Code, Lock};
 
@@ -14,22 +12,27 @@ use crate::args::Args;
 
 pub struct SetsFile {
     pub name: String,
-    sets: HashMap<SetName, NamedSet>,
+    names: NameIndex,
+    /// In the order of `names`.
+    sets: Vec<NamedSet>,
     /// Which of the names that the user gave are this file's.
     pub found: Columns,
+    pub has_starts: bool,
 }
 
 impl SetsFile {
     pub fn read(path: &Path, args: &Args, start: Code) -> Result<SetsFile> {
+        let matching = args.match_names.unwrap_or_default();
         let start_column = args.start_column.as_deref();
         let rules = args.lock.rules_of_sets(&args.set_column, start_column, start.wheels());
-        let mut reader = Sets::new(files::open_text(path)?, start, rules)?;
+        let mut reader = Sets::new(files::open_text(path)?, start, Rules { matching, ..rules })?;
         let mut file = SetsFile {
             name: files::input_name(path),
-            sets: HashMap::default(),
+            names: NameIndex::new(matching),
+            sets: Vec::with_capacity(reader.size_hint().0),
             found: Columns::NONE,
+            has_starts: false,
         };
-        file.sets.reserve(reader.size_hint().0);
         let mut overridden = None;
         let outcome = reader.try_for_each(|named| {
             let named = named?;
@@ -43,18 +46,21 @@ impl SetsFile {
         if let Some((place, own)) = overridden {
             Args::note_overridden_start(place, own);
         }
+        file.has_starts =
+            reader.has_starts() || file.sets.iter().any(|named| named.set.start != start);
         Ok(file)
     }
 
-    pub fn lacks(&self, name: &SetName) -> bool {
-        !self.sets.contains_key(name)
+    /// The name of the set that a row's `name` means, unless the file lacks it.
+    pub fn find(&self, name: &SetName) -> Result<Option<&SetName>, NameError> {
+        Ok(self.names.find(name)?.map(|position| &self.names.names()[position]))
     }
 
     pub fn lock(&self, name: &SetName) -> Result<Lock> {
-        let named = self.sets.get(name).with_context(|| {
+        let position = self.names.find(name)?.with_context(|| {
             format!("{} lacks it; if it has no deadends, use --absent-as-empty", self.name)
         })?;
-        Ok(named.set.lock())
+        Ok(self.sets[position].set.lock())
     }
 
     fn add(&mut self, mut named: NamedSet) -> Result<()> {
@@ -65,13 +71,15 @@ impl SetsFile {
             )
         })?;
         self.found = self.found.or(named.found);
-        match self.sets.entry(name) {
-            Entry::Occupied(first) if !first.get().set.is_same_lock(&named.set) => {
-                let (name, first) = (first.key(), &first.get().place);
-                bail!("{place}: another lock has the name {name:?} already, at {first}");
-            }
-            Entry::Occupied(_) => {}
-            Entry::Vacant(entry) => _ = entry.insert(named),
+        let position = self.names.add(name).with_context(|| place.to_string())?;
+        match self.sets.get(position) {
+            Some(first) => ensure!(
+                first.set.is_same_lock(&named.set),
+                "{place}: another lock has the name {:?} already, at {}",
+                self.names.names()[position],
+                first.place
+            ),
+            None => self.sets.push(named),
         }
         Ok(())
     }

@@ -2,7 +2,6 @@ mod many;
 mod named;
 mod rebuild;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{iter, mem};
 
@@ -11,9 +10,9 @@ use clap::ArgGroup;
 use locktable::cli::command::{self, Refusal};
 use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, Destination, Store};
-use locktable::cli::input::{NamedSet, Place, Sets};
+use locktable::cli::input::{NamedSet, Place, Rules, Sets};
 use locktable::cli::lock_args::{Deadends, LockArgs};
-use locktable::cli::shared::{SetName, Spellings};
+use locktable::cli::shared::{Matching, SetName};
 use locktable::{Code, Lock};
 
 use self::named::NamedTables;
@@ -55,6 +54,10 @@ pub struct Args {
     /// Take the start of each set from this column or key
     #[arg(long, value_name = "NAME", conflicts_with = "deadends")]
     start_column: Option<String>,
+
+    /// Whether alike names, such as Hall 1 and hall-01, are different sets (exact) or one (loose)
+    #[arg(long, value_name = "HOW", conflicts_with_all = ["deadends", "output"])]
+    match_names: Option<Matching>,
 
     /// The table to write, or - for standard output
     #[arg(short, long, value_name = "TABLE", group = "destination")]
@@ -101,7 +104,6 @@ pub fn run(args: &Args) -> Result<()> {
         return many::build(jobs, start.wheels(), &progress);
     }
     let folder = args.dir.as_ref().expect("clap requires a destination");
-    note_alike_files(&args.files);
     let earlier = EarlierTables::in_folder(folder);
     let mut tables =
         NamedTables::create(folder, args.files.iter().chain(&args.sets).map(PathBuf::as_path))?;
@@ -120,18 +122,6 @@ pub fn run(args: &Args) -> Result<()> {
     many::build(jobs, start.wheels(), &progress)?;
     earlier.tell(tally);
     Ok(())
-}
-
-/// Under `--dir`, the names of the files are those of the sets.
-fn note_alike_files(paths: &[PathBuf]) {
-    let mut seen = HashSet::new();
-    let mut spellings = Spellings::default();
-    for path in paths.iter().filter(|path| !files::is_standard(path)) {
-        if let Some(name) = SetName::of_file(path).filter(|name| seen.insert(name.clone())) {
-            spellings.add(&name, || path.display());
-        }
-    }
-    spellings.notes().for_each(|(path, text)| console::note(format_args!("{path}: {text}")));
 }
 
 fn build_one(args: &Args, start: Code, path: &Path) -> Result<()> {
@@ -183,6 +173,7 @@ fn orders_of_sets<'a>(args: &'a Args, start: Code, path: &Path) -> Result<Orders
     let file_len = stream.file_len();
     let rules =
         args.lock.rules_of_sets(&args.set_column, args.start_column.as_deref(), start.wheels());
+    let rules = Rules { matching: args.match_names.unwrap_or_default(), ..rules };
     let mut sets = Sets::new(stream, start, rules)?;
     // Progress goes by bytes, unless all the sets had to be read first.
     let total = match sets.consumed() {
