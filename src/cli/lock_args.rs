@@ -9,6 +9,7 @@ use clap::Args;
 use super::console::{self, Progress};
 use super::files;
 use super::input::{self, Batch, Columns, List, NamedSet, Origin, Role, Rules, Sets, Stream};
+use super::shared::add_deadends;
 use crate::{Code, Lock};
 
 #[derive(Args)]
@@ -177,7 +178,7 @@ impl LockArgs {
             if let Some(bad) = batch.bad.drain(..).next() {
                 return Err(bad.error);
             }
-            input::add_deadends(&mut lock, &batch.indices);
+            add_deadends(&mut lock, &batch.indices);
         }
         Ok(lock)
     }

@@ -47,7 +47,7 @@ pub use self::batch::{Bad, Batch, Items, Record, RecordKind, Span, Text};
 pub use self::cases::{CaseBatch, cases};
 pub use self::csv::is_one_quoted_cell;
 pub use self::list::List;
-pub use self::problem::{Case, Set, add_deadends};
+pub use self::problem::{Case, Set};
 pub use self::reader::{Parser, Reader};
 pub use self::report::{Error, Kind, Note, Place};
 pub use self::rules::{Columns, Origin, Role, Rules};

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::report::Error;
+use crate::cli::shared::add_deadends;
 use crate::{Code, Lock};
 
 /// A lock as it was written, which is much smaller than a [`Lock`] of many wheels.
@@ -47,14 +48,5 @@ impl Set {
 
     fn sorted(&self) -> BTreeSet<u32> {
         self.deadends.iter().copied().collect()
-    }
-}
-
-/// Adds deadends that were read for the lock's number of wheels.
-pub fn add_deadends(lock: &mut Lock, indices: &[u32]) {
-    let wheels = lock.wheels();
-    for &index in indices {
-        let added = Code::from_index(index, wheels).and_then(|code| lock.add_deadend(code));
-        added.expect("the index has no more digits than the wheels");
     }
 }

@@ -1,6 +1,7 @@
 //! What the rows of one set come to.
 
 use super::name::trim;
+use crate::{Code, Lock};
 
 /// The deadends and the start that a set's rows have given so far, as indices. `P` tells where a row
 /// stands.
@@ -45,6 +46,15 @@ impl<P> Group<P> {
 impl<P> Default for Group<P> {
     fn default() -> Group<P> {
         Group { deadends: Vec::new(), start: None, blank_row: None }
+    }
+}
+
+/// Adds deadends that were read for the lock's number of wheels.
+pub fn add_deadends(lock: &mut Lock, indices: &[u32]) {
+    let wheels = lock.wheels();
+    for &index in indices {
+        let added = Code::from_index(index, wheels).and_then(|code| lock.add_deadend(code));
+        added.expect("the index has no more digits than the wheels");
     }
 }
 

@@ -27,7 +27,7 @@ pub use self::alike::{Matching, NameError, NameIndex};
 pub use self::by_cell::{ByCell, run_len};
 pub use self::excerpt::shorten;
 pub use self::folder::{FileNames, NamedFolder, Put, is_listed_as_table, put_table, tables_in};
-pub use self::group::{Group, is_blank};
+pub use self::group::{Group, add_deadends, is_blank};
 pub use self::name::{SetName, UnfitName, trim};
 pub use self::outlet::{Outlet, is_windows_device};
 pub use self::replace::set_write_guard;
