@@ -19,7 +19,7 @@ use same_file::Handle;
 
 pub use self::destination::Destination;
 pub(super) use self::signals::{exit_with, is_writing, survive_size_limit, uninterrupted};
-pub use self::store::{Store, build_into};
+pub use self::store::Store;
 pub use self::table_file::{TableFile, read_table};
 use super::console;
 use super::input::Stream;

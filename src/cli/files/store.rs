@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::TableFile;
 use crate::Lock;
 use crate::cli::print;
-use crate::cli::shared::{Put, put_table};
+use crate::cli::shared::put_table;
 
 /// How many hexadecimal digits of the digest make a name.
 const NAME_LEN: usize = 32;
@@ -45,7 +45,7 @@ impl<'a> Store<'a> {
     /// Builds the lock's table, and gives its path.
     pub fn put(&self, lock: &Lock) -> Result<PathBuf> {
         let path = self.path(lock);
-        build_into(&path, lock)?;
+        put_table(&path, &lock.build_table())?;
         Ok(path)
     }
 
@@ -62,9 +62,4 @@ impl<'a> Store<'a> {
         let name = format!("{:x}", digest.chain_update(lines).finalize());
         self.folder.join(format!("{}.lkt", &name[..NAME_LEN]))
     }
-}
-
-/// Builds the lock's table, and writes it to `path` unless exactly that is there.
-pub fn build_into(path: &Path, lock: &Lock) -> Result<Put> {
-    put_table(path, &lock.build_table()).with_context(|| format!("can't write {}", path.display()))
 }

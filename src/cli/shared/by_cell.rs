@@ -36,6 +36,7 @@ static MASKS: [[u64; WORDS]; SHORT] = {
 pub struct ByCell<V> {
     short: HashTable<Entry<V>>,
     others: HashMap<Box<[u8]>, V>,
+    long_bytes: usize,
 }
 
 /// Aligned so that it lies on as few cache lines as its size allows.
@@ -77,9 +78,15 @@ impl<V> ByCell<V> {
         self.short.len() + self.others.len()
     }
 
+    /// The bytes of the cells that are not their own key.
+    pub fn long_bytes(&self) -> usize {
+        self.long_bytes
+    }
+
     /// Adds a cell that it hasn't got.
     pub fn insert(&mut self, cell: Span, text: &[u8], value: V) {
         let Some(key) = short_key(cell, text) else {
+            self.long_bytes += cell.range().len();
             self.others.insert(cell.of(text).into(), value);
             return;
         };
@@ -96,7 +103,7 @@ impl<V> ByCell<V> {
 
 impl<V> Default for ByCell<V> {
     fn default() -> ByCell<V> {
-        ByCell { short: HashTable::new(), others: HashMap::default() }
+        ByCell { short: HashTable::new(), others: HashMap::default(), long_bytes: 0 }
     }
 }
 

@@ -4,6 +4,7 @@
 //! The feature `__shared` compiles this module without the rest of `cli`, so it uses none of that.
 
 // Each module uses only those above it.
+mod device;
 mod excerpt;
 
 mod span;
@@ -19,16 +20,23 @@ mod alike;
 
 mod replace;
 
+mod listing;
 mod outlet;
 
 mod folder;
+mod rebuild;
 
 pub use self::alike::{Matching, NameError, NameIndex};
 pub use self::by_cell::{ByCell, run_len};
+pub use self::device::is_windows_device;
 pub use self::excerpt::shorten;
-pub use self::folder::{FileNames, NamedFolder, Put, is_listed_as_table, put_table, tables_in};
+pub use self::folder::{FoundTable, NamedFolder};
 pub use self::group::{Group, add_deadends, is_blank};
+pub use self::listing::{Listing, is_listed_as_table, tables_in};
 pub use self::name::{SetName, UnfitName, trim};
-pub use self::outlet::{Outlet, is_windows_device};
+pub use self::outlet::Outlet;
+pub use self::rebuild::{
+    ClaimError, FileError, Others, Put, Rebuild, Slot, put_table, show_tables,
+};
 pub use self::replace::set_write_guard;
 pub use self::span::Span;

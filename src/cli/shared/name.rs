@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 use unicase::UniCase;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::device::is_reserved_on_windows;
 use super::excerpt::shorten;
 
 /// In bytes. With `.lkt` it stays below the 255 that file systems allow.
@@ -33,10 +34,6 @@ pub enum UnfitName {
     TooLong,
     #[error("the name {0:?} has a control character, which a table's name can't have")]
     Control(String),
-    #[error(
-        "another lock has the name {name:?} already, at {first}; letter case, and forms such as ² for 2, make no difference"
-    )]
-    Taken { name: SetName, first: String },
 }
 
 impl SetName {
@@ -54,29 +51,32 @@ impl SetName {
     }
 
     /// The name of the set whose table is at `path`: `A%2FB.lkt` is that of `A/B`.
-    pub fn of_table(path: &Path) -> Option<SetName> {
+    pub(super) fn of_table(path: &Path) -> Option<SetName> {
         SetName::new(unescaped(path.file_stem()?.to_str()?, cfg!(windows)).as_bytes())
     }
 
     /// The name of the set's table, in this spelling. It can't lead outside a folder.
-    pub fn file_name(&self) -> Result<String, UnfitName> {
+    pub(super) fn file_name(&self) -> Result<String, UnfitName> {
         file_name(&self.spelling, cfg!(windows))
     }
 
     /// The table's name in the one spelling that all equal names share.
-    pub fn usual_file_name(&self) -> Result<String, UnfitName> {
+    pub(super) fn usual_file_name(&self) -> Result<String, UnfitName> {
         file_name(self.composed(), cfg!(windows))
     }
 
-    /// The table's name with each letter taken apart, as macOS likes to save it.
-    pub fn decomposed_file_name(&self) -> Result<String, UnfitName> {
-        let text = str::from_utf8(&self.spelling).map_err(|_| UnfitName::NotUtf8)?;
-        file_name(text.nfd().collect::<String>().as_bytes(), cfg!(windows))
-    }
-
-    /// Equal for two names that some file system would give one file.
-    pub(super) fn folded_file_name(&self) -> Result<String, UnfitName> {
-        self.usual_file_name().map(|name| fold(&name))
+    /// The names under which its table is looked for, in order: the usual one, the one with each letter
+    /// taken apart, as macOS likes to save it, and this spelling. An unfit name has none.
+    pub(super) fn preferred_file_names(&self) -> Vec<String> {
+        let mut names = Vec::from_iter(self.usual_file_name());
+        if let Ok(text) = str::from_utf8(&self.spelling)
+            && !text.is_ascii()
+        {
+            names.extend(file_name(text.nfd().collect::<String>().as_bytes(), cfg!(windows)));
+            names.extend(self.file_name());
+            names.dedup();
+        }
+        names
     }
 
     /// The name as it was written.
@@ -138,18 +138,22 @@ pub(super) fn fold(text: &str) -> String {
     UniCase::new(text.nfkc().collect::<String>()).to_folded_case().nfkc().collect()
 }
 
-/// Writes each character that a file's name can't have as in a URL: `A/B` is `A%2FB.lkt`.
+/// Writes each character that a file's name can't have as in a URL: `A/B` is `A%2FB.lkt`. So is a `%` that
+/// would read as such an escape, and no other: `A%2FB` is `A%252FB.lkt`, but `50%` is `50%.lkt`.
 fn file_name(name: &[u8], is_for_windows: bool) -> Result<String, UnfitName> {
     let text = str::from_utf8(name).map_err(|_| UnfitName::NotUtf8)?;
     if text.contains(char::is_control) {
         return Err(UnfitName::Control(shorten(name)));
     }
-    let forbidden = forbidden_in_file_names(is_for_windows);
-    let is_device = is_for_windows && is_windows_device(text);
+    // Before the escapes too, since each `%` looks at the text after it.
+    if text.len() > MAX_FILE_STEM {
+        return Err(UnfitName::TooLong);
+    }
     let mut stem = String::new();
     for (at, character) in text.char_indices() {
-        match forbidden.contains(character) || is_device && at == 0 {
-            true => stem += &escaped(character),
+        let after = &text[at + character.len_utf8()..];
+        match needs_escape(character, after, at == 0, is_for_windows) {
+            true => stem += &format!("%{:02X}", u32::from(character)),
             false => stem.push(character),
         }
     }
@@ -158,32 +162,37 @@ fn file_name(name: &[u8], is_for_windows: bool) -> Result<String, UnfitName> {
 
 /// Undoes what [`file_name`] does to a stem. Any other `%` is text.
 fn unescaped(stem: &str, is_for_windows: bool) -> String {
-    let forbidden = forbidden_in_file_names(is_for_windows).chars();
-    let text = forbidden
-        .fold(stem.to_owned(), |text, mark| text.replace(&escaped(mark), &mark.to_string()));
-    let as_device = |first: char| {
-        let name = format!("{first}{}", text.strip_prefix(&escaped(first))?);
-        is_windows_device(&name).then_some(name)
-    };
-    let device = is_for_windows.then(|| ('A'..='z').find_map(as_device)).flatten();
-    device.unwrap_or(text)
-}
-
-fn forbidden_in_file_names(is_for_windows: bool) -> &'static str {
-    if is_for_windows { r#"/\<>:"|?*"# } else { r"/\" }
-}
-
-fn escaped(character: char) -> String {
-    format!("%{:02X}", u32::from(character))
-}
-
-/// Whether Windows takes a file of this name for a device, as it does whatever follows a dot.
-fn is_windows_device(name: &str) -> bool {
-    let base = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
-    match base.strip_prefix("COM").or(base.strip_prefix("LPT")) {
-        Some(port) => matches!(port.parse(), Ok('0'..='9' | '¹' | '²' | '³')),
-        None => ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&base.as_str()),
+    let mut text = String::with_capacity(stem.len());
+    let mut rest = stem;
+    while let Some(first) = rest.chars().next() {
+        let plain = (first, &rest[first.len_utf8()..]);
+        let escape = rest.strip_prefix('%').and_then(split_escape).filter(|&(character, after)| {
+            needs_escape(character, after, text.is_empty(), is_for_windows)
+        });
+        let character;
+        (character, rest) = escape.unwrap_or(plain);
+        text.push(character);
     }
+    text
+}
+
+/// Whether a `character` of a name is escaped, with this text `after` it.
+fn needs_escape(character: char, after: &str, is_first: bool, is_for_windows: bool) -> bool {
+    match character {
+        '/' | '\\' => true,
+        '<' | '>' | ':' | '"' | '|' | '?' | '*' => is_for_windows,
+        '%' => split_escape(after)
+            .is_some_and(|(meant, rest)| needs_escape(meant, rest, is_first, is_for_windows)),
+        _ => is_first && is_for_windows && is_reserved_on_windows(&format!("{character}{after}")),
+    }
+}
+
+/// The character whose two hexadecimal digits, in upper case, begin the `text`, and what follows them.
+fn split_escape(text: &str) -> Option<(char, &str)> {
+    let (digits, rest) = text.split_at_checked(2)?;
+    let is_escape = digits.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'A'..=b'F'));
+    let byte = u8::from_str_radix(digits, 16).ok().filter(|_| is_escape)?;
+    Some((char::from(byte), rest))
 }
 
 #[cfg(test)]
@@ -213,10 +222,29 @@ mod tests {
             ("NUL", "NUL", "%4EUL"),
             ("com1 .old", "com1 .old", "%63om1 .old"),
             ("com10", "com10", "com10"),
+            ("A%2FB", "A%252FB", "A%252FB"),
+            ("A%252FB", "A%25252FB", "A%25252FB"),
+            ("50%25 %2f %/", "50%25 %2f %%2F", "50%25 %2f %%2F"),
+            ("why%3F", "why%3F", "why%253F"),
+            ("%4EUL", "%4EUL", "%254EUL"),
         ] {
             assert_eq!(file_name(text.as_bytes(), false).unwrap(), format!("{elsewhere}.lkt"));
             assert_eq!(file_name(text.as_bytes(), true).unwrap(), format!("{windows}.lkt"));
             assert_eq!([unescaped(elsewhere, false), unescaped(windows, true)], [text, text]);
+        }
+    }
+
+    #[test]
+    fn every_name_comes_back_from_its_file() {
+        let pieces = ["%", "25", "2F", "3F", "4E", "/", "?", "NUL", "UL", ".", "é"];
+        let mut random = fastrand::Rng::with_seed(0);
+        for _ in 0..100_000 {
+            let len = random.usize(1..7);
+            let text: String = (0..len).map(|_| random.choice(pieces).unwrap()).collect();
+            for is_for_windows in [false, true] {
+                let file = file_name(text.as_bytes(), is_for_windows).unwrap();
+                assert_eq!(unescaped(file.strip_suffix(".lkt").unwrap(), is_for_windows), text);
+            }
         }
     }
 }

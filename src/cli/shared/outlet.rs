@@ -2,10 +2,11 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{self, Component, Path, PathBuf, Prefix};
+use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+use super::device::is_windows_device;
 use super::replace::{folder_of, replace};
 
 pub enum Outlet {
@@ -50,20 +51,6 @@ impl Outlet {
             }
         }
     }
-}
-
-/// Whether the path is one such as `NUL` or `\\.\pipe\name`. Only the name can tell: a device has no
-/// metadata, and asking for that of a pipe would use up a connection to it.
-pub fn is_windows_device(path: &Path) -> bool {
-    if !cfg!(windows) {
-        return false;
-    }
-    // This turns `NUL` into `\\.\NUL`, by the system's own list of such names.
-    let Ok(path) = path::absolute(path) else { return false };
-    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
-    let Prefix::DeviceNS(device) = prefix.kind() else { return false };
-    // `\\.\C:\lock.lkt` is an ordinary file.
-    path.file_name().is_none() || device.eq_ignore_ascii_case("pipe")
 }
 
 fn is_stdout(path: &Path) -> bool {

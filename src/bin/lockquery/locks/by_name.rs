@@ -7,11 +7,12 @@ use anyhow::{Context, Result, ensure};
 use locktable::cli::files::TableFile;
 use locktable::cli::input::Columns;
 use locktable::cli::mutex::hold;
-use locktable::cli::shared::{NamedFolder, SetName};
+use locktable::cli::shared::{Matching, NamedFolder, SetName};
 use locktable::{Code, Lock, Table};
 
 use super::changes::Changes;
 use super::choice::{Choice, Offer};
+use super::empty_set::EmptySet;
 use super::kept::{Kept, Opened};
 use super::sets_file::SetsFile;
 use crate::args::Args;
@@ -20,13 +21,22 @@ use crate::args::Args;
 pub struct NamedLocks<'a> {
     folder: Option<NamedFolder<'a>>,
     sets: Option<SetsFile>,
+    matching: Matching,
     /// Under `--absent-as-empty`, what answers for every set that `sets` lacks.
-    empty_set: Option<Arc<Choice<'static>>>,
+    empty_set: Option<EmptySet<'a>>,
     changes: &'a Changes,
     /// The code of `--start`, which overrides each lock's own.
     start: Option<Code>,
     wheels: usize,
     kept: Mutex<Kept>,
+}
+
+/// What a row's name stands for.
+pub enum Meant<'a> {
+    /// The set with this name, which is the same for all its spellings.
+    Set(SetName),
+    /// No set, and this answers in its place.
+    Absent(&'a Arc<Choice<'static>>),
 }
 
 impl<'a> NamedLocks<'a> {
@@ -43,11 +53,13 @@ impl<'a> NamedLocks<'a> {
                 folder.display()
             );
         }
-        let empty_set = || Choice::for_lock(changes.apply(Lock::new(start))?, Offer::Nothing);
+        let matching = args.match_names.unwrap_or_default();
+        let empty_set = || EmptySet::new(args, changes, start);
         Ok(NamedLocks {
-            empty_set: args.absent_as_empty.then(empty_set).transpose()?.map(Arc::new),
-            folder: args.dir.as_deref().map(NamedFolder::at),
+            empty_set: args.absent_as_empty.then(empty_set).transpose()?,
+            folder: args.dir.as_deref().map(|path| NamedFolder::at(path, matching)),
             sets,
+            matching,
             changes,
             start: args.lock.start.is_some().then_some(start),
             wheels: start.wheels(),
@@ -60,11 +72,27 @@ impl<'a> NamedLocks<'a> {
         self.sets.as_ref().map_or(Columns::NONE, |file| file.found)
     }
 
-    /// What answers for a set that `--sets` lacks, if that is to count as empty.
-    pub fn stand_in_for(&self, name: &SetName) -> Option<&Arc<Choice<'static>>> {
-        self.empty_set
-            .as_ref()
-            .filter(|_| self.sets.as_ref().is_some_and(|file| matches!(file.find(name), Ok(None))))
+    /// What a row's name stands for, or why the row gets an error.
+    pub fn resolve(&self, name: &SetName) -> Result<Meant<'_>, String> {
+        let meant = match (&self.sets, &self.folder) {
+            (Some(file), _) => self.resolve_in(file, name),
+            (None, Some(folder))
+                if self.matching == Matching::Loose && self.kept().get(name).is_none() =>
+            {
+                folder.find(name).map(|found| Meant::Set(found.name))
+            }
+            // Only an equal name will do, and opening it tells if there is none.
+            _ => Ok(Meant::Set(name.clone())),
+        };
+        meant.map_err(|error| explain(name, error))
+    }
+
+    fn resolve_in(&self, file: &SetsFile, name: &SetName) -> Result<Meant<'_>> {
+        match (file.find(name)?, &self.empty_set) {
+            (Some(own), _) => Ok(Meant::Set(own.clone())),
+            (None, Some(empty_set)) => empty_set.in_place_of_absent(file).map(Meant::Absent),
+            (None, None) => Err(file.lacks_it()),
+        }
     }
 
     pub fn kept(&self) -> MutexGuard<'_, Kept> {
@@ -76,12 +104,14 @@ impl<'a> NamedLocks<'a> {
     /// Nothing is kept of a set that is missing: any number of rows may name one, and its table may
     /// yet be built.
     pub fn open(&self, name: &SetName, is_ahead: bool) -> Opened {
-        let explain = |error: anyhow::Error| format!("no answer for the set {name:?}: {error:#}");
+        let explain = |error| explain(name, error);
         let lock = self.sets.as_ref().map(|file| file.lock(name)).transpose().map_err(explain)?;
         let offer = match self.folder.as_ref().map(|folder| folder.find(name)) {
             None => Offer::Nothing,
             Some(Err(missing)) if lock.is_none() => return Err(explain(missing)),
-            Some(path) => Offer::from(path.and_then(|path| TableFile::open_among_many(&path))),
+            Some(found) => {
+                Offer::from(found.and_then(|found| TableFile::open_among_many(&found.path)))
+            }
         };
         let opened = self.choose(lock, offer).map(Arc::new).map_err(explain);
         self.kept().add(name, opened, is_ahead)
@@ -114,4 +144,8 @@ impl<'a> NamedLocks<'a> {
         }
         Ok(choice)
     }
+}
+
+fn explain(name: &SetName, error: anyhow::Error) -> String {
+    format!("no answer for the set {name:?}: {error:#}")
 }

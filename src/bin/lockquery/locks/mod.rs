@@ -3,6 +3,7 @@
 mod by_name;
 mod changes;
 mod choice;
+mod empty_set;
 mod kept;
 mod one_by_one;
 mod sets_file;
@@ -13,7 +14,7 @@ use locktable::cli::command::Refusal;
 use locktable::cli::files::{Store, TableFile};
 use locktable::{Lock, Table};
 
-pub use self::by_name::NamedLocks;
+pub use self::by_name::{Meant, NamedLocks};
 pub use self::changes::Changes;
 pub use self::choice::{Choice, Offer};
 pub use self::one_by_one::OneByOne;

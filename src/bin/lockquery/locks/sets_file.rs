@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use locktable::cli::input::{Columns, NamedSet, Rules, Sets};
 use locktable::cli::shared::{NameError, NameIndex, SetName};
 use locktable::cli::{console, files};
@@ -57,10 +57,13 @@ impl SetsFile {
     }
 
     pub fn lock(&self, name: &SetName) -> Result<Lock> {
-        let position = self.names.find(name)?.with_context(|| {
-            format!("{} lacks it; if it has no deadends, use --absent-as-empty", self.name)
-        })?;
+        let position = self.names.find_equal(name).ok_or_else(|| self.lacks_it())?;
         Ok(self.sets[position].set.lock())
+    }
+
+    /// The error for a set that is absent.
+    pub fn lacks_it(&self) -> anyhow::Error {
+        anyhow!("{} lacks it; if it has no deadends, use --absent-as-empty", self.name)
     }
 
     fn add(&mut self, mut named: NamedSet) -> Result<()> {

@@ -24,7 +24,7 @@ use prefetch_index::prefetch_index;
 
 use self::thread_cache::{CachedSet, ThreadCache, ThreadCaches};
 use crate::args::Args;
-use crate::locks::{Changes, NamedLocks, OneByOne};
+use crate::locks::{Changes, Meant, NamedLocks, OneByOne};
 use crate::output::{Answerer, Halt, Output, Run};
 use crate::write::{ManyMoves, Style, Targets, Unanswered, Writer, signed};
 
@@ -160,16 +160,20 @@ impl OwnSets<'_> {
         let Some(name) = self.syntax.name(cell.of(targets.text)) else {
             return fail(output, "no set is named here, by text or by a whole number");
         };
-        let stand_in = self.locks.stand_in_for(&name);
-        match stand_in {
-            Some(_) => {
+        let (name, stand_in) = match self.locks.resolve(&name) {
+            Ok(Meant::Set(own)) => {
+                self.prepare_for(&own, row, output)?;
+                (own, None)
+            }
+            Ok(Meant::Absent(stand_in)) => {
                 let note = format_args!(
                     "took {name:?}, and any other set that --sets lacks, to have no deadends"
                 );
                 output.note_once(&self.noted.absent_set, row, note)?;
+                (name, Some(stand_in))
             }
-            None => self.prepare_for(&name, row, output)?,
-        }
+            Err(cause) => return fail(output, &cause),
+        };
 
         // Lock the cache before `kept`, so that an evicted set can't be cached again.
         let mut cache = hold(&self.cache);

@@ -16,7 +16,7 @@ use crate::locks::Choice;
 
 /// A cache of so many cells fits anywhere, so a small run never asks how much memory there is.
 const FEW_CELLS: usize = 1 << 12;
-/// About what a cell takes, at the moment when its map grows.
+/// About what a cell takes, at the moment when its map grows. A long one counts as several.
 const BYTES_A_CELL: u64 = 384;
 
 /// A cache holds at most so many cells, as rows can have any number of spellings and of absent sets.
@@ -51,7 +51,8 @@ impl ThreadCache {
     /// Adds the set that a `cell` of the text names, if it has a table.
     pub fn add(&mut self, cell: Span, text: &[u8], choice: Arc<Choice<'static>>) {
         self.with_dependent_mut(|choices, sets| {
-            let has_room = sets.count() < FEW_CELLS || sets.count() < *MOST_CELLS;
+            let cells = sets.count() + sets.long_bytes() / BYTES_A_CELL as usize;
+            let has_room = cells < FEW_CELLS || cells < *MOST_CELLS;
             if has_room && !choice.is_searching() {
                 let choice = &**choices.alloc(choice);
                 let table = choice.table().expect("it is not searching");

@@ -1,22 +1,22 @@
 mod many;
 mod named;
-mod rebuild;
+mod tally;
 
 use std::path::{Path, PathBuf};
-use std::{iter, mem};
+use std::{fs, iter, mem};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ArgGroup;
 use locktable::cli::command::{self, Refusal};
 use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, Destination, Store};
 use locktable::cli::input::{NamedSet, Place, Rules, Sets};
 use locktable::cli::lock_args::{Deadends, LockArgs};
-use locktable::cli::shared::{Matching, SetName};
+use locktable::cli::shared::{Matching, Others, Rebuild, SetName, show_tables};
 use locktable::{Code, Lock};
 
 use self::named::NamedTables;
-use self::rebuild::{EarlierTables, Tally};
+use self::tally::Tally;
 
 /// Search a lock once, and write its table
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ Examples:
   locktable build export.csv --column jammed --pad -o lock.lkt
   locktable build -d '' --wheels 6 --start 123456 -o six.lkt
   locktable build front.txt back.txt --dir tables
-  locktable build --sets sets.csv --dir doors
+  locktable build --sets sets.csv --dir doors --others delete
   locktable build --sets sets.jsonl --store tables")]
 pub struct Args {
     /// A file of deadends, or - for standard input. With --dir or --store, any number of files
@@ -66,6 +66,10 @@ pub struct Args {
     /// A folder for a table of each set, under the set's name. The paths are printed in input order
     #[arg(long, value_name = "DIR", group = "destination")]
     dir: Option<PathBuf>,
+
+    /// What to do with the tables in --dir that --sets does not name [default: end with an error]
+    #[arg(long, value_name = "WHAT", conflicts_with_all = ["files", "deadends", "output", "store"])]
+    others: Option<Others>,
 
     /// A folder for a table of each lock, under a name by which lockquery --store finds it
     #[arg(long, value_name = "DIR", group = "destination")]
@@ -104,24 +108,71 @@ pub fn run(args: &Args) -> Result<()> {
         return many::build(jobs, start.wheels(), &progress);
     }
     let folder = args.dir.as_ref().expect("clap requires a destination");
-    let earlier = EarlierTables::in_folder(folder);
-    let mut tables =
-        NamedTables::create(folder, args.files.iter().chain(&args.sets).map(PathBuf::as_path))?;
+    build_named(args, folder, orders, start.wheels(), &progress)
+}
+
+fn build_named(
+    args: &Args,
+    folder: &Path,
+    orders: impl Iterator<Item = Result<Order>>,
+    wheels: usize,
+    progress: &Progress,
+) -> Result<()> {
+    let matching = args.match_names.unwrap_or_default();
+    // Only a file of sets stands for the whole folder.
+    let others = if args.sets.is_some() { args.others.unwrap_or_default() } else { Others::Keep };
+    let mut rebuild = Rebuild::of(folder, matching, others);
+    fs::create_dir_all(folder)
+        .with_context(|| format!("can't create the folder {}", folder.display()))?;
+    let inputs = args.files.iter().chain(&args.sets).map(PathBuf::as_path);
+    let mut tables = NamedTables::new(matching, inputs);
     let tally = &Tally::default();
     let jobs = orders.map(|order| {
         let Order { lock, name, place, steps } = order?;
-        let mut paths = tables.claim(name, &lock, &place)?;
+        let mut slot = tables.claim(&mut rebuild, name, &lock, place)?;
         let job = move || {
-            for path in &paths {
-                tally.add(path, files::build_into(path, &lock)?);
-            }
-            Ok(paths.swap_remove(0))
+            tally.add(&slot.paths[0], slot.put(&lock.build_table())?);
+            slot.displaced.as_deref().inspect(|path| note_deleted(path));
+            Ok(slot.paths.swap_remove(0))
         };
         Ok((job, steps))
     });
-    many::build(jobs, start.wheels(), &progress)?;
-    earlier.tell(tally);
+    many::build(jobs, wheels, progress)?;
+    settle_others(folder, &rebuild, others, tally)
+}
+
+/// Ends a build that has written all its tables.
+fn settle_others(
+    folder: &Path,
+    rebuild: &Rebuild<'_>,
+    others: Others,
+    tally: &Tally,
+) -> Result<()> {
+    // A failed export looks the same as one of no sets.
+    ensure!(
+        others != Others::Delete || !tally.is_empty(),
+        "the input has no set, so --others delete has deleted nothing in {}",
+        folder.display()
+    );
+    let left = rebuild.others();
+    if others == Others::Refuse && !left.is_empty() {
+        bail!(
+            "{} also holds tables that these sets do not name: {}; they would go on answering, so use --others delete, or else --others keep",
+            folder.display(),
+            show_tables(&left)
+        );
+    }
+    if rebuild.had_tables() {
+        tally.tell(folder, &left);
+    }
+    if others == Others::Delete {
+        rebuild.delete_others(note_deleted)?;
+    }
     Ok(())
+}
+
+fn note_deleted(path: &Path) {
+    console::note(format_args!("deleted {}", path.display()));
 }
 
 fn build_one(args: &Args, start: Code, path: &Path) -> Result<()> {

@@ -1,76 +1,80 @@
-//! Giving each set its path in the folder of `--dir`.
+//! Giving each set its place in the folder of `--dir`.
 
-use std::collections::HashSet;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use locktable::Lock;
 use locktable::cli::input::Place;
-use locktable::cli::shared::{FileNames, NamedFolder, SetName};
+use locktable::cli::shared::{Matching, NameIndex, Rebuild, SetName, Slot};
 
 pub struct NamedTables<'a> {
-    folder: NamedFolder<'a>,
-    /// Each with a hash of its lock.
-    taken: FileNames<u64>,
-    /// Each name in the spelling that came first.
-    names: HashSet<SetName>,
+    names: NameIndex,
+    /// In the order of `names`.
+    claims: Vec<Claim>,
     /// The files that this run reads, where one could be mistaken for a table's.
     inputs: Vec<&'a Path>,
     hasher: RandomState,
 }
 
+/// The first set with a name. It may come again with the same lock.
+struct Claim {
+    slot: Slot,
+    lock_hash: u64,
+    place: Place,
+}
+
 impl<'a> NamedTables<'a> {
-    pub fn create(
-        folder: &'a Path,
-        inputs: impl Iterator<Item = &'a Path>,
-    ) -> Result<NamedTables<'a>> {
-        fs::create_dir_all(folder)
-            .with_context(|| format!("can't create the folder {}", folder.display()))?;
+    pub fn new(matching: Matching, inputs: impl Iterator<Item = &'a Path>) -> NamedTables<'a> {
         let is_like_a_table = |path: &&Path| {
             fs::canonicalize(path).is_ok_and(|real| {
                 real.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lkt"))
             })
         };
-        let inputs = inputs.filter(is_like_a_table).collect();
-        Ok(NamedTables {
-            folder: NamedFolder::at(folder),
-            taken: FileNames::default(),
-            names: HashSet::new(),
-            inputs,
+        NamedTables {
+            names: NameIndex::new(matching),
+            claims: Vec::new(),
+            inputs: inputs.filter(is_like_a_table).collect(),
             hasher: RandomState::new(),
-        })
+        }
     }
 
-    /// The paths for the table of the set at `place`, unless its name is unfit or is another lock's.
-    /// The first is its own, and any others are earlier spellings of that.
+    /// The slot for the table of the set at `place`, unless its name is unfit, in doubt or another lock's.
     pub fn claim(
         &mut self,
+        rebuild: &mut Rebuild<'_>,
         name: Option<SetName>,
         lock: &Lock,
-        place: &Place,
-    ) -> Result<Vec<PathBuf>> {
+        place: Place,
+    ) -> Result<Slot> {
         let name = name.with_context(|| {
             format!(
                 "{place}: this set has no name; --dir takes it from a file's name, a `set` column, \
                  a \"name\" key, or what --set-column names"
             )
         })?;
-        let name = self.names.get(&name).cloned().unwrap_or(name);
-        let paths = self.folder.paths_to_write(&name).with_context(|| place.to_string())?;
-
+        let position = self.names.add(name).with_context(|| place.to_string())?;
+        let name = &self.names.names()[position];
         let deadends = Vec::from_iter(lock.deadends().map(|code| code.index()));
-        let hash = self.hasher.hash_one((lock.start(), deadends));
-        self.taken.claim(&name, hash, || place.to_string()).with_context(|| place.to_string())?;
-        self.names.insert(name);
+        let lock_hash = self.hasher.hash_one((lock.start(), deadends));
+        if let Some(first) = self.claims.get(position) {
+            ensure!(
+                first.lock_hash == lock_hash,
+                "{place}: another lock has the name {name:?} already, at {}",
+                first.place
+            );
+            return Ok(Slot { displaced: None, ..first.slot.clone() });
+        }
 
+        let slot = rebuild.claim(name).with_context(|| place.to_string())?;
         let is_an_input = |path: &&PathBuf| {
             self.inputs.iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false))
         };
-        if let Some(path) = paths.iter().find(is_an_input) {
+        if let Some(path) = slot.paths.iter().find(is_an_input) {
             bail!("{} is also an input; choose another folder for --dir", path.display());
         }
-        Ok(paths)
+        self.claims.push(Claim { slot: slot.clone(), lock_hash, place });
+        Ok(slot)
     }
 }
