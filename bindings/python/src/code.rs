@@ -1,7 +1,7 @@
 //! One Python object as a code, or the exception that says why it is none.
 
 use locktable::{Code, CodeError};
-use numpy::PyUntypedArray;
+use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyFloat, PyInt, PyMemoryView, PyString};
@@ -17,6 +17,10 @@ pub const NAME: &str = "name";
 /// Ends the message for a column of floats.
 pub const FOR_FLOATS: &str =
     "; one blank cell turns a column of integers into floats, and astype(\"Int64\") turns it back";
+
+/// Ends the message for a cell that holds a list or an array.
+const FOR_COLLECTIONS: &str =
+    "; this cell holds several, and explode() gives each a row of its own";
 
 /// Why an object is not a code of the lock at hand.
 pub enum Fault {
@@ -102,7 +106,7 @@ fn parse_text(text: &str, expected: usize) -> Result<Code, CodeError> {
 }
 
 fn is_masked(object: &Bound<'_, PyAny>) -> PyResult<bool> {
-    if !object.is_instance_of::<PyUntypedArray>() {
+    if !object.cast::<PyUntypedArray>().is_ok_and(|array| array.ndim() == 0) {
         return Ok(false);
     }
     import_numpy(object.py())?.getattr("ma")?.call_method1("is_masked", (object,))?.is_truthy()
@@ -110,7 +114,18 @@ fn is_masked(object: &Bound<'_, PyAny>) -> PyResult<bool> {
 
 /// Whether `object` is how Python, NumPy or pandas writes a gap. Only a NaN differs from itself.
 pub fn is_missing(object: &Bound<'_, PyAny>) -> bool {
-    object.is_none() || has_type(object, &["NAType"]) || object.ne(object).unwrap_or(false)
+    object.is_none()
+        || has_type(object, &["NAType"])
+        || !is_collection(object) && object.ne(object).unwrap_or(false)
+}
+
+/// Whether `object` holds values, as a list or an array does. Comparing an array gives no truth, but an array.
+fn is_collection(object: &Bound<'_, PyAny>) -> bool {
+    // Asking a value for its length would raise an exception, which is slow to make.
+    object.get_type().hasattr("__len__").unwrap_or(false)
+        && !object.is_instance_of::<PyString>()
+        && !is_bytes(object)
+        && object.len().is_ok()
 }
 
 /// By name, so that no package has to be imported.
@@ -131,7 +146,9 @@ impl Fault {
         let message = |reason: &str| format!("bad {role} {}{place}: {reason}", show(object));
         let kind = if role == NAME { NAME } else { "code" };
         match self {
-            Fault::Malformed(error) => PyValueError::new_err(message(&error.to_string())),
+            Fault::Malformed(error) => {
+                PyValueError::new_err(message(&format!("{error}{}", padding_advice(object, error))))
+            }
             Fault::OutOfRange { wheels } => {
                 let highest = count(wheels) - 1;
                 PyValueError::new_err(message(&format!("it is not from 0 to {highest}")))
@@ -140,11 +157,26 @@ impl Fault {
             Fault::OtherType => {
                 let is_float =
                     object.is_instance_of::<PyFloat>() || has_type(object, &["float32", "float16"]);
-                let advice = if is_float && !place.is_empty() { FOR_FLOATS } else { "" };
+                let advice = match place {
+                    "" => "",
+                    _ if is_float => FOR_FLOATS,
+                    _ if is_collection(object) => FOR_COLLECTIONS,
+                    _ => "",
+                };
                 PyTypeError::new_err(message(&format!("a {kind} is a str or an int{advice}")))
             }
             Fault::Raised(error) => error,
         }
+    }
+}
+
+/// Ends the message for a text of digits that may have lost its leading zeros.
+fn padding_advice(text: &Bound<'_, PyAny>, error: CodeError) -> String {
+    match (error, text.extract::<String>().map(|digits| digits.parse::<u32>())) {
+        (CodeError::OtherWheels { expected, found }, Ok(Ok(number))) if found < expected => {
+            format!("; for {number:0expected$}, pass that text or the integer {number}")
+        }
+        _ => String::new(),
     }
 }
 

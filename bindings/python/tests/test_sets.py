@@ -6,7 +6,6 @@ import pickle
 import random
 import shutil
 import subprocess
-import warnings
 
 import numpy as np
 import pandas as pd
@@ -182,15 +181,6 @@ def test_an_unknown_name_goes_to_the_default():
         doors.moves(["a"], [2], locktable.build([], 3))
 
 
-def test_alike_names_stay_apart_and_give_one_warning():
-    with pytest.warns(UserWarning, match='"Hall 1" and "hall  01"') as caught:
-        doors = locktable.build_sets(["Hall 1", "hall  01"], [1, 9])
-    assert (len(doors), len(caught), caught[0].filename) == (2, 1, __file__)
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        assert pickle.loads(pickle.dumps(doors)) == doors
-
-
 def test_blanks_in_text_and_a_column_of_nothing_but_gaps_are_empty_cells():
     doors = locktable.build_sets(["a", "b"], ["", "NULL"], start=np.full(2, np.nan))
     assert dict(doors) == dict.fromkeys("ab", locktable.build([]))
@@ -247,10 +237,9 @@ def test_a_mapping_needs_different_names_and_one_number_of_wheels(table):
         locktable.Sets({"a": table, "b": locktable.build([], 3)})
 
 
-@pytest.mark.filterwarnings("ignore:read these as different sets")
 def test_nothing_is_saved_unless_every_name_will_do(table, tmp_path):
     for name in ("Front", "a\tb", "x" * 201):
-        doors = locktable.Sets({"front": table, name: locktable.build([])})
+        doors = locktable.Sets({"front": table, name: table}, match_names="exact")
         with pytest.raises(ValueError, match="can't save"):
             doors.save(tmp_path / "doors")
     assert not list(tmp_path.iterdir())

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, final, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, final, overload
 
 from ._native import NamedTables, Table
 
@@ -13,6 +12,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from ._native import _Cells, _Code, _Codes, _Name, _Path
+
+_MatchNames: TypeAlias = Literal["exact", "loose"] | None
 
 
 @final
@@ -23,14 +24,19 @@ class Sets(Mapping[str, Table]):
     tables with the same number of wheels. It can be pickled.
 
     A name is a str or an int, and means what it means to the commands: 17 is
-    "17", and spaces at its ends don't count, but letter case does.
+    "17", and spaces at its ends don't count. Names that are only alike, such as
+    "Hall 1" and "hall-01", are an error, unless `match_names` says that they are
+    different sets ("exact") or one set ("loose").
     """
 
     __module__ = "locktable"
-    __slots__ = ("_tables",)
+    __slots__ = ("_match_names", "_tables")
 
-    def __init__(self, mapping: Mapping[Any, Table]) -> None:
-        self._tables = _warn_of_names(NamedTables(list(mapping.items())))
+    def __init__(
+        self, mapping: Mapping[Any, Table], *, match_names: _MatchNames = None
+    ) -> None:
+        self._tables = NamedTables(list(mapping.items()), match_names)
+        self._match_names = match_names
 
     # A str is also an iterable of str, and a NumPy integer has `__array__`.
     @overload
@@ -53,16 +59,21 @@ class Sets(Mapping[str, Table]):
         route. One name and one code give an int.
 
         An unknown name is answered by the table `default`, or else raises
-        `KeyError`. A missing or blank name raises `ValueError`.
+        `KeyError`. Without `match_names`, one that is alike to a set's always
+        raises it. A missing or blank name raises `ValueError`.
         """
         return self._tables.moves(names, targets, default)
 
-    def save(self, folder: _Path) -> None:
+    def save(
+        self, folder: _Path, *, others: Literal["keep", "delete"] | None = None
+    ) -> None:
         """Write a file for each table, as `locktable build --dir` does.
 
-        The folder is made if it is missing. Its other files stay.
+        The folder is made if it is missing. If it holds tables of other sets,
+        `FileExistsError` is raised before anything is written, unless `others`
+        says to "keep" or to "delete" them. Files that are no tables always stay.
         """
-        self._tables.save(folder)
+        self._tables.save(folder, others)
 
     def __getitem__(self, name: _Name) -> Table:
         table = self._tables.find(name)
@@ -79,13 +90,15 @@ class Sets(Mapping[str, Table]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sets):
             return super().__eq__(other)
-        # Equal names may be spelled differently, which a dict would tell apart.
+        # Each matches names in its own way, which a dict would not.
         return len(self) == len(other) and all(
-            other.get(name) == table for name, table in self.items()
+            second.get(name) == table
+            for first, second in ((self, other), (other, self))
+            for name, table in first.items()
         )
 
     def __reduce__(self) -> tuple[Callable[..., Sets], tuple[object, ...]]:
-        return _unpickle, (list(self.items()),)
+        return _unpickle, (list(self.items()), self._match_names)
 
     def __repr__(self) -> str:
         return f"<locktable.Sets sets={len(self)}>"
@@ -96,6 +109,8 @@ def build_sets(
     deadends: _Cells,
     wheels: int = 4,
     start: _Code | _Cells | None = None,
+    *,
+    match_names: _MatchNames = None,
 ) -> Sets:
     """Build a table for each set, from rows of a name and a deadend.
 
@@ -105,34 +120,34 @@ def build_sets(
     `start` is one code for all sets, or a third column. There, one of a set's
     rows is enough to give its start. The default is all zeros.
 
+    For `match_names`, see `Sets`.
+
     >>> doors = build_sets(["front", "back", "front"], ["0001", "0002", "0009"])
     >>> doors.moves(["front", "back"], ["0002", "0002"]).tolist()
     [4, -1]
     """
-    return _wrap(_warn_of_names(NamedTables.build(names, deadends, wheels, start)))
+    tables = NamedTables.build(names, deadends, wheels, start, match_names)
+    return _wrap(tables, match_names)
 
 
-def load_sets(folder: _Path) -> Sets:
+def load_sets(folder: _Path, *, match_names: _MatchNames = None) -> Sets:
     """Open the tables that `locktable build --dir` or `Sets.save` has written.
 
     They are read, not mapped, so the folder may change afterwards.
-    Raises `TableError` if one is damaged.
+    Raises `TableError` if one is damaged. For `match_names`, see `Sets`.
     """
-    return _wrap(_warn_of_names(NamedTables.load(folder)))
+    return _wrap(NamedTables.load(folder, match_names), match_names)
 
 
-def _warn_of_names(tables: NamedTables) -> NamedTables:
-    for note in tables.notes():
-        warnings.warn(note, UserWarning, stacklevel=3)
-    return tables
-
-
-def _wrap(tables: NamedTables) -> Sets:
+def _wrap(tables: NamedTables, match_names: _MatchNames) -> Sets:
     sets = Sets.__new__(Sets)
     sets._tables = tables
+    sets._match_names = match_names
     return sets
 
 
-def _unpickle(pairs: list[tuple[_Name, Table]]) -> Sets:
-    """Stored pickles name this function. Unlike `Sets`, it repeats no warning."""
-    return _wrap(NamedTables(pairs))
+def _unpickle(
+    pairs: list[tuple[_Name, Table]], match_names: _MatchNames = None
+) -> Sets:
+    """Stored pickles name this function, and some give it only the pairs."""
+    return _wrap(NamedTables.unpickle(pairs, match_names), match_names)

@@ -1,71 +1,87 @@
 //! A folder of tables, as `locktable build --dir` writes it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use foldhash::HashSet;
-use locktable::cli::shared::{FileNames, NamedFolder, SetName, UnfitName, put_table, tables_in};
-use pyo3::exceptions::{PyOSError, PyValueError};
+use locktable::cli::shared::{
+    ClaimError, FileError, Listing, Matching, NameIndex, Others, Rebuild, SetName, Slot,
+    show_tables,
+};
+use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 
+use super::{NamedTables, names};
 use crate::files::{self, os_error};
 use crate::table::Table;
 use crate::work::map_on_every_core;
 
-/// The tables, in the order of their files' names.
-pub fn load(py: Python<'_>, path: &Path) -> PyResult<Vec<(SetName, Table)>> {
-    let listed = py.detach(|| list(path))?;
-    map_on_every_core(py, &listed, |(name, path)| {
+/// The names and their tables, in the order of their files' names.
+pub fn load(py: Python<'_>, path: &Path, matching: Matching) -> PyResult<(NameIndex, Vec<Table>)> {
+    let listing = py.detach(|| {
+        fs::read_dir(path).map_err(|error| os_error(error, path))?;
+        PyResult::Ok(Listing::of(path, matching))
+    })?;
+    if let Some(file) = listing.nameless.first() {
+        return Err(PyValueError::new_err(format!("{file:?} has the name of no set")));
+    }
+    let tables = map_on_every_core(py, &listing.files, |spellings| {
+        let path = &spellings[0];
         // Opening a pipe could block.
         if path.exists() && !path.is_file() {
             return Err(PyOSError::new_err(format!("{path:?} is not a regular file")));
         }
-        Ok((name.clone(), Table(files::load(path)?)))
-    })
-}
-
-/// Each name with its file. Of several spellings, that is the one that `lockquery` takes.
-fn list(path: &Path) -> PyResult<Vec<(SetName, PathBuf)>> {
-    fs::read_dir(path).map_err(|error| os_error(error, path))?;
-    let mut files = Vec::from_iter(tables_in(path));
-    files.sort();
-    let folder = NamedFolder::at(path);
-    let mut seen = HashSet::default();
-    let mut listed = Vec::new();
-    for file in files {
-        let name = SetName::of_table(&file)
-            .ok_or_else(|| PyValueError::new_err(format!("{file:?} has the name of no set")))?;
-        if seen.insert(name.clone()) {
-            let found = folder.find(&name).unwrap_or(file);
-            listed.push((name, found));
-        }
-    }
-    Ok(listed)
-}
-
-/// Writes nothing unless every name will do.
-pub fn save(py: Python<'_>, path: &Path, tables: &[(SetName, Py<Table>)]) -> PyResult<()> {
-    let writes = py.detach(|| plan(path, tables))?;
-    fs::create_dir_all(path).map_err(|error| os_error(error, path))?;
-    map_on_every_core(py, &writes, |(path, table)| {
-        put_table(path, table).map_err(|error| os_error(error, path))
+        files::load(path).map(Table)
     })?;
+    Ok((listing.names, tables))
+}
+
+/// Writes nothing unless every name will do, and the folder's other tables are settled.
+pub fn save(py: Python<'_>, path: &Path, sets: &NamedTables, others: Others) -> PyResult<()> {
+    let (rebuild, slots) = py.detach(|| plan(path, &sets.names, others))?;
+    fs::create_dir_all(path).map_err(|error| os_error(error, path))?;
+    let writes = Vec::from_iter(slots.iter().zip(&sets.tables));
+    map_on_every_core(py, &writes, |(slot, table)| {
+        slot.put(table.get().bytes()).map_err(file_error)
+    })?;
+    if others == Others::Delete {
+        py.detach(|| rebuild.delete_others(|_| ())).map_err(file_error)?;
+    }
     Ok(())
 }
 
-/// Each file to write, with its content.
-fn plan<'a>(path: &Path, tables: &'a [(SetName, Py<Table>)]) -> PyResult<Vec<(PathBuf, &'a [u8])>> {
-    let folder = NamedFolder::at(path);
-    let mut file_names = FileNames::default();
-    let mut writes = Vec::new();
-    for (name, table) in tables {
-        let refuse =
-            |reason: UnfitName| PyValueError::new_err(format!("can't save {name:?}: {reason}"));
-        let table = table.get().bytes();
-        file_names.claim(name, table, || format!("{name:?}")).map_err(refuse)?;
-        writes.extend(
-            folder.paths_to_write(name).map_err(refuse)?.into_iter().map(|path| (path, table)),
-        );
+/// A slot for each of the `names`.
+fn plan<'a>(
+    path: &'a Path,
+    names: &NameIndex,
+    others: Others,
+) -> PyResult<(Rebuild<'a>, Vec<Slot>)> {
+    // A failed query looks the same as one of no sets.
+    if others == Others::Delete && names.names().is_empty() {
+        let message = format!("there is no set, so others=\"delete\" deletes nothing in {path:?}");
+        return Err(PyValueError::new_err(message));
     }
-    Ok(writes)
+    let mut rebuild = Rebuild::of(path, names.matching(), others);
+    let claim = |name| rebuild.claim(name).map_err(|error| refusal(name, error));
+    let slots = names.names().iter().map(claim).collect::<PyResult<_>>()?;
+    if others == Others::Refuse
+        && let left @ [_, ..] = &rebuild.others()[..]
+    {
+        return Err(PyFileExistsError::new_err(format!(
+            "{path:?} holds tables that these sets do not name: {}; they would go on answering, so pass others=\"delete\", or else others=\"keep\"",
+            show_tables(left)
+        )));
+    }
+    Ok((rebuild, slots))
+}
+
+fn refusal(name: &SetName, error: ClaimError) -> PyErr {
+    let reason = match &error {
+        ClaimError::InDoubt(_, doubt) => format!("{error}, {}", names::explain(doubt)),
+        _ => error.to_string(),
+    };
+    PyValueError::new_err(format!("can't save {name:?}: {reason}"))
+}
+
+fn file_error(error: FileError) -> PyErr {
+    os_error(error.source, &error.path)
 }

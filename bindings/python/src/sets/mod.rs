@@ -3,30 +3,39 @@
 mod folder;
 mod moves;
 mod names;
+mod options;
 mod rows;
 
 use std::path::PathBuf;
 
-use foldhash::HashMap;
-use locktable::cli::shared::{SetName, Spellings};
-use pyo3::exceptions::PyValueError;
+use locktable::cli::shared::{NameIndex, SetName};
+use pyo3::exceptions::{PyKeyError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::table::Table;
 
 #[pyclass(module = "locktable._native", frozen)]
 pub struct NamedTables {
-    tables: Vec<(SetName, Py<Table>)>,
-    /// Where each name is in `tables`.
-    positions: HashMap<SetName, usize>,
+    names: NameIndex,
+    /// In the order of `names`.
+    tables: Vec<Py<Table>>,
 }
+
+type Pairs<'py> = Vec<(Bound<'py, PyAny>, Py<Table>)>;
 
 #[pymethods]
 impl NamedTables {
     #[new]
-    fn new(pairs: Vec<(Bound<'_, PyAny>, Py<Table>)>) -> PyResult<NamedTables> {
-        let named = pairs.into_iter().map(|(name, table)| Ok((names::extract(&name)?, table)));
-        NamedTables::of(named.collect::<PyResult<_>>()?)
+    fn new(pairs: Pairs<'_>, match_names: Option<&str>) -> PyResult<NamedTables> {
+        NamedTables::of_pairs(pairs, match_names, |index, name| {
+            index.add(name).map_err(|doubt| PyValueError::new_err(names::explain(&doubt)))
+        })
+    }
+
+    /// Like a stored folder, a pickle may hold names that are alike.
+    #[staticmethod]
+    fn unpickle(pairs: Pairs<'_>, match_names: Option<&str>) -> PyResult<NamedTables> {
+        NamedTables::of_pairs(pairs, match_names, |index, name| Ok(index.add_stored(name)))
     }
 
     #[staticmethod]
@@ -35,17 +44,21 @@ impl NamedTables {
         deadends: &Bound<'_, PyAny>,
         wheels: i64,
         start: Option<&Bound<'_, PyAny>>,
+        match_names: Option<&str>,
     ) -> PyResult<NamedTables> {
-        NamedTables::of_new(names.py(), rows::build(names, deadends, wheels, start)?)
+        let matching = options::matching(match_names)?;
+        let (index, tables) = rows::build(names, deadends, wheels, start, matching)?;
+        NamedTables::of_new(names.py(), index, tables)
     }
 
     #[staticmethod]
-    fn load(py: Python<'_>, folder: PathBuf) -> PyResult<NamedTables> {
-        NamedTables::of_new(py, folder::load(py, &folder)?)
+    fn load(py: Python<'_>, folder: PathBuf, match_names: Option<&str>) -> PyResult<NamedTables> {
+        let (index, tables) = folder::load(py, &folder, options::matching(match_names)?)?;
+        NamedTables::of_new(py, index, tables)
     }
 
-    fn save(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
-        folder::save(py, &folder, &self.tables)
+    fn save(&self, py: Python<'_>, folder: PathBuf, others: Option<&str>) -> PyResult<()> {
+        folder::save(py, &folder, self, options::others(others)?)
     }
 
     fn moves<'py>(
@@ -57,22 +70,19 @@ impl NamedTables {
         moves::answer(self, names, targets, default)
     }
 
-    /// The table of a name. What is no name has none either.
+    /// The table of a name. What is no name has none either, and a name in doubt raises `KeyError`.
     fn find(&self, name: &Bound<'_, PyAny>) -> PyResult<Option<&Py<Table>>> {
-        let position = names::of_object(name)?.and_then(|name| self.positions.get(&name));
-        Ok(position.map(|&position| &self.tables[position].1))
+        let Some(name) = names::of_object(name)? else {
+            return Ok(None);
+        };
+        let found = self.names.find(&name);
+        let position = found.map_err(|doubt| PyKeyError::new_err(names::explain(&doubt)))?;
+        Ok(position.map(|position| &self.tables[position]))
     }
 
     fn names(&self) -> Vec<String> {
         let text = |name: &SetName| String::from_utf8_lossy(name.as_bytes()).into_owned();
-        self.tables.iter().map(|(name, _)| text(name)).collect()
-    }
-
-    /// What the commands would note about the names.
-    fn notes(&self) -> Vec<String> {
-        let mut spellings = Spellings::default();
-        self.tables.iter().for_each(|(name, _)| spellings.add(name, || ()));
-        spellings.notes().map(|((), note)| note).collect()
+        self.names.names().iter().map(text).collect()
     }
 
     fn __len__(&self) -> usize {
@@ -81,26 +91,45 @@ impl NamedTables {
 }
 
 impl NamedTables {
-    fn of(tables: Vec<(SetName, Py<Table>)>) -> PyResult<NamedTables> {
-        let mut positions = HashMap::default();
-        for (position, (name, table)) in tables.iter().enumerate() {
-            if let Some(earlier) = positions.insert(name.clone(), position) {
-                let message = format!("two tables have the name {:?}", tables[earlier].0);
-                return Err(PyValueError::new_err(message));
-            }
-            let (first_name, first) = &tables[0];
-            let [wanted, found] = [first, table].map(|table| table.get().wheels());
+    fn of(index: NameIndex, tables: Vec<Py<Table>>) -> PyResult<NamedTables> {
+        for (name, table) in index.names().iter().zip(&tables) {
+            let [wanted, found] = [&tables[0], table].map(|table| table.get().wheels());
             if found != wanted {
                 return Err(PyValueError::new_err(format!(
-                    "the table of {name:?} has {found} wheels, but that of {first_name:?} has {wanted}"
+                    "the table of {name:?} has {found} wheels, but that of {:?} has {wanted}",
+                    index.names()[0]
                 )));
             }
         }
-        Ok(NamedTables { tables, positions })
+        Ok(NamedTables { names: index, tables })
     }
 
-    fn of_new(py: Python<'_>, tables: Vec<(SetName, Table)>) -> PyResult<NamedTables> {
-        let shared = tables.into_iter().map(|(name, table)| Ok((name, Py::new(py, table)?)));
-        NamedTables::of(shared.collect::<PyResult<_>>()?)
+    fn of_new(py: Python<'_>, index: NameIndex, tables: Vec<Table>) -> PyResult<NamedTables> {
+        let shared = tables.into_iter().map(|table| Py::new(py, table));
+        NamedTables::of(index, shared.collect::<PyResult<_>>()?)
+    }
+
+    /// `add` gives each name its position. Names that are only alike may share one, if their tables are equal.
+    fn of_pairs(
+        pairs: Pairs<'_>,
+        match_names: Option<&str>,
+        add: impl Fn(&mut NameIndex, SetName) -> PyResult<usize>,
+    ) -> PyResult<NamedTables> {
+        let mut index = NameIndex::new(options::matching(match_names)?);
+        let mut tables: Vec<Py<Table>> = Vec::new();
+        for (name, table) in pairs {
+            let name = names::extract(&name)?;
+            let position = add(&mut index, name.clone())?;
+            let Some(first) = tables.get(position) else {
+                tables.push(table);
+                continue;
+            };
+            let first_name = &index.names()[position];
+            if *first_name == name || first.get().bytes() != table.get().bytes() {
+                let message = format!("two tables have the name {first_name:?}");
+                return Err(PyValueError::new_err(message));
+            }
+        }
+        NamedTables::of(index, tables)
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! The array of answers first gets the position of each row's table, and then the moves in its place.
 
+use std::slice;
+
+use locktable::cli::shared::SetName;
 use pyo3::exceptions::{PyKeyError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -13,13 +16,20 @@ use crate::indices::Indices;
 use crate::table::Table;
 use crate::work::{detach_if_long, fill_in_parts};
 
-/// In place of a table's position, for a row whose name is unknown or is none.
+/// In place of a table's position, for a row whose name is unknown, is in doubt or is none.
 const NO_TABLE: i32 = -1;
 
 /// So many rows are sorted at a time, which keeps them in the second-level cache.
 const ROWS_A_BLOCK: usize = 1 << 15;
 /// But with many tables a block grows, until each can expect so many rows.
 const ROWS_A_TABLE: usize = 32;
+
+/// The tables of the sets, and after them the default.
+#[derive(Clone, Copy)]
+struct Tables<'a> {
+    sets: &'a NamedTables,
+    default: Option<&'a Table>,
+}
 
 pub fn answer<'py>(
     sets: &NamedTables,
@@ -29,14 +39,16 @@ pub fn answer<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = names.py();
     let wheels = wheels(sets, default)?;
+    let tables = Tables { sets, default };
     let column = Column::open(names, NAME)?;
     let (names, codes) = match (column, Codes::open(targets, &Request::new(wheels, Role::Target))?)
     {
         (Some(names), Some(codes)) => (names, codes),
         (None, None) => {
-            let own =
-                sets.positions.get(&names::extract(names)?).map(|&at| sets.tables[at].1.get());
-            return own.or(default).ok_or_else(|| unknown(names, ""))?.moves(targets);
+            let name = names::extract(names)?;
+            let position =
+                tables.position_of(&name).ok_or_else(|| tables.unknown(&name, names, ""))?;
+            return tables.at(position).moves(targets);
         }
         _ => {
             let message = "give one name and one code, or a column of each; for many codes of one set, use sets[name].moves";
@@ -49,17 +61,15 @@ pub fn answer<'py>(
         return Err(PyValueError::new_err(message));
     }
 
-    let tables = sets.tables.iter().map(|(_, table)| table.get()).chain(default);
-    let tables = Vec::from_iter(tables.map(|table| table.0.table()));
     new_array::<i32>(py, codes.shape(), |answers| {
-        find_tables(py, sets, &names, default.is_some(), answers)?;
-        codes.read(py, |indices| look_up(&tables, indices, answers))
+        find_tables(py, tables, &names, answers)?;
+        codes.read(py, |indices| look_up(tables, indices, answers))
     })
 }
 
 /// The number of wheels that all the tables have.
 fn wheels(sets: &NamedTables, default: Option<&Table>) -> PyResult<usize> {
-    let own = sets.tables.first().map(|(_, table)| table.get().wheels());
+    let own = sets.tables.first().map(|table| table.get().wheels());
     match (own, default.map(Table::wheels)) {
         (Some(own), Some(other)) if own != other => Err(PyValueError::new_err(format!(
             "the default table has {other} wheels, but the sets have {own}"
@@ -68,20 +78,18 @@ fn wheels(sets: &NamedTables, default: Option<&Table>) -> PyResult<usize> {
     }
 }
 
-/// Writes the position of each row's table. That of the default comes after all the others.
+/// Writes the position of each row's table.
 fn find_tables<'py>(
     py: Python<'py>,
-    sets: &NamedTables,
+    tables: Tables<'_>,
     names: &Column<'py>,
-    has_default: bool,
     positions: &mut [i32],
 ) -> PyResult<()> {
     let cells = names.cells()?;
-    let default = has_default.then_some(sets.tables.len());
     let find_in_part = |first: usize, part: &mut [i32]| {
         let mut has_all = true;
         names::convert(&cells, first, part, |name| {
-            let position = name.and_then(|name| sets.positions.get(&name).copied().or(default));
+            let position = name.and_then(|name| tables.position_of(&name));
             has_all &= position.is_some();
             position.map_or(NO_TABLE, |position| position as i32)
         });
@@ -95,17 +103,23 @@ fn find_tables<'py>(
         positions.iter().position(|&position| position == NO_TABLE).expect("a part has failed");
     let (item, place) = names.item(py, row)?;
     Err(match names::of_cell(cells.get(row)) {
-        Some(_) => unknown(&item, &place),
+        Some(name) => tables.unknown(&name, &item, &place),
         None => names::refusal(&item, &place),
     })
 }
 
 /// Replaces the position of each row's table by its moves, unless an index is out of range.
-fn look_up(
-    tables: &[locktable::Table<'_>],
-    indices: &Indices<'_>,
-    answers: &mut [i32],
-) -> Option<()> {
+fn look_up(tables: Tables<'_>, indices: &Indices<'_>, answers: &mut [i32]) -> Option<()> {
+    // Sorting takes time for every table, which a few rows would not repay.
+    if answers.len() < tables.count() {
+        let mut own = vec![0; answers.len()];
+        indices.copy(0, &mut own);
+        return answers.iter_mut().zip(own).try_for_each(|(row, index)| {
+            let table = tables.at(*row as usize).0.table();
+            table.moves_many(&[index], slice::from_mut(row)).ok()
+        });
+    }
+    let tables = &Vec::from_iter((0..tables.count()).map(|position| tables.at(position).0.table()));
     let block_len = ROWS_A_BLOCK.max(ROWS_A_TABLE * tables.len());
     fill_in_parts(answers, &|part, answers| {
         let mut block = Block::default();
@@ -166,6 +180,26 @@ impl Block {
     }
 }
 
-fn unknown(name: &Bound<'_, PyAny>, place: &str) -> PyErr {
-    PyKeyError::new_err(format!("no set has the name {}{place}", code::show(name)))
+impl<'a> Tables<'a> {
+    fn count(self) -> usize {
+        self.sets.tables.len() + usize::from(self.default.is_some())
+    }
+
+    fn at(self, position: usize) -> &'a Table {
+        let own = self.sets.tables.get(position).map(Py::get);
+        own.or(self.default).expect("only the default comes after the sets")
+    }
+
+    /// The default answers only for a set that is surely absent.
+    fn position_of(self, name: &SetName) -> Option<usize> {
+        let own = self.sets.names.find(name).ok()?;
+        own.or(self.default.map(|_| self.sets.tables.len()))
+    }
+
+    /// The exception for a `name` that has no position, and was given as the `item` at `place`.
+    fn unknown(self, name: &SetName, item: &Bound<'_, PyAny>, place: &str) -> PyErr {
+        let doubt = self.sets.names.find(name).err();
+        let reason = doubt.map(|doubt| format!(": {}", names::explain(&doubt))).unwrap_or_default();
+        PyKeyError::new_err(format!("no set has the name {}{place}{reason}", code::show(item)))
+    }
 }

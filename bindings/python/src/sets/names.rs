@@ -1,7 +1,7 @@
 //! A value as the name of a set, by the commands' rule.
 
 use foldhash::HashMap;
-use locktable::cli::shared::{ByCell, SetName, Span};
+use locktable::cli::shared::{ByCell, NameError, SetName, Span};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -9,6 +9,9 @@ use pyo3::types::PyString;
 use crate::cells::{Cell, Cells};
 use crate::code::{self, Fault, NAME};
 use crate::codes::{cell_of, with_long_integer_as_text};
+
+/// Each cache of texts holds at most so many spellings, as every row may have a new one.
+const MOST_SPELLINGS: usize = 1 << 18;
 
 pub fn of_cell(cell: Cell<'_>) -> Option<SetName> {
     SetName::new(cell.text()?.as_bytes())
@@ -49,15 +52,20 @@ pub fn convert<T: Copy>(
                 Cell::Missing | Cell::Other => return convert(None),
             };
             if let Some(key) = tiny_key(bytes, len) {
-                return match tiny_texts.get(&key) {
-                    Some(&converted) => converted,
-                    None => *tiny_texts.entry(key).or_insert(convert(of_cell(cell))),
-                };
+                return tiny_texts.get(&key).copied().unwrap_or_else(|| {
+                    let converted = convert(of_cell(cell));
+                    if tiny_texts.len() < MOST_SPELLINGS {
+                        tiny_texts.insert(key, converted);
+                    }
+                    converted
+                });
             }
             let spelling = Span::new(0..len);
             texts.get(spelling, bytes).copied().unwrap_or_else(|| {
                 let converted = convert(of_cell(cell));
-                texts.insert(spelling, bytes, converted);
+                if texts.count() < MOST_SPELLINGS {
+                    texts.insert(spelling, bytes, converted);
+                }
                 converted
             })
         },
@@ -70,6 +78,10 @@ pub fn convert<T: Copy>(
 fn tiny_key(bytes: &[u8], len: usize) -> Option<u128> {
     let loaded = u128::from_le_bytes(*bytes.first_chunk().filter(|_| len < 16)?);
     Some(loaded & ((1 << (8 * len)) - 1) | (len as u128) << 120)
+}
+
+pub fn explain(doubt: &NameError) -> String {
+    doubt.explain(|value| format!("match_names={value:?}"))
 }
 
 /// The exception for an `object` at `place` that is no name.

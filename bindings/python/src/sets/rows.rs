@@ -1,7 +1,6 @@
 //! Building a table for each set from columns, as `locktable build --sets` does from rows.
 
-use foldhash::HashMap;
-use locktable::cli::shared::{Group, SetName, is_blank};
+use locktable::cli::shared::{Group, Matching, NameIndex, add_deadends, is_blank};
 use locktable::{Code, Lock, OwnedTable};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -17,7 +16,7 @@ use crate::work::{detach_if_long, fill_in_parts, filled, map_on_every_core};
 
 /// In place of an index, for an empty cell.
 const BLANK: u32 = NO_CODE - 1;
-/// In place of a set's position, for a row that names none.
+/// In place of a set's position, for a row whose name is none or is in doubt.
 const NO_SET: u32 = u32::MAX;
 
 pub fn build(
@@ -25,13 +24,14 @@ pub fn build(
     deadends: &Bound<'_, PyAny>,
     wheels: i64,
     start: Option<&Bound<'_, PyAny>>,
-) -> PyResult<Vec<(SetName, Table)>> {
+    matching: Matching,
+) -> PyResult<(NameIndex, Vec<Table>)> {
     let py = names.py();
     let starts = start.map(|start| Column::open(start, "start")).transpose()?.flatten();
     let default_start = start_from_arguments(wheels, start.filter(|_| starts.is_none()))?;
     let wheels = default_start.wheels();
 
-    let (names, sets) = read_names(py, &Column::require(names, NAME)?)?;
+    let (names, sets) = read_names(py, &Column::require(names, NAME)?, matching)?;
     let deadends = read_codes(py, &Column::require(deadends, "deadend")?, sets.len(), wheels)?;
     let starts = starts.map(|starts| read_codes(py, &starts, sets.len(), wheels)).transpose()?;
     let rows = Rows { names, sets, deadends, starts: starts.unwrap_or_default(), wheels };
@@ -39,17 +39,14 @@ pub fn build(
 
     let tables = map_on_every_core(py, &groups, |group| {
         let mut lock = Lock::new(group.start.map_or(default_start, |index| rows.code(index)));
-        for &index in &group.deadends {
-            lock.add_deadend(rows.code(index)).expect("it has the lock's wheels");
-        }
+        add_deadends(&mut lock, &group.deadends);
         Ok(Table(OwnedTable::build(&lock)))
     })?;
-    Ok(rows.names.into_iter().zip(tables).collect())
+    Ok((rows.names, tables))
 }
 
 struct Rows {
-    /// In the order and in the spelling in which they first come.
-    names: Vec<SetName>,
+    names: NameIndex,
     /// For each row, the position of its name.
     sets: Vec<u32>,
     /// For each row, an index or `BLANK`.
@@ -61,9 +58,10 @@ struct Rows {
 
 impl Rows {
     fn group(&self) -> PyResult<Vec<Group<usize>>> {
-        let mut groups = Vec::from_iter(self.names.iter().map(|_| Group::default()));
+        let names = self.names.names();
+        let mut groups = Vec::from_iter(names.iter().map(|_| Group::default()));
         for (row, (&set, &deadend)) in self.sets.iter().zip(&self.deadends).enumerate() {
-            let (name, group) = (&self.names[set as usize], &mut groups[set as usize]);
+            let (name, group) = (&names[set as usize], &mut groups[set as usize]);
             let added = match deadend {
                 BLANK => group.add_blank_row(row),
                 index => group.add_deadends(&[index]),
@@ -87,25 +85,30 @@ impl Rows {
 }
 
 /// The names, and for each row the position of its own among them.
-fn read_names<'py>(py: Python<'py>, column: &Column<'py>) -> PyResult<(Vec<SetName>, Vec<u32>)> {
+fn read_names<'py>(
+    py: Python<'py>,
+    column: &Column<'py>,
+    matching: Matching,
+) -> PyResult<(NameIndex, Vec<u32>)> {
     let cells = column.cells()?;
-    let mut names = Vec::new();
-    let mut positions: HashMap<SetName, u32> = HashMap::default();
-    let mut position_of = |name| {
-        *positions.entry(name).or_insert_with_key(|name| {
-            names.push(name.clone());
-            names.len() as u32 - 1
-        })
-    };
+    let mut index = NameIndex::new(matching);
     let mut sets = filled(NO_SET, column.len())?;
     detach_if_long(py, sets.len(), || {
-        names::convert(&cells, 0, &mut sets, |name| name.map_or(NO_SET, &mut position_of));
+        names::convert(&cells, 0, &mut sets, |name| {
+            name.and_then(|name| index.add(name).ok()).map_or(NO_SET, |position| position as u32)
+        });
     });
-    if let Some(row) = sets.iter().position(|&set| set == NO_SET) {
-        let (item, place) = column.item(py, row)?;
-        return Err(names::refusal(&item, &place));
-    }
-    Ok((names, sets))
+    let Some(row) = sets.iter().position(|&set| set == NO_SET) else {
+        return Ok((index, sets));
+    };
+    let (item, place) = column.item(py, row)?;
+    Err(match names::of_cell(cells.get(row)).map(|name| index.add(name)) {
+        None => names::refusal(&item, &place),
+        Some(Err(doubt)) => {
+            PyValueError::new_err(format!("bad name{place}: {}", names::explain(&doubt)))
+        }
+        Some(Ok(_)) => changed(),
+    })
 }
 
 /// For each of so many `rows`, an index or `BLANK`.
