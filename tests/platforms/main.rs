@@ -2,6 +2,7 @@
 //! for each platform, with its commands behind an emulator in the folder `$PLATFORM_COMMANDS`.
 
 mod files;
+mod names;
 #[allow(dead_code)]
 #[path = "../support/reference.rs"]
 mod reference;

@@ -7,6 +7,7 @@ use std::collections::hash_map::Entry;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
@@ -40,6 +41,8 @@ pub struct Rebuild<'a> {
     /// `front`, and a folder may be copied to one, so on none may one build write both.
     sets_by_fold: HashMap<String, SetName>,
     claimed: HashSet<PathBuf>,
+    /// The slots whose tables are written only when the others have been deleted.
+    waiting: Vec<Slot>,
 }
 
 /// Where the table of one set goes.
@@ -47,8 +50,8 @@ pub struct Rebuild<'a> {
 pub struct Slot {
     /// Its own file, and then the other spellings that the folder has of it.
     pub paths: Vec<PathBuf>,
-    /// One of the others, which the file system takes for that own file.
-    pub displaced: Option<PathBuf>,
+    /// Where the table waits, if the file system takes its own file for one of the others.
+    held: Option<Arc<OnceLock<Vec<u8>>>>,
 }
 
 /// Why a set gets no slot.
@@ -88,8 +91,8 @@ impl<'a> Rebuild<'a> {
         for path in earlier.paths() {
             earlier_by_fold.entry(folded_name(path)).or_default().push(path.clone());
         }
-        let (sets_by_fold, claimed) = Default::default();
-        Rebuild { folder, others, earlier, earlier_by_fold, sets_by_fold, claimed }
+        let (sets_by_fold, claimed, waiting) = Default::default();
+        Rebuild { folder, others, earlier, earlier_by_fold, sets_by_fold, claimed, waiting }
     }
 
     pub fn had_tables(&self) -> bool {
@@ -105,14 +108,19 @@ impl<'a> Rebuild<'a> {
                 return Err(ClaimError::SharedFile(first.get().clone(), name.clone()));
             }
         }
-        let displaced = self.displaced_by(&paths).cloned();
-        if let Some(path) = &displaced
-            && !(self.others == Others::Delete && has_table_header(path))
-        {
-            return Err(ClaimError::Occupied(name.clone(), path.clone()));
+        let held = match self.occupant(&paths) {
+            None => None,
+            Some(other) if self.others == Others::Delete && has_table_header(other) => {
+                Some(Arc::default())
+            }
+            Some(other) => return Err(ClaimError::Occupied(name.clone(), other.clone())),
+        };
+        self.claimed.extend(paths.iter().cloned());
+        let slot = Slot { paths, held };
+        if slot.held.is_some() {
+            self.waiting.push(slot.clone());
         }
-        self.claimed.extend(paths.iter().chain(&displaced).cloned());
-        Ok(Slot { paths, displaced })
+        Ok(slot)
     }
 
     /// The others, in the order of their names. A file that is no table is none of them.
@@ -132,6 +140,10 @@ impl<'a> Rebuild<'a> {
                 Err(error) => return Err(FileError::new("delete", path, error)),
                 Ok(()) => on_deleted(path),
             }
+        }
+        for slot in &self.waiting {
+            let table = slot.held.as_deref().and_then(OnceLock::get);
+            slot.write(table.expect("every slot has got its table"))?;
         }
         Ok(())
     }
@@ -156,7 +168,8 @@ impl<'a> Rebuild<'a> {
         Ok([own.clone()].into_iter().chain(stored.filter(|path| *path != own)).collect())
     }
 
-    fn displaced_by(&self, paths: &[PathBuf]) -> Option<&PathBuf> {
+    /// The earlier file that the first of a set's `paths` would write over, although it has another name.
+    fn occupant(&self, paths: &[PathBuf]) -> Option<&PathBuf> {
         let own = &paths[0];
         let similar = self.earlier_by_fold.get(&folded_name(own))?;
         // A file that is listed under just this name is no other.
@@ -185,16 +198,19 @@ impl<'a> Rebuild<'a> {
 
 impl Slot {
     pub fn put(&self, table: &[u8]) -> Result<Put, FileError> {
+        let Some(held) = &self.held else {
+            return self.write(table);
+        };
+        held.get_or_init(|| table.to_vec());
+        Ok(Put::Written)
+    }
+
+    fn write(&self, table: &[u8]) -> Result<Put, FileError> {
         let mut done = Put::UpToDate;
         for path in &self.paths {
             if put_table(path, table)? == Put::Written {
                 done = Put::Written;
             }
-        }
-        // A file keeps the case of its name if it was up to date, and on some systems if it is replaced.
-        if let Some(displaced) = &self.displaced {
-            let renamed = fs::rename(displaced, &self.paths[0]);
-            renamed.map_err(|error| FileError::new("rename", displaced, error))?;
         }
         Ok(done)
     }

@@ -132,7 +132,6 @@ fn build_named(
         let mut slot = tables.claim(&mut rebuild, name, &lock, place)?;
         let job = move || {
             tally.add(&slot.paths[0], slot.put(&lock.build_table())?);
-            slot.displaced.as_deref().inspect(|path| note_deleted(path));
             Ok(slot.paths.swap_remove(0))
         };
         Ok((job, steps))
@@ -166,13 +165,9 @@ fn settle_others(
         tally.tell(folder, &left);
     }
     if others == Others::Delete {
-        rebuild.delete_others(note_deleted)?;
+        rebuild.delete_others(|path| console::note(format_args!("deleted {}", path.display())))?;
     }
     Ok(())
-}
-
-fn note_deleted(path: &Path) {
-    console::note(format_args!("deleted {}", path.display()));
 }
 
 fn build_one(args: &Args, start: Code, path: &Path) -> Result<()> {

@@ -64,7 +64,7 @@ impl<'a> NamedTables<'a> {
                 "{place}: another lock has the name {name:?} already, at {}",
                 first.place
             );
-            return Ok(Slot { displaced: None, ..first.slot.clone() });
+            return Ok(first.slot.clone());
         }
 
         let slot = rebuild.claim(name).with_context(|| place.to_string())?;
