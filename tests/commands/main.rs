@@ -13,6 +13,7 @@ mod looking;
 #[cfg(target_os = "linux")]
 mod lost_page;
 mod named;
+mod names;
 mod own_sets;
 mod queries;
 mod readers;

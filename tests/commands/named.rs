@@ -39,7 +39,7 @@ fn a_bad_name_is_refused_with_its_line_and_the_tables_before_it_stay() {
         (r#""""#, "has no name"),
         ("null", "has no name"),
         (&long, "limit of 200 bytes"),
-        (r#""Door""#, "already, at sets:1"),
+        (r#""Door""#, "are alike"),
     ] {
         let sandbox = Sandbox::new();
         let door = r#"{"name":"door","deadends":["0001"]}"#;
@@ -63,8 +63,7 @@ fn a_bad_row_is_named() {
     for (rows, message) in [
         ("a,0001\\nb,00x1", ":3: \"00x1\""),
         ("a,0001\\na,0002\\n,0001", ":4: the row has no name"),
-        ("a,0001\\nA,0002", ":3: another lock"),
-        ("a/b,0001\\na%%2Fb,0002", ":3: another lock"),
+        ("a/b,0001\\na%%2fb,0002", ":3: the names \"a/b\" and \"a%2fb\" would share a file"),
     ] {
         sandbox.says(
             &format!("printf 'set,deadend\\n{rows}' | locktable build --sets - --dir d"),
@@ -73,8 +72,8 @@ fn a_bad_row_is_named() {
         );
     }
     let alike = "printf 'set,deadend\\nStra\u{df}e,0001\\nSTRASSE,0002' | locktable build --sets -";
-    sandbox.says(&format!("{alike} --dir d"), 1, ":3: another lock");
-    sandbox.says(&format!("{alike} --store s"), 0, ":3: read these as different sets");
+    sandbox.says(&format!("{alike} --dir d --match-names exact"), 1, "would share a file");
+    sandbox.out(&format!("{alike} --store s --match-names exact"));
     sandbox.says("locktable build -d 0001 --dir d", 1, "--deadends: this set has no name");
 }
 
@@ -136,12 +135,12 @@ fn a_rebuild_says_what_it_did() {
             format!("{{\"name\":\"{name}\",\"deadends\":[\"000{digit}\"]}}\n")
         };
         sandbox.write("sets", sets.split(' ').map(line).collect::<String>());
-        sandbox.out("locktable build --sets sets --dir d 2>&1 > /dev/null")
+        sandbox.out("locktable build --sets sets --dir d --others keep 2>&1 > /dev/null")
     };
     assert_eq!(build("a1 b1 c1 d1 e1 f1"), "");
     assert_eq!(
         build("a1 b2 b2 g1"),
-        "locktable: note: d: 2 written, 1 up to date, 4 not in the input (c, d, e, ...)\n"
+        "locktable: note: d: 2 written, 1 up to date, 4 not in the input (\"c\", \"d\", \"e\", \"f\")\n"
     );
     assert_eq!(
         build("a1 b2 c1 d1 e1 f1 g1"),

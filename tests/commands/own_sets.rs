@@ -355,9 +355,3 @@ fn a_file_of_deadends_gives_its_start_and_the_flag_overrides_it_in_a_query() {
         assert_eq!(sandbox.says(&line, 0, "--start overrides"), "2\n");
     }
 }
-
-#[test]
-fn files_with_alike_names_get_a_note() {
-    let line = "echo 0001 | tee 'Hall 1.txt' > hall-01.txt; locktable build ?all*.txt --dir d";
-    Sandbox::new().says(line, 0, "their names are alike");
-}

@@ -152,7 +152,7 @@ fn a_long_file_of_sets_gives_each_set_all_of_its_rows() {
     sandbox.write("sets", format!("{sets}{}", walls("0009")));
     assert_eq!(agreed(&sandbox, query), "4\n4\n4\n2\n0\n");
     for (row, message) in
-        [("s7,5555,0003", "error: sets:400303: "), ("S7,5555,", "note: sets:400303: ")]
+        [("s7,5555,0003", "error: sets:400303: "), ("S7,5555,", "error: sets:400303: ")]
     {
         sandbox.write("sets", format!("{sets}{row}\n{far}"));
         assert!(agreed(&sandbox, query).contains(message), "{row}");
