@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::sandbox::{Sandbox, has};
 
 // The pages whose transcripts run programs in other languages.
+const COMMANDS: &str = "docs/commands.md";
 const EMBEDDING: &str = "docs/embedding.md";
 const SETTING: &str = "docs/setting.md";
 
@@ -37,7 +38,7 @@ fn the_transcripts_are_true() {
     let files = fs::read_dir("docs").unwrap().map(|file| file.unwrap().path());
     let pages = files
         .filter(|file| file.extension() == Some("md".as_ref()))
-        .filter(|page| page != EMBEDDING && page != SETTING);
+        .filter(|page| page != COMMANDS && page != EMBEDDING && page != SETTING);
     assert!(pages.map(|page| assert_transcripts(&page, &Sandbox::new())).sum::<usize>() > 0);
 }
 
@@ -48,6 +49,15 @@ fn save_programs(page: &str, sandbox: &Sandbox) {
         if let Some(("//" | "#", name)) = code.lines().next().unwrap().split_once(' ') {
             sandbox.write(name, code);
         }
+    }
+}
+
+#[test]
+fn the_commands_and_the_nightly_job_run() {
+    if has("sqlite3 --version") {
+        let sandbox = Sandbox::new();
+        save_programs(COMMANDS, &sandbox);
+        assert!(assert_transcripts(Path::new(COMMANDS), &sandbox) > 0);
     }
 }
 
