@@ -56,7 +56,7 @@ impl SetName {
     }
 
     /// The name of the set's table, in this spelling. It can't lead outside a folder.
-    pub(super) fn file_name(&self) -> Result<String, UnfitName> {
+    pub fn file_name(&self) -> Result<String, UnfitName> {
         file_name(&self.spelling, cfg!(windows))
     }
 
