@@ -254,7 +254,6 @@ fn what_is_doubtful_gets_a_note() {
         ("set,deadend,Start Position\nfront,0001,0002\n", "front[1]", "sets:1: did not read this start"),
         ("[{\"set\":1,\"deadend\":\"0001\",\"starting_code\":2}]", "1[1]", "sets:1: did not read this start"),
         ("{\"set\":1,\"deadend\":null}", "1[]", "sets:1: read this set"),
-        ("set,deadend\n1,0001\n1.0,0002\n", "1[1]1.0[2]", "sets:3: read these as different sets"),
         ("set,deadend\nfront,0001\n\",0002\n\",0003\n", "front[1],0002[3]", "sets:3: read the lines"),
         ("{\"deadends\": [], \"Start\": \"0002\"}", "[]", "sets:1: did not read this start"),
     ] {
@@ -272,6 +271,7 @@ fn errors_name_the_line_and_the_way_out() {
         ("set,deadend\nfront,\nfront,\n", "<sets:3: the row has no code"),
         ("set,deadend\nfront,0001\n,0002\n", "<sets:3: the row has no name of a set"),
         ("site,deadend\nfront,0001\n", "<sets:1: \"site,deadend\" needs the columns `set` and `deadend`; for other names, use --set-column"),
+        ("set,deadend\n1,0001\n1.0,0002\n", "<sets:3: the names \"1\" and \"1.0\" are alike; use --match-names"),
         ("site,pin\nfront,0001\n", "<sets:1: \"site,pin\" needs the columns"),
         ("[{\"deadends\": []},\n{\"deadends\": []}", "<sets:2: the text is cut short"),
     ] {
