@@ -26,19 +26,23 @@ pub(super) fn likeness(name: &SetName) -> Option<String> {
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let before = &text[..text.len() - rest.len()];
+        let run;
         if first.is_numeric() {
-            let after = rest.trim_start_matches(char::is_numeric);
+            (run, rest) = split_run(rest, char::is_numeric);
             if likeness.ends_with(char::is_numeric) {
                 likeness.push(' ');
             }
-            likeness += without_leading_zeros(&rest[..rest.len() - after.len()]);
-            rest = after;
-            continue;
-        }
-        rest = &rest[first.len_utf8()..];
-        match is_dash(first) {
-            true => likeness.extend(is_minus(before, rest).then_some('-')),
-            false => likeness.extend(Some(first).filter(|&mark| !is_space_or_punctuation(mark))),
+            likeness += without_leading_zeros(run);
+        } else if is_dash(first) {
+            (run, rest) = split_run(rest, is_dash);
+            if is_minus(before, rest) {
+                likeness.extend(run.chars().map(|_| '-'));
+            }
+        } else {
+            rest = &rest[first.len_utf8()..];
+            if !is_space_or_punctuation(first) {
+                likeness.push(first);
+            }
         }
     }
     likeness.contains(char::is_alphanumeric).then_some(likeness)
@@ -96,13 +100,18 @@ fn is_dash(character: char) -> bool {
     matches!(character, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}')
 }
 
-/// Whether a dash between these texts is a sign, as in `-1` and `A-`, and no hyphen, as in `hall-1`.
+/// Whether dashes between these texts are a sign, as in `-1` and `A-`, and no hyphen, as in `hall-1` and `No.-1`.
 fn is_minus(before: &str, after: &str) -> bool {
-    let follows_a_word = before.trim_end_matches(is_dash).ends_with(char::is_alphanumeric);
-    match follows_a_word {
-        true => after.chars().all(is_dash),
-        false => after.starts_with(char::is_numeric),
-    }
+    let follows_a_word = match before.strip_suffix(['.', ',']) {
+        Some(word) => word.ends_with(char::is_alphabetic),
+        None => before.ends_with(char::is_alphanumeric),
+    };
+    if follows_a_word { after.is_empty() } else { after.starts_with(char::is_numeric) }
+}
+
+/// The characters of one kind at the beginning of the `text`, and the rest.
+fn split_run(text: &str, is_of_kind: fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(|next| !is_of_kind(next)).unwrap_or(text.len()))
 }
 
 fn without_leading_zeros(number: &str) -> &str {
@@ -132,7 +141,10 @@ mod tests {
     fn the_names_of_a_group_are_alike_and_no_others() {
         let groups: &[&[&str]] = &[
             &["Hall 1", "hall  01", "HALL-1", "hall_1", "Hall1", "Hall - 1", "Hall--1", "hall\t#1"],
-            &["Hall -1", "hall \u{2212}01", "Hall (-1)"],
+            &["Hall -1", "hall \u{2212}01", "Hall (-1)", "hall_-1"],
+            &["No. 1", "no.-1", "No,-1"],
+            &["3,1"],
+            &["3,-1"],
             &["Mary's", "Mary’s", "Marys", "Mary`s", "Mary´s", "Maryʼs"],
             &["front door", "Frontdoor", "fr\u{ad}ont\u{a0}door", "front\u{2063}door\u{fe0f}"],
             &["Straße", "STRASSE"],
