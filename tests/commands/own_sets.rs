@@ -335,9 +335,3 @@ fn nothing_is_appended_to_a_table_of_the_folder() {
     sandbox.says("lockquery --dir doors < orders.csv > doors/front.lkt", 1, "is also the output");
     sandbox.out("echo x > doors/log; echo set,target | lockquery --dir doors >> doors/log");
 }
-
-#[test]
-fn files_with_alike_names_get_a_note() {
-    let line = "echo 0001 | tee 'Hall 1.txt' > hall-01.txt; locktable build ?all*.txt --dir d";
-    Sandbox::new().says(line, 0, "their names are alike");
-}

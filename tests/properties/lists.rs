@@ -1,6 +1,7 @@
 //! The rules for lists, case by case.
 
 use locktable::cli::input::{Columns, Origin, Role, Rules};
+use locktable::cli::shared::Matching;
 
 use crate::invariants::{Cut, read_list};
 
@@ -17,6 +18,7 @@ pub const DEADENDS: Rules<'_> = Rules {
     reads_sets: false,
     set_columns: &[],
     reads_start: true,
+    matching: Matching::Strict,
     start_column: None,
     gives_both: false,
     found_elsewhere: Columns::NONE,

@@ -282,6 +282,7 @@ fn errors_name_the_line_and_the_way_out() {
         ("[{\"code\": \"0001\"}, {\"code\": \"0009\"}]", "<sets:1: the object names no set"),
         ("{\"deadends\": []}\n{\"set\": 1, \"code\": \"0009\"}", "<sets:2: whole sets and rows"),
         ("{\"set\": 1, \"code\": \"0009\"}\n{\"deadends\": []}", "<sets:2: whole sets and rows"),
+        ("set,deadend\n1,0001\n1.0,0002\n", "<sets:3: the names \"1\" and \"1.0\" are alike; use --match-names"),
         ("[{\"deadends\": []},\n{\"deadends\": []}", "<sets:2: the text is cut short"),
     ] {
         let (found, _) = read(text, PLAIN);

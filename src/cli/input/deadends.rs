@@ -2,13 +2,12 @@
 
 use super::batch::{Bad, Batch, Items, Span, Text};
 use super::list::List;
-use super::problem::add_deadends;
 use super::report::{Error, Kind, Place};
 use super::rules::Rules;
 use super::syntax::CellSyntax;
 use super::whole;
 use crate::Lock;
-use crate::cli::shared::SetName;
+use crate::cli::shared::{SetName, add_deadends};
 
 /// Puts a lock together from the batches of a list, and keeps nothing of their rows.
 pub struct LockBuilder<'a> {

@@ -6,6 +6,7 @@ pub use super::report::Role;
 use super::report::{Error, Kind, Place};
 use super::text::{Cursor, Syntax, Token, Word, digits, is_quote};
 use crate::Code;
+use crate::cli::shared::Matching;
 
 /// The only fraction that a code may have: with more zeros, `1.000` may be a thousand.
 pub(super) const ZERO_FRACTION: &[u8] = b".0";
@@ -52,6 +53,8 @@ pub struct Rules<'a> {
     pub start_column: Option<&'a str>,
     /// The run reads both its deadends and its targets from this text.
     pub gives_both: bool,
+    /// `--match-names`, for the rows of a file of sets.
+    pub matching: Matching,
     /// The names that will be added to each record, if the records are to be written back.
     pub appended: &'a [String],
 }
@@ -107,6 +110,7 @@ impl<'a> Rules<'a> {
             columns: &[],
             reads_sets: false,
             set_columns: &[],
+            matching: Matching::Strict,
             found_elsewhere: Columns::NONE,
             reads_start: false,
             start_column: None,

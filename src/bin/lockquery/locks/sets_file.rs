@@ -1,12 +1,10 @@
 //! All of `--sets`, by name.
 
-use std::collections::hash_map::Entry;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use foldhash::HashMap;
+use anyhow::{Context, Result, anyhow, ensure};
 use locktable::cli::input::{Columns, NamedSet, Rules, Sets};
-use locktable::cli::shared::SetName;
+use locktable::cli::shared::{NameError, NameIndex, SetName};
 use locktable::cli::{console, files};
 use locktable::{Code, Lock};
 
@@ -14,23 +12,26 @@ use crate::args::Args;
 
 pub struct SetsFile {
     pub name: String,
-    sets: HashMap<SetName, NamedSet>,
+    names: NameIndex,
+    /// In the order of `names`.
+    sets: Vec<NamedSet>,
     /// Which of the names that the user gave are this file's.
     pub found: Columns,
 }
 
 impl SetsFile {
     pub fn read(path: &Path, args: &Args, start: Code) -> Result<SetsFile> {
+        let matching = args.match_names.unwrap_or_default();
         let start_column = args.start_column.as_deref();
         let rules = args.lock.rules_of_sets(&args.set_column, start_column, start);
-        let rules = Rules { gives_both: args.has_one_file_for_both(), ..rules };
+        let rules = Rules { matching, gives_both: args.has_one_file_for_both(), ..rules };
         let mut reader = Sets::new(files::open_text(path)?, rules)?;
         let mut file = SetsFile {
             name: files::input_name(path),
-            sets: HashMap::default(),
+            names: NameIndex::new(matching),
+            sets: Vec::with_capacity(reader.size_hint().0),
             found: Columns::NONE,
         };
-        file.sets.reserve(reader.size_hint().0);
         let outcome = reader.try_for_each(|named| file.add(named?));
         reader.take_notes().iter().for_each(console::note);
         outcome?;
@@ -38,15 +39,19 @@ impl SetsFile {
         Ok(file)
     }
 
-    pub fn lacks(&self, name: &SetName) -> bool {
-        !self.sets.contains_key(name)
+    /// The name of the set that a row's `name` means, unless the file lacks it.
+    pub fn find(&self, name: &SetName) -> Result<Option<&SetName>, NameError> {
+        Ok(self.names.find(name)?.map(|position| &self.names.names()[position]))
     }
 
     pub fn lock(&self, name: &SetName) -> Result<Lock> {
-        let named = self.sets.get(name).with_context(|| {
-            format!("{} lacks it; if it has no deadends, use --absent-as-empty", self.name)
-        })?;
-        Ok(named.set.lock())
+        let position = self.names.find_equal(name).ok_or_else(|| self.lacks_it())?;
+        Ok(self.sets[position].set.lock())
+    }
+
+    /// The error for a set that is absent.
+    pub fn lacks_it(&self) -> anyhow::Error {
+        anyhow!("{} lacks it; if it has no deadends, use --absent-as-empty", self.name)
     }
 
     fn add(&mut self, mut named: NamedSet) -> Result<()> {
@@ -57,13 +62,15 @@ impl SetsFile {
             )
         })?;
         self.found = self.found.or(named.found);
-        match self.sets.entry(name) {
-            Entry::Occupied(first) if !first.get().set.is_same_lock(&named.set) => {
-                let (name, first) = (first.key(), &first.get().place);
-                bail!("{place}: another lock has the name {name:?} already, at {first}");
-            }
-            Entry::Occupied(_) => {}
-            Entry::Vacant(entry) => _ = entry.insert(named),
+        let position = self.names.add(name).with_context(|| place.to_string())?;
+        match self.sets.get(position) {
+            Some(first) => ensure!(
+                first.set.is_same_lock(&named.set),
+                "{place}: another lock has the name {:?} already, at {}",
+                self.names.names()[position],
+                first.place
+            ),
+            None => self.sets.push(named),
         }
         Ok(())
     }

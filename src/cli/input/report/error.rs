@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::doubt::{Quotes, Role, Watch};
-use crate::cli::shared::shorten;
+use crate::cli::shared::{NameError, shorten};
 
 /// Something wrong in a user's text.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -155,6 +155,8 @@ pub enum Kind {
     DoubtfulQuotes(Quotes),
     #[error("the row has no name of a set")]
     NoSet,
+    #[error("{0}")]
+    Name(Box<NameError>),
     #[error("the object names no set; give it the key \"set\", or pick another with --set-column")]
     NoSetKey,
     #[error("the object has both a `set` and a `name`; pick the set's name with --set-column")]

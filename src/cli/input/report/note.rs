@@ -14,18 +14,13 @@ pub struct Note {
 /// What a note says. Its text is at the end of this file.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remark {
-    Titles {
-        first: String,
-        more: usize,
-    },
+    Titles { first: String, more: usize },
     SkippedRow,
     RepeatedHeader,
     SkippedCodes,
     TargetsOfSets,
     EmptySet,
     CommentedCase,
-    /// On the names of sets, in the words that Python uses too.
-    Names(String),
     ListInProse,
 }
 
@@ -111,7 +106,6 @@ impl fmt::Display for Note {
                 "read this set, and any others with one row and no deadend, as empty"
             }
             Remark::ListInProse => "read this bracket as the list, although it has no label",
-            Remark::Names(text) => text,
             Remark::CommentedCase => "skipped a case that stands in a // comment",
         };
         write!(out, "{}: {remark}", self.place)

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::mem;
 use std::ops::Range;
 
-use foldhash::HashMap;
 use prefetch_index::prefetch_index;
 
 use super::NamedSet;
@@ -12,14 +11,16 @@ use super::parser::SetBatch;
 use super::part::Part;
 use crate::cli::input::batch::{Bad, Batch, Items, Span, Text};
 use crate::cli::input::problem::Set;
-use crate::cli::input::report::{Error, Kind, Note, Notes, Place, Remark};
+use crate::cli::input::report::{Error, Kind, Notes, Place, Remark};
 use crate::cli::input::rules::{Columns, Rules};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::whole;
-use crate::cli::shared::{ByCell, Group, SetName, Spellings, run_len};
+use crate::cli::shared::{ByCell, Group, NameIndex, SetName, run_len};
 
 /// Rows in no order are looked up this many at a time.
 const CHUNK: usize = 128;
+/// Beyond two for each set, only so many spellings are cached, as every row may have a new one.
+const SPARE_SPELLINGS: usize = 1 << 16;
 
 /// The sets of a file, as far as it has been read. It has either whole sets or rows.
 pub struct Groups<'a> {
@@ -39,16 +40,14 @@ pub struct Groups<'a> {
     open: Vec<OpenSet>,
     /// Which of the names that the user gave every row has.
     found_in_rows: Columns,
-    /// Where in `open` the rows of each name go.
-    by_name: HashMap<SetName, usize>,
-    /// Where the rows go, for each spelling that has come.
+    /// Where the rows go, for the spellings that have come.
     by_cell: ByCell<usize>,
-    spellings: Spellings<Place>,
+    /// The names of the sets in `open`.
+    names: NameIndex,
 }
 
 struct OpenSet {
     group: Group<Place>,
-    name: Option<SetName>,
     place: Place,
 }
 
@@ -65,9 +64,8 @@ impl<'a> Groups<'a> {
             has_whole_sets: false,
             open: Vec::new(),
             found_in_rows: found,
-            by_name: HashMap::default(),
             by_cell: ByCell::default(),
-            spellings: Spellings::default(),
+            names: NameIndex::new(rules.matching),
         }
     }
 
@@ -106,13 +104,10 @@ impl<'a> Groups<'a> {
     pub fn close(&mut self) {
         let open = mem::take(&mut self.open);
         self.ready.reserve(open.len());
-        open.into_iter().for_each(|set| self.make_ready(set, self.found_in_rows));
-    }
-
-    /// Adds the notes on all the names that have come.
-    pub fn note_spellings(&mut self) {
-        let notes = mem::take(&mut self.spellings).notes();
-        self.notes.extend(notes.map(|(place, text)| Note::new(place, Remark::Names(text))));
+        for (position, set) in open.into_iter().enumerate() {
+            let name = self.names.names()[position].clone();
+            self.make_ready(set, Some(name), self.found_in_rows);
+        }
     }
 
     /// Adds `rows` that have one code each.
@@ -216,7 +211,7 @@ impl<'a> Groups<'a> {
             start: part.start,
             blank_row: part.deadends.is_none().then(|| place.clone()),
         };
-        self.make_ready(OpenSet { group, name: part.name.clone(), place }, part.found);
+        self.make_ready(OpenSet { group, place }, part.name.clone(), part.found);
         Ok(())
     }
 
@@ -237,7 +232,9 @@ impl<'a> Groups<'a> {
     ) -> Result<usize, Error> {
         let name = self.syntax.name(cell.of(text.bytes()));
         let position = self.position_of_name(name, text.place(cell.range().start))?;
-        self.by_cell.insert(cell, text.bytes(), position);
+        if self.by_cell.count() < 2 * self.open.len() + SPARE_SPELLINGS {
+            self.by_cell.insert(cell, text.bytes(), position);
+        }
         Ok(position)
     }
 
@@ -249,16 +246,21 @@ impl<'a> Groups<'a> {
         let Some(name) = name else {
             return Err(place.error(Kind::NoSet, ""));
         };
-        if let Some(&known) = self.by_name.get(&name) {
-            return Ok(known);
+        let position = self.names.add(name);
+        let position =
+            position.map_err(|doubt| place.clone().error(Kind::Name(doubt.into()), ""))?;
+        if position == self.open.len() {
+            self.open.push(OpenSet { group: Group::default(), place });
         }
-        self.by_name.insert(name.clone(), self.open.len());
-        self.spellings.add(&name, || place.clone());
-        self.open.push(OpenSet { group: Group::default(), name: Some(name), place });
-        Ok(self.open.len() - 1)
+        Ok(position)
     }
 
-    fn make_ready(&mut self, OpenSet { group, name, place }: OpenSet, found: Columns) {
+    fn make_ready(
+        &mut self,
+        OpenSet { group, place }: OpenSet,
+        name: Option<SetName>,
+        found: Columns,
+    ) {
         if let Some(row) = group.blank_row {
             self.notes.add(Remark::EmptySet, || row);
         }

@@ -147,7 +147,6 @@ impl<'a> Sets<'a> {
     }
 
     fn end(&mut self, outcome: Result<()>) {
-        self.groups.note_spellings();
         self.error = outcome.err();
         if self.error.is_none() {
             self.groups.close();
