@@ -38,7 +38,7 @@ pub fn arguments<A: Parser>() -> Result<A, clap::Error> {
 /// Calls `run` with the parsed arguments, and turns its outcome into a message and an exit status.
 pub fn main<A>(parsed: Result<A, clap::Error>, run: impl FnOnce(A) -> Result<()>) -> ExitCode {
     threads::set_up();
-    files::survive_size_limit();
+    files::handle_signals();
     shared::set_write_guard(files::uninterrupted);
     let outcome = match parsed {
         Ok(arguments) => run(arguments),

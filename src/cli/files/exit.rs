@@ -1,4 +1,4 @@
-//! Ending the process from any thread, when a mapped page is lost or memory runs out.
+//! Ending the process from any thread, when a signal comes, a mapped page is lost or memory runs out.
 //!
 //! The thread that ends it may hold any lock, or be in a signal's handler. So this takes no lock and
 //! allocates nothing. It calls `_exit`, since `process::exit` waits for a lock of std's that a starting
@@ -11,9 +11,9 @@
 
 use std::cell::Cell;
 use std::ffi::c_int;
-use std::ptr;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::{mem, ptr};
 
 static IS_EXITING: AtomicBool = AtomicBool::new(false);
 /// How many threads are in `before_exit`.
@@ -60,6 +60,22 @@ pub fn exit_with(message: &[&str]) -> ! {
     }
     // SAFETY: it only ends the process.
     unsafe { libc::_exit(1) }
+}
+
+/// Ends the process at once, as the signal would without a handler. Process 1, as in a container, is
+/// immune to that, so it exits with the status that a shell gives for the signal.
+pub fn exit_by_signal(number: c_int) -> ! {
+    // SAFETY: the set is initialised before it is used, and POSIX allows each call in a handler.
+    unsafe {
+        libc::signal(number, libc::SIG_DFL);
+        // A signal is blocked while its handler runs.
+        let mut only_this: libc::sigset_t = mem::zeroed();
+        libc::sigemptyset(&mut only_this);
+        libc::sigaddset(&mut only_this, number);
+        libc::pthread_sigmask(libc::SIG_UNBLOCK, &only_this, ptr::null_mut());
+        libc::raise(number);
+        libc::_exit(128 + number)
+    }
 }
 
 fn wait_for_exit() -> ! {

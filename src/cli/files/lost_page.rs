@@ -22,9 +22,7 @@ use std::sync::atomic::{AtomicBool, AtomicPtr};
 use std::sync::{Mutex, MutexGuard, Once};
 use std::{iter, mem, ptr};
 
-use signal_hook::low_level::emulate_default_handler;
-
-use super::exit::exit_with;
+use super::exit::{exit_by_signal, exit_with};
 use crate::cli::mutex::hold;
 
 /// Set by any thread that faults, before it looks for its notice.
@@ -115,8 +113,7 @@ extern "C" fn on_bus_error(signal: c_int, info: &libc::siginfo_t, _context: *mut
     let Some(Notice { message, .. }) = notices.find(|notice| notice.addresses.contains(&address))
     else {
         // No table is to blame, so the signal kills as it would without a handler.
-        let _ = emulate_default_handler(signal);
-        return;
+        exit_by_signal(signal)
     };
     exit_with(&[message])
 }

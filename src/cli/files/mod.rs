@@ -18,7 +18,7 @@ use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
 pub use self::destination::Destination;
-pub(super) use self::signals::{exit_with, is_writing, survive_size_limit, uninterrupted};
+pub(super) use self::signals::{exit_with, handle_signals, is_writing, uninterrupted};
 pub use self::store::{Store, build_into};
 pub use self::table_file::{TableFile, read_table};
 use super::console;

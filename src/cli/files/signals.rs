@@ -14,39 +14,45 @@ pub use super::{
 #[allow(unsafe_code)]
 mod unix {
     use std::ffi::c_int;
-    use std::sync::Once;
     use std::sync::atomic::Ordering::SeqCst;
     use std::sync::atomic::{AtomicI32, AtomicUsize};
+    use std::{mem, ptr};
 
-    // signal-hook can't tell that a signal is ignored, as under nohup.
     use libc::{SIG_IGN, SIGHUP, SIGINT, SIGTERM, SIGXFSZ, signal};
-    use signal_hook::low_level::emulate_default_handler;
+
+    use crate::cli::files::exit::exit_by_signal;
 
     /// How many threads are in `uninterrupted`.
     static BUSY: AtomicUsize = AtomicUsize::new(0);
     /// The signal that waits for them, or 0.
     static WAITING: AtomicI32 = AtomicI32::new(0);
 
-    /// Makes a limit on the size of files an ordinary error.
-    pub fn survive_size_limit() {
+    /// Makes a limit on the size of files an ordinary error, and has SIGINT, SIGTERM and SIGHUP end the run.
+    ///
+    /// Even a run that writes no file needs the handler: process 1 gets no signal that it doesn't handle.
+    pub fn handle_signals() {
         // SAFETY: no handler is involved.
         unsafe { signal(SIGXFSZ, SIG_IGN) };
+        for number in [SIGINT, SIGTERM, SIGHUP] {
+            // One that is ignored, as under nohup, stays so.
+            if !is_ignored(number) {
+                // SAFETY: the handler uses only atomics and calls that are safe in a handler.
+                unsafe { signal(number, end_when_idle as *const () as usize) };
+            }
+        }
+    }
+
+    fn is_ignored(number: c_int) -> bool {
+        // SAFETY: all zeros are an empty `sigaction`, and with no new action the call only fills it in.
+        unsafe {
+            let mut action: libc::sigaction = mem::zeroed();
+            libc::sigaction(number, ptr::null(), &mut action);
+            action.sa_sigaction == SIG_IGN
+        }
     }
 
     /// Makes SIGINT, SIGTERM, SIGHUP and a lack of memory wait for `work`, so that it can finish with its files.
     pub fn uninterrupted(work: &mut dyn FnMut()) {
-        static HANDLED: Once = Once::new();
-        HANDLED.call_once(|| {
-            for number in [SIGINT, SIGTERM, SIGHUP] {
-                // SAFETY: the handler uses only atomics and calls that are safe in a handler.
-                unsafe {
-                    if signal(number, end_when_idle as *const () as usize) == SIG_IGN {
-                        signal(number, SIG_IGN);
-                    }
-                }
-            }
-        });
-
         BUSY.fetch_add(1, SeqCst);
         let outcome = (WAITING.load(SeqCst) == 0).then(|| super::before_exit(work));
         BUSY.fetch_sub(1, SeqCst);
@@ -63,7 +69,7 @@ mod unix {
     extern "C" fn end_when_idle(number: c_int) {
         WAITING.store(number, SeqCst);
         if BUSY.load(SeqCst) == 0 {
-            let _ = emulate_default_handler(number);
+            exit_by_signal(number);
         }
     }
 }
@@ -96,7 +102,7 @@ mod elsewhere {
         process::exit(1)
     }
 
-    pub fn survive_size_limit() {}
+    pub fn handle_signals() {}
 
     pub fn uninterrupted(work: &mut dyn FnMut()) {
         work()
