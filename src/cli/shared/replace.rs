@@ -2,12 +2,11 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
 /// Runs a step during which a temporary file exists, and keeps the process from ending meanwhile.
 type WriteGuard = fn(&mut dyn FnMut());
@@ -92,15 +91,14 @@ fn remove_draft(path: &Path, draft: &Handle) {
 fn through_named_file(path: &Path, fill: impl Fn(&File) -> io::Result<()>) -> io::Result<()> {
     guarded(|| {
         // Made by `File`, for the mode of any new file.
-        let mut new = temporary_beside(path, |name| File::create_new(name))?;
-        fill(new.as_file())?;
-        // Not `persist`, which can't replace an open file on Windows.
+        let (file, new) = temporary_beside(path, |name| File::create_new(name))?;
+        fill(&file)?;
         if cfg!(windows) {
-            rename_over_open_file(new.path(), path)?;
+            rename_over_open_file(&new.path, path)?;
         } else {
-            fs::rename(&new, path)?;
+            fs::rename(&new.path, path)?;
         }
-        new.disable_cleanup(true);
+        new.keep();
         Ok(())
     })
 }
@@ -118,22 +116,54 @@ fn rename_over_open_file(new: &Path, path: &Path) -> io::Result<()> {
         if !is_denied || path.is_dir() {
             break;
         }
-        old = temporary_beside(path, |aside| fs::rename(path, aside)).ok().or(old);
+        if let Ok(((), aside)) = temporary_beside(path, |aside| fs::rename(path, aside)) {
+            old = Some(aside);
+        }
         renamed = fs::rename(new, path);
     }
-    if let (Err(_), Some(mut old)) = (&renamed, old) {
-        old.disable_cleanup(true);
-        let _ = fs::rename(&old, path);
+    if let (Err(_), Some(old)) = (&renamed, old) {
+        let _ = fs::rename(&old.path, path);
+        old.keep();
     }
     renamed
 }
 
-/// A file that `make` puts under a fresh name, and that is deleted when it is dropped.
+/// Has `make` put a file under a fresh name.
+///
+/// tempfile gives only that name. Its own paths are absolute, and so are of no use below a folder that
+/// may not be searched.
 fn temporary_beside<T>(
     path: &Path,
-    make: impl FnMut(&Path) -> io::Result<T>,
-) -> io::Result<NamedTempFile<T>> {
-    tempfile::Builder::new().prefix(".locktable-").make_in(folder_of(path), make)
+    mut make: impl FnMut(&Path) -> io::Result<T>,
+) -> io::Result<(T, Temporary)> {
+    let folder = folder_of(path);
+    let make_in_folder = |absolute: &Path| {
+        let path = folder.join(absolute.file_name().expect("tempfile has named the file"));
+        Ok((make(&path)?, Temporary { path, is_kept: false }))
+    };
+    let mut names = tempfile::Builder::new();
+    names.prefix(".locktable-").disable_cleanup(true);
+    Ok(names.make_in(folder, make_in_folder)?.into_file())
+}
+
+/// A file that is deleted when this is dropped.
+struct Temporary {
+    path: PathBuf,
+    is_kept: bool,
+}
+
+impl Temporary {
+    fn keep(mut self) {
+        self.is_kept = true;
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        if !self.is_kept {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
 }
 
 /// Takes over as much of the owner and the mode as the user and the file system allow.
