@@ -4,12 +4,13 @@
 //! sets it up, the process aborts. So under a limit there are fewer threads, and each starts only while
 //! there is room for it.
 
+use std::io;
 use std::num::NonZero;
 use std::sync::mpsc::{self, Sender};
-use std::thread::{self, Builder, JoinHandle, Scope, ScopedJoinHandle};
-use std::{env, io};
+use std::thread::{Builder, JoinHandle, Scope, ScopedJoinHandle};
 
 use super::memory;
+use super::shared::thread_count;
 use crate::Lock;
 
 /// The bytes that a thread is allowed for its stack and its buffers.
@@ -22,12 +23,12 @@ const BYTES_A_CODE: u64 = 7;
 pub fn set_up() {
     if memory::ulimit().is_some() {
         memory::use_one_heap();
-        // A large build would start a second thread without checking that its stack fits the limit.
-        Lock::build_on_one_thread();
     }
+    // A large build starts its second thread without checking that the stack fits a limit.
+    Lock::use_second_thread_if(|| memory::ulimit().is_none() && thread_count().get() > 1);
 }
 
-/// How many threads to read or answer with: one for each core, or `RAYON_NUM_THREADS`.
+/// How many threads to read or answer with: [`thread_count`], or fewer under a `ulimit`.
 pub fn count() -> NonZero<usize> {
     count_within_limit(BYTES_A_THREAD)
 }
@@ -39,9 +40,7 @@ pub fn count_for_building(wheels: usize) -> NonZero<usize> {
 
 /// All threads but the first share a quarter of the `ulimit`.
 fn count_within_limit(bytes_each: u64) -> NonZero<usize> {
-    let chosen = env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok());
-    let wanted =
-        chosen.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZero::<usize>::MIN);
+    let wanted = thread_count();
     let Some(limit) = memory::ulimit() else {
         return wanted;
     };
@@ -49,7 +48,7 @@ fn count_within_limit(bytes_each: u64) -> NonZero<usize> {
     wanted.min(NonZero::<usize>::MIN.saturating_add(others))
 }
 
-/// [`thread::spawn`], unless there is no room for a thread.
+/// [`std::thread::spawn`], unless there is no room for a thread.
 pub fn spawn(work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
     start(|is_starting| {
         Builder::new().spawn(move || {

@@ -3,7 +3,7 @@
 mod draft;
 
 use std::panic;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
 use std::thread::{self, ScopedJoinHandle};
 
 use multiversion::multiversion;
@@ -23,17 +23,18 @@ impl Lock {
         OwnedTable::build(self).into_bytes()
     }
 
-    /// For the commands alone: from now on, no build in this process starts a second thread.
+    /// For the commands and the Python package alone: each large build in this process will ask
+    /// `is_allowed` before it starts its second thread.
     #[doc(hidden)]
-    pub fn build_on_one_thread() {
-        MAY_START_THREAD.store(false, Ordering::Relaxed);
+    pub fn use_second_thread_if(is_allowed: fn() -> bool) {
+        IS_SECOND_THREAD_ALLOWED.get_or_init(|| is_allowed);
     }
 }
 
 /// From here on, a second thread repays its start.
 const TWO_THREADS_WHEELS: usize = 7;
 
-static MAY_START_THREAD: AtomicBool = AtomicBool::new(true);
+static IS_SECOND_THREAD_ALLOWED: OnceLock<fn() -> bool> = OnceLock::new();
 
 impl OwnedTable<Vec<u8>> {
     /// Searches the whole lock as [`Lock::build_table`] does, and returns its table ready for use.
@@ -48,7 +49,9 @@ impl OwnedTable<Vec<u8>> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn build(lock: &Lock) -> OwnedTable<Vec<u8>> {
-        if lock.wheels() < TWO_THREADS_WHEELS || !MAY_START_THREAD.load(Ordering::Relaxed) {
+        let has_second_thread = lock.wheels() >= TWO_THREADS_WHEELS
+            && IS_SECOND_THREAD_ALLOWED.get().is_none_or(|is_allowed| is_allowed());
+        if !has_second_thread {
             return complete(lock, None).finish();
         }
         // Much of the time goes on getting fresh memory. The draft does that during the first sweep.

@@ -41,12 +41,22 @@ fn import_numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
 
 #[pymodule]
 mod _native {
+    use locktable::Lock;
+    use locktable::cli::shared::thread_count;
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use super::{NamedTables, Table, TableError, build, load, solve};
 
     #[pymodule_export]
     #[allow(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn set_up(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+        Lock::use_second_thread_if(|| thread_count().get() > 1);
+        Ok(())
+    }
 }
 
 /// Search a whole lock, and return its table.

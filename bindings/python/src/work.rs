@@ -6,6 +6,7 @@ use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 use std::{io, iter, panic};
 
+use locktable::cli::shared::thread_count;
 use pyo3::{PyResult, Python};
 
 /// Fewer codes take less time than it may take to get the interpreter's lock back.
@@ -73,7 +74,9 @@ pub fn map_on_every_core<I: Sync, T: Send>(
         while let Some(at) = take() {
             let mut outcome = job(&items[at]);
             if checked.elapsed() > TIME_BETWEEN_SIGNAL_CHECKS && thread::current().id() == caller {
-                outcome = Python::attach(|py| py.check_signals()).and(outcome);
+                // A daemon thread may outlive the interpreter, which then has no signals to report.
+                let signals = Python::try_attach(|py| py.check_signals());
+                outcome = signals.unwrap_or(Ok(())).and(outcome);
                 checked = Instant::now();
             }
             if outcome.is_err() {
@@ -91,7 +94,7 @@ pub fn map_on_every_core<I: Sync, T: Send>(
 
 /// Runs `work` on this thread and on others, but on no more threads than there are `parts`.
 fn on_every_core<T: Send>(parts: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(parts);
+    let threads = thread_count().get().min(parts);
     thread::scope(|scope| {
         // A thread that can't start leaves its parts to the others.
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, &work).ok();

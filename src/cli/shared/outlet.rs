@@ -81,7 +81,7 @@ fn names_a_folder(path: &Path) -> bool {
 }
 
 /// Where symbolic links lead, even if nothing is there yet. `fs::metadata` has refused a loop.
-fn follow_links(path: &Path) -> PathBuf {
+pub fn follow_links(path: &Path) -> PathBuf {
     let links = std::iter::successors(Some(path.to_owned()), |link| {
         fs::read_link(link).ok().map(|target| folder_of(link).join(target))
     });
