@@ -112,7 +112,8 @@ pub struct Progress(Option<Shown>);
 struct Shown {
     bar: ProgressBar,
     stop: Sender<()>,
-    ticker: JoinHandle<()>,
+    /// Without it, the bar is drawn only when the work advances.
+    ticker: Option<JoinHandle<()>>,
 }
 
 impl Progress {
@@ -124,6 +125,9 @@ impl Progress {
 
     pub fn advance(&self, steps: u64) {
         if let Some(shown) = &self.0 {
+            if shown.ticker.is_none() && shown.bar.elapsed() > TICK {
+                reveal(&shown.bar);
+            }
             shown.bar.inc(steps);
         }
     }
@@ -143,15 +147,19 @@ impl Shown {
         let ticking = bar.clone();
         let tick = move || {
             while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                if ticking.is_hidden() {
-                    ticking.set_draw_target(ProgressDrawTarget::stderr());
-                }
+                reveal(&ticking);
                 ticking.tick();
             }
         };
-        let ticker = threads::spawn(tick).ok()?;
+        let ticker = if threads::count().get() > 1 { threads::spawn(tick).ok() } else { None };
         *current = Some(bar.clone());
         Some(Shown { bar, stop, ticker })
+    }
+}
+
+fn reveal(bar: &ProgressBar) {
+    if bar.is_hidden() {
+        bar.set_draw_target(ProgressDrawTarget::stderr());
     }
 }
 
@@ -159,7 +167,7 @@ impl Drop for Progress {
     fn drop(&mut self) {
         if let Some(Shown { bar, stop, ticker }) = self.0.take() {
             drop(stop);
-            let _ = ticker.join();
+            let _ = ticker.map(JoinHandle::join);
             bar.finish_and_clear();
             if let Ok(mut current) = BAR.lock() {
                 *current = None;

@@ -358,8 +358,11 @@ fn no_table_is_written_to_a_terminal() {
 fn progress_shows_only_on_a_terminal() {
     if has("script --version") {
         let sandbox = Sandbox::new();
-        let slow =
-            |flags| format!("(echo 0001; sleep 1) | locktable build {flags} --sets - --store s");
+        let slow = |flags| {
+            format!(
+                "(echo 0001; sleep 1) | RAYON_NUM_THREADS=2 locktable build {flags} --sets - --store s"
+            )
+        };
         assert!(
             sandbox
                 .out(&format!("TERM=xterm script -qec '{}' /dev/null", slow("")))
