@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use locktable::Lock;
 use locktable::cli::input::Place;
-use locktable::cli::shared::{FileNames, NamedFolder, SetName};
+use locktable::cli::shared::{FileNames, NamedFolder, SetName, follow_links};
 
 pub struct NamedTables<'a> {
     folder: NamedFolder<'a>,
@@ -29,9 +29,7 @@ impl<'a> NamedTables<'a> {
         fs::create_dir_all(folder)
             .with_context(|| format!("can't create the folder {}", folder.display()))?;
         let is_like_a_table = |path: &&Path| {
-            fs::canonicalize(path).is_ok_and(|real| {
-                real.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lkt"))
-            })
+            follow_links(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("lkt"))
         };
         let inputs = inputs.filter(is_like_a_table).collect();
         Ok(NamedTables {
