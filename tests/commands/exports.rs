@@ -82,7 +82,7 @@ fn c_and_cpp() {
 fn a_c_export_keeps_its_names_whatever_it_is_called() {
     if has("cc --version") {
         let sandbox = Sandbox::with(&Plain::example());
-        for name in ["lock", "lkt", "lkt_towards", "LKT", "locktable", "DIGEST"] {
+        for name in ["lock", "lkt_", "LKT", "locktable", "DIGEST"] {
             let program = r#"
                 #include <stdio.h>
                 #include "lock.h"
@@ -99,6 +99,16 @@ fn a_c_export_keeps_its_names_whatever_it_is_called() {
             );
             assert_eq!(sandbox.out(&line), "0000 5 2500 8 85 6 4");
         }
+    }
+}
+
+#[test]
+fn a_c_export_may_not_take_the_names_of_the_reader() {
+    let sandbox = Sandbox::with(&Plain::example());
+    for name in ["lkt", "lkt_towards"] {
+        let export = format!("locktable export t.lkt --name {name} --format");
+        assert_eq!(sandbox.says(&format!("{export} c"), 2, "another --name"), "");
+        assert!(sandbox.out(&format!("{export} python")).contains(name));
     }
 }
 

@@ -10,10 +10,11 @@ mod source;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
 use locktable::Table;
+use locktable::cli::command::Refusal;
 use locktable::cli::console::Progress;
 use locktable::cli::files::{self, Destination};
 
@@ -65,6 +66,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    if args.format == Format::C && c::clashes_with_reader(&args.name) {
+        bail!(Refusal::Usage(format!(
+            "the name {} clashes with the functions of the C reader; choose another --name",
+            args.name
+        )));
+    }
     let output = Destination::new(&args.output, Some(&args.table))?;
     if args.format == Format::Npy {
         crate::expect_no_terminal(&output)?;
