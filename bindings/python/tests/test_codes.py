@@ -226,6 +226,8 @@ def tables():
         pa.table(data),
         pa.RecordBatch.from_pydict(data),
         pa.table(data).to_reader(),
+        pa.table({"code": EXAMPLE}),
+        pa.RecordBatch.from_pydict({"code": EXAMPLE}),
     )
     yield from (pl.DataFrame(data), pl.DataFrame(data).to_struct("row"))
     yield from (Frame(data), [Frame(data)], Frame(data).to_records())
@@ -250,7 +252,6 @@ def test_no_table_passes_for_deadends(deadends):
     ("deadends", "wheels", "expected"),
     [
         ([("0201",), ("0101",)], 4, [101, 201]),
-        (pa.table({"code": ["0201", "0101"]}), 4, [101, 201]),
         ([pd.Series([201, 101])], 4, [101, 201]),
         ([[1, 2], [3, 4]], 4, [1, 2, 3, 4]),
         ([[1, 2, 3, 10]], 4, [1, 2, 3, 10]),

@@ -12,9 +12,6 @@ use crate::code::FOR_FLOATS;
 use crate::import_numpy;
 use crate::indices::{Indices, Integers, Layout};
 
-/// Up to this many codes, a list of them is made sooner than the buffer is opened.
-const SHORT: usize = 16;
-
 /// An array of integers or of text, read from its buffer.
 pub struct Buffer<'py> {
     /// The codes in one dimension: contiguous, and in this machine's byte order.
@@ -65,17 +62,6 @@ pub fn open<'py>(array: &Bound<'py, PyUntypedArray>, request: &Request) -> PyRes
         _ => {}
     }
     objects::open_flat(&array.getattr(intern!(py, "flat"))?, shape, first_masked, request)
-}
-
-/// The codes of `object` as a list, if it is a short, plain array of integers or text.
-pub fn as_short_list<'py>(object: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
-    if let Ok(array) = object.cast_exact::<PyUntypedArray>()
-        && matches!(array.shape(), [..=SHORT])
-        && matches!(array.dtype().kind(), b'i' | b'u' | b'U')
-    {
-        return array.call_method0(intern!(object.py(), "tolist")).map(Some);
-    }
-    Ok(None)
 }
 
 /// A plain array of the same data, and the first position that a mask hides.

@@ -56,7 +56,7 @@ impl Export {
         }
     }
 
-    /// The data of a `pyarrow.Array` or `ChunkedArray`, by the way that older releases have too.
+    /// The data of a `pyarrow.Array` or `ChunkedArray`, by the way that every version of pyarrow has.
     pub fn of_pyarrow_column(column: &Bound<'_, PyAny>) -> PyResult<Option<Export>> {
         let data_type = column.getattr("type")?;
         let is_on_cpu = column.getattr_opt("is_cpu")?.map_or(Ok(true), |it| it.is_truthy())?;

@@ -3,19 +3,23 @@
 use std::borrow::Cow;
 
 use numpy::PyUntypedArray;
-use pyo3::IntoPyObjectExt;
+use numpy::prelude::*;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyMapping, PyString, PyTuple};
+use pyo3::{IntoPyObjectExt, intern};
 
 use super::items::Items;
-use super::{Codes, Request, Source, array, changed, is_list_or_tuple, is_one_value};
+use super::{Codes, Request, Source, changed, is_list_or_tuple, is_one_value};
 use crate::code;
 use crate::indices::{Indices, Layout};
 use crate::work::{check_signals_at, reserve};
 
 /// As many as NumPy allows. It also stops a list that holds itself.
 const MAX_DIMENSIONS: usize = 64;
+
+/// Up to this many codes, an array is sooner made a list than read from its buffer.
+const SHORT: usize = 16;
 
 /// The indices of codes that have been checked.
 #[derive(Default)]
@@ -129,7 +133,7 @@ impl Reader {
         let is_row = if is_list_or_tuple(item) {
             self.read_collection(item)?;
             true
-        } else if let Some(list) = array::as_short_list(item)? {
+        } else if let Some(list) = as_short_list(item)? {
             self.read_collection(&list)?;
             true
         } else if let Some(row) = Codes::open(item, &self.request)? {
@@ -150,6 +154,17 @@ impl Reader {
         let place = self.request.place(&[position + 1], position);
         PyTypeError::new_err(format!("{found}{place} has another shape than the items before it"))
     }
+}
+
+/// The codes of `object` as a list, if it is a short, plain array of integers or text.
+fn as_short_list<'py>(object: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    if let Ok(array) = object.cast_exact::<PyUntypedArray>()
+        && matches!(array.shape(), [..=SHORT])
+        && matches!(array.dtype().kind(), b'i' | b'u' | b'U')
+    {
+        return array.call_method0(intern!(object.py(), "tolist")).map(Some);
+    }
+    Ok(None)
 }
 
 /// Whether `object` is like `Series.to_dict()`: a mapping from integers to codes in text, perhaps with

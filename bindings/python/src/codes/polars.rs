@@ -64,7 +64,7 @@ fn open_arrays<'py>(series: &Bound<'py, PyAny>, request: &Request) -> PyResult<C
         return Err(request.gap(series.py(), &[rows], row));
     }
     let dtype = series.getattr("dtype")?;
-    // Older releases call it the width.
+    // Its name depends on the version of polars.
     let width: usize = dtype.getattr("size").or_else(|_| dtype.getattr("width"))?.extract()?;
     // An empty row would explode into a null.
     let flat = series.call_method0("explode")?.call_method1("head", (rows * width,))?;

@@ -1,7 +1,7 @@
 //! A column, a table or a stream of pyarrow.
 //!
-//! Older releases have no capsules, and their `__array__` makes up values for nulls. So every
-//! release is brought to the same form: columns that hand over their buffers.
+//! Not every pyarrow has capsules, and its `__array__` may make up values for nulls. So each
+//! object is brought to the same form: columns that hand over their buffers.
 
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
@@ -21,8 +21,8 @@ pub fn open<'py>(object: &Bound<'py, PyAny>, request: &Request) -> PyResult<Opti
         let export = Export::of_pyarrow_column(object)?;
         return export.map_or(Ok(None), |export| arrow::open(object.py(), export, request));
     }
+    request.allow_table()?;
     if library::is_any(object, "pyarrow", &["RecordBatchReader"])? {
-        request.allow_table()?;
         return open_table(&read_to_end(object)?, request).map(Some);
     }
     open_table(object, request).map(Some)
@@ -30,10 +30,6 @@ pub fn open<'py>(object: &Bound<'py, PyAny>, request: &Request) -> PyResult<Opti
 
 fn open_table<'py>(table: &Bound<'py, PyAny>, request: &Request) -> PyResult<Codes<'py>> {
     let columns = table.getattr("columns")?;
-    // One column has nothing beside it that could pass for deadends, and programs rely on this.
-    if columns.len()? != 1 {
-        request.allow_table()?;
-    }
     let rows = table.getattr("num_rows")?.extract()?;
     Ok(Frame::of(&columns, rows, request)?.into_codes(request))
 }
