@@ -12,7 +12,8 @@ pub fn limit() -> u64 {
     OF_SYSTEM.into_iter().chain(ulimit()).min().unwrap_or(u64::MAX)
 }
 
-/// Of a control group, sysinfo reads only `memory.max`, and only that of the process's own group.
+/// sysinfo takes the least hard limit of the process's control group and its ancestors, in version 1
+/// or 2. It never reads `memory.high`, and finds no limit if the process's own group has no file for one.
 fn limit_of_system() -> Option<u64> {
     let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();

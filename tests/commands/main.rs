@@ -21,6 +21,8 @@ mod readers;
 mod reference;
 mod rows;
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod services;
 mod setting;
 mod store;
 mod threads;

@@ -1,5 +1,6 @@
-"""Signals and a lack of memory, each in a process of its own."""
+"""Signals, threads, few rights and a lack of memory, each in a process of its own."""
 
+import os
 import subprocess
 import sys
 
@@ -49,10 +50,44 @@ locktable.build([]).save({path!r})
 print(caught() == before)
 """
 
+# The object is deleted when the shutdown is well under way, and holds it there.
+DAEMON_AT_SHUTDOWN = """
+import os, sys, threading, time, numpy as np, locktable
+os.dup2(1, 2)
+class Slow:
+    def __del__(self, sleep=time.sleep):
+        sleep(1)
+sys.modules["slow"] = Slow()
+rows = np.arange(2000)
+threading.Thread(target=locktable.build_sets, args=(rows, rows, 6), daemon=True).start()
+time.sleep(0.2)
+print("done")
+"""
 
-def output_of(script):
-    command = [sys.executable, "-c", script]
+BELOW_A_CLOSED_FOLDER = """
+import os, locktable
+os.chdir({folder!r})
+os.chmod("..", 0)
+try:
+    locktable.build([1]).save("t.lkt")
+    locktable.build_sets(["front"], [1]).save("doors")
+    print([locktable.load(path).moves(2) for path in ("t.lkt", "doors/front.lkt")])
+finally:
+    os.chmod("..", 0o700)
+"""
+
+
+def output_of(script, launcher=()):
+    command = [*launcher, sys.executable, "-c", script]
     return subprocess.check_output(command, text=True, timeout=120).strip()
+
+
+def require(*launcher):
+    """A missing tool or right skips the test, except under CI, where it fails."""
+    if subprocess.run(["env", *launcher, "true"], check=False).returncode != 0:
+        assert "CI" not in os.environ, f"CI must provide for {launcher}"
+        pytest.skip(f"{launcher} fails")
+    return launcher
 
 
 @pytest.mark.parametrize(
@@ -92,3 +127,34 @@ def test_a_lack_of_memory_is_an_exception(call):
 def test_saving_installs_no_signal_handler(tmp_path):
     script = SIGNALS_AROUND_SAVING.format(path=str(tmp_path / "t.lkt"))
     assert output_of(script) == "True"
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(
+    "call",
+    [
+        "locktable.build([1], wheels=7)",
+        "locktable.build_sets(list('abcd'), [1, 2, 3, 4], wheels=6)",
+        "locktable.build([]).moves(np.zeros(2_000_000, int))",
+    ],
+)
+def test_rayon_num_threads_is_honoured(call, threads, tmp_path, monkeypatch):
+    monkeypatch.setenv("RAYON_NUM_THREADS", str(threads))
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    calls = tmp_path / "calls"
+    strace = require("strace", "-o", str(calls), "-e", "trace=/^clone")
+    output_of(f"import numpy as np, locktable; {call}", strace)
+    assert ("CLONE_THREAD" in calls.read_text()) == (threads > 1)
+
+
+def test_a_daemon_thread_is_silent_at_shutdown():
+    assert output_of(DAEMON_AT_SHUTDOWN) == "done"
+
+
+def test_saving_works_below_a_folder_that_may_not_be_searched(tmp_path):
+    folder = tmp_path / "closed" / "work"
+    folder.mkdir(parents=True)
+    # In a user namespace of its own, even root is held to the modes of files.
+    without_rights = require("unshare", "--user")
+    script = BELOW_A_CLOSED_FOLDER.format(folder=str(folder))
+    assert output_of(script, without_rights) == "[4, 4]"
