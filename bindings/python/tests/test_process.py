@@ -50,7 +50,7 @@ locktable.build([]).save({path!r})
 print(caught() == before)
 """
 
-# The object is deleted when the shutdown is well under way, and holds it there.
+# The thread first looks for signals during the shutdown, which the slow object draws out.
 DAEMON_AT_SHUTDOWN = """
 import os, sys, threading, time, numpy as np, locktable
 os.dup2(1, 2)
@@ -60,7 +60,7 @@ class Slow:
 sys.modules["slow"] = Slow()
 rows = np.arange(2000)
 threading.Thread(target=locktable.build_sets, args=(rows, rows, 6), daemon=True).start()
-time.sleep(0.2)
+time.sleep(0.02)
 print("done")
 """
 
