@@ -23,6 +23,8 @@ mod readers;
 mod reference;
 mod rows;
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod services;
 mod setting;
 mod starts;
 mod store;

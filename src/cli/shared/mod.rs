@@ -1,5 +1,5 @@
 //! The rules that the Python package shares with the commands: what a set's name is, what its rows
-//! come to, which file holds its table, and how a file is written safely.
+//! come to, which file holds its table, how a file is written safely, and how many threads work.
 //!
 //! The feature `__shared` compiles this module without the rest of `cli`, so it uses none of that.
 
@@ -8,6 +8,7 @@ mod device;
 mod excerpt;
 
 mod span;
+mod thread_count;
 
 mod by_cell;
 
@@ -34,9 +35,10 @@ pub use self::folder::{FoundTable, NamedFolder};
 pub use self::group::{Group, add_deadends, is_blank};
 pub use self::listing::{Listing, is_listed_as_table, tables_in};
 pub use self::name::{SetName, UnfitName, trim};
-pub use self::outlet::Outlet;
+pub use self::outlet::{Outlet, follow_links};
 pub use self::rebuild::{
     ClaimError, FileError, Others, Put, Rebuild, Slot, put_table, show_tables,
 };
 pub use self::replace::set_write_guard;
 pub use self::span::Span;
+pub use self::thread_count::thread_count;

@@ -1,13 +1,12 @@
 //! Giving each set its place in the folder of `--dir`.
 
-use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use locktable::Lock;
 use locktable::cli::input::Place;
-use locktable::cli::shared::{Matching, NameIndex, Rebuild, SetName, Slot};
+use locktable::cli::shared::{Matching, NameIndex, Rebuild, SetName, Slot, follow_links};
 
 pub struct NamedTables<'a> {
     names: NameIndex,
@@ -28,9 +27,7 @@ struct Claim {
 impl<'a> NamedTables<'a> {
     pub fn new(matching: Matching, inputs: impl Iterator<Item = &'a Path>) -> NamedTables<'a> {
         let is_like_a_table = |path: &&Path| {
-            fs::canonicalize(path).is_ok_and(|real| {
-                real.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lkt"))
-            })
+            follow_links(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("lkt"))
         };
         NamedTables {
             names: NameIndex::new(matching),
