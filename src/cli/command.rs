@@ -39,7 +39,10 @@ pub fn arguments<A: Parser>() -> Result<A, clap::Error> {
 pub fn main<A>(parsed: Result<A, clap::Error>, run: impl FnOnce(A) -> Result<()>) -> ExitCode {
     threads::set_up();
     files::handle_signals();
-    shared::set_write_guard(files::uninterrupted);
+    shared::set_write_guard(shared::WriteGuard {
+        run: files::uninterrupted,
+        is_ending: files::is_signal_waiting,
+    });
     let outcome = match parsed {
         Ok(arguments) => run(arguments),
         Err(help) if !help.use_stderr() => files::print(help.to_string().as_bytes()),

@@ -43,6 +43,29 @@ fn a_signal_to_process_one_leaves_only_whole_tables() {
 }
 
 #[test]
+fn a_signal_ends_an_export_and_leaves_nothing_where_every_file_needs_a_name() {
+    if !has(&format!("{STRACE} {AS_PROCESS_ONE} true")) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let export = format!("{AS_PROCESS_ONE} locktable export t.lkt --format csv -o out/t.csv");
+    sandbox
+        .out(&format!("locktable build --wheels 6 -d '' -o t.lkt; mkdir out; {STRACE} {export}"));
+    // strace counts the calls of the whole process, so `calls` tells which one to refuse.
+    let calls = fs::read_to_string(sandbox.path("calls")).unwrap();
+    let unnamed = calls.lines().find(|call| call.contains("O_TMPFILE")).unwrap();
+    let process = unnamed.split(' ').next().unwrap();
+    let mut opens =
+        calls.lines().filter(|call| call.starts_with(process) && call.contains("openat("));
+    let number = 1 + opens.position(|call| call == unnamed).unwrap();
+
+    let refuse = format!("-e inject=openat:error=EOPNOTSUPP:when={number}");
+    let signal = "-e inject=write:signal=TERM:when=20";
+    sandbox.run(&format!("rm out/*; {STRACE} {refuse} {signal} {export}")).code(143);
+    assert_eq!(sandbox.out("ls -A out; grep -c 'O_TMPFILE.*INJECTED' calls"), "1\n");
+}
+
+#[test]
 fn every_path_works_below_a_folder_that_may_not_be_searched() {
     if !has(&format!("{WITHOUT_RIGHTS} true")) {
         return;

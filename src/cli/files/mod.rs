@@ -18,7 +18,9 @@ use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
 pub use self::destination::Destination;
-pub(super) use self::signals::{exit_with, handle_signals, is_writing, uninterrupted};
+pub(super) use self::signals::{
+    exit_with, handle_signals, is_signal_waiting, is_writing, uninterrupted,
+};
 pub use self::store::Store;
 pub use self::table_file::{TableFile, read_table};
 use super::console;

@@ -66,6 +66,10 @@ mod unix {
         }
     }
 
+    pub fn is_signal_waiting() -> bool {
+        WAITING.load(SeqCst) != 0
+    }
+
     extern "C" fn end_when_idle(number: c_int) {
         WAITING.store(number, SeqCst);
         if BUSY.load(SeqCst) == 0 {
@@ -103,6 +107,10 @@ mod elsewhere {
     }
 
     pub fn handle_signals() {}
+
+    pub fn is_signal_waiting() -> bool {
+        false
+    }
 
     pub fn uninterrupted(work: &mut dyn FnMut()) {
         work()

@@ -39,6 +39,6 @@ pub use self::outlet::{Outlet, follow_links};
 pub use self::rebuild::{
     ClaimError, FileError, Others, Put, Rebuild, Slot, put_table, show_tables,
 };
-pub use self::replace::set_write_guard;
+pub use self::replace::{WriteGuard, set_write_guard};
 pub use self::span::Span;
 pub use self::thread_count::thread_count;

@@ -8,8 +8,13 @@ use std::sync::OnceLock;
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
-/// Runs a step during which a temporary file exists, and keeps the process from ending meanwhile.
-type WriteGuard = fn(&mut dyn FnMut());
+/// Keeps the process from ending while a temporary file exists.
+pub struct WriteGuard {
+    /// Runs a step, and ends the process only after it.
+    pub run: fn(&mut dyn FnMut()),
+    /// Whether the process is waiting to end, so that the step should give up.
+    pub is_ending: fn() -> bool,
+}
 
 static WRITE_GUARD: OnceLock<WriteGuard> = OnceLock::new();
 
@@ -23,8 +28,24 @@ fn guarded<T>(step: impl FnOnce() -> T) -> T {
         return step();
     };
     let (mut step, mut outcome) = (Some(step), None);
-    guard(&mut || outcome = step.take().map(|step| step()));
+    (guard.run)(&mut || outcome = step.take().map(|step| step()));
     outcome.expect("a guard runs its step once")
+}
+
+/// A file whose writes fail once the process is waiting to end. A long export then stops at once.
+struct UntilEnding<'a>(&'a File);
+
+impl Write for UntilEnding<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match WRITE_GUARD.get().is_some_and(|guard| (guard.is_ending)()) {
+            true => Err(io::Error::other("the process is ending")),
+            false => self.0.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// Replaces `path` by what `write` writes, and waits until that is on the disk. The new file takes
@@ -32,11 +53,11 @@ fn guarded<T>(step: impl FnOnce() -> T) -> T {
 pub(super) fn replace(
     path: &Path,
     old: Option<&Metadata>,
-    write: impl Fn(&File) -> io::Result<()>,
+    write: impl Fn(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     let fill = |file: &File| {
         old.inspect(|old| inherit(file, old));
-        write(file)?;
+        write(&mut UntilEnding(file))?;
         file.sync_all().or_else(|error| is_refusal(&error).then_some(()).ok_or(error))
     };
     match through_unnamed_file(path, fill) {
@@ -58,7 +79,8 @@ fn is_refusal(error: &io::Error) -> bool {
     [InvalidFilename, InvalidInput, PermissionDenied, Unsupported].contains(&error.kind())
 }
 
-/// On Linux the new file has no name until it is complete, so even a kill leaves nothing behind.
+/// Where the file system allows it, the new file has no name until it is complete, so even a kill
+/// leaves nothing behind.
 fn through_unnamed_file(path: &Path, fill: impl Fn(&File) -> io::Result<()>) -> io::Result<()> {
     let options = &mut AtomicWriteFile::options();
     // It would take a refused chmod for a failure. `inherit` does not.
@@ -67,10 +89,12 @@ fn through_unnamed_file(path: &Path, fill: impl Fn(&File) -> io::Result<()>) -> 
         use atomic_write_file::unix::OpenOptionsExt;
         options.preserve_mode(false).preserve_owner(false);
     }
-    let new = options.open(path)?;
-    fill(&new)?;
-    let identity = Handle::from_file(new.try_clone()?)?;
-    guarded(|| new.commit().inspect_err(|_| remove_draft(path, &identity)))
+    guarded(|| {
+        let new = options.open(path)?;
+        fill(&new)?;
+        let identity = Handle::from_file(new.try_clone()?)?;
+        new.commit().inspect_err(|_| remove_draft(path, &identity))
+    })
 }
 
 /// A failed commit leaves its file beside `path`, under a name that it doesn't tell.
