@@ -458,6 +458,13 @@ fn a_long_record_is_read_wherever_it_stands() {
     }
     let too_long = format!("{{\"deadend\":\"0201\",\"note\":\"{long}{long}\"}}");
     assert!(read(&too_long, DEADENDS).0.starts_with("<list:1: the record is longer"));
+    for number in ["-2", "1.5", "1e5", "1e+5"] {
+        // The limit falls just before the last digit.
+        let (before, after) = ("{\"deadend\":\"0201\",\"note\":\"", "\",\"n\":");
+        let note = "x".repeat(LONGEST + 1 - before.len() - after.len() - number.len());
+        let found = read(&format!("{before}{note}{after}{number}}}"), DEADENDS).0;
+        assert!(found.starts_with("<list:1: the record is longer"), "{number} gave {found}");
+    }
     // An object around a list is no record, and has no limit.
     let list = format!("{{\"deadends\":[{}\"0101\"]}}", "\"0201\",".repeat(400_000));
     assert_eq!(read(&list, DEADENDS).0.len(), 5 * 400_001);

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use bstr::ByteSlice;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -98,6 +99,8 @@ impl<'a> Object<'a> {
 
 /// Whether `text` is JSON, or the beginning of some.
 pub fn is_sound_so_far(text: &[u8]) -> bool {
+    // The parser takes a number that is cut off, such as `-` or `1e`, for a bad one.
+    let text = text.trim_end_with(|last| "-+.eE".contains(last));
     serde_json::from_slice::<IgnoredAny>(text).err().is_none_or(|error| error.is_eof())
 }
 
