@@ -121,3 +121,23 @@ impl Kept {
         self.mapped.iter().try_for_each(|choice| choice.ensure_unchanged())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Otherwise sorted rows would get the note that advises sorting them.
+    #[test]
+    fn a_set_counts_as_evicted_only_after_its_turn() {
+        let name = |text: &str| SetName::new(text.as_bytes()).unwrap();
+        let mut kept = Kept::default();
+        for (set, is_ahead) in [("asked", false), ("ahead", true)] {
+            let _ = kept.add(&name(set), Err(String::new()), is_ahead);
+        }
+        // Nothing fits beside a set of this size.
+        kept.largest = Size::in_memory(BOUND.memory);
+        kept.evict(&name("wanted"));
+        assert!(kept.get(&name("asked")).is_none() && kept.get(&name("ahead")).is_none());
+        assert!(kept.has_evicted(&name("asked")) && !kept.has_evicted(&name("ahead")));
+    }
+}
