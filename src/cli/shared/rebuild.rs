@@ -182,12 +182,8 @@ impl<'a> Rebuild<'a> {
 
     /// A set's table that was up to date may be a symbolic link to one of the `others`. It becomes a copy.
     fn replace_links_to(&self, others: &[&Path]) -> Result<(), FileError> {
-        let doomed = HashSet::from_iter(others.iter().flat_map(fs::canonicalize));
-        if doomed.is_empty() {
-            return Ok(());
-        }
         for link in self.claimed.iter().filter(|path| path.is_symlink()) {
-            if fs::canonicalize(link).is_ok_and(|target| doomed.contains(&target)) {
+            if others.iter().any(|other| same_file::is_same_file(link, other).unwrap_or(false)) {
                 let copied = fs::read(link).and_then(|table| replace_unsynced(link, &table));
                 copied.map_err(|error| FileError::new("write", link, error))?;
             }
