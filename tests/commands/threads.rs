@@ -144,7 +144,8 @@ fn a_long_file_of_sets_gives_each_set_all_of_its_rows() {
     let sandbox = Sandbox::new();
     // Each set has a wall at either side of its start, and those are the file's first and last rows.
     let walls = |code: &str| String::from_iter((0..300).map(|set| format!("s{set},{code},\n")));
-    let far = String::from_iter((0..200_000).map(|row| format!("s{},5555,\n", row % 300)));
+    let cell = |row| if row % 7 < 5 { "5555" } else { "5555;5556" };
+    let far = String::from_iter((0..200_000).map(|row| format!("s{},{},\n", row % 300, cell(row))));
     let sets = format!("set,deadend,start\n{}{far}s7,\"0010, 0090\",0000\n{far}", walls("0001"));
     sandbox.write("in", "set,target\ns0,0002\ns299,0008\ns7,0020\ns8,0020\n");
     let query = "lockquery --sets sets --start-column start --targets in";

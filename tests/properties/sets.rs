@@ -156,6 +156,39 @@ fn sorted_sets(text: &str, rules: Rules<'_>) -> Option<Vec<(String, Code, Vec<u3
     Some(sorted)
 }
 
+#[test]
+fn rows_with_lists_and_with_single_codes_add_up_to_their_sets() {
+    let random = &mut fastrand::Rng::with_seed(31);
+    let names = ["a", "b", "a name that is too long to be a key by itself"];
+    let styles = [
+        ("\"", ",", "\""),
+        ("", ";", ""),
+        (" \"{", ",", "}\""),
+        ("\"[\"\"", "\"\", \"\"", "\"\"]\""),
+    ];
+    for _ in 0..100 {
+        let mut text = "set,deadends,start\n".to_owned();
+        let mut expected = [const { Vec::new() }; 3];
+        for row in 0..40 {
+            let set = if row < 3 { row } else { random.usize(..3) };
+            let count = *random.choice(&[1, 1, 2, 3, 60]).unwrap();
+            let codes = Vec::from_iter((0..count).map(|_| random.u32(..10_000)));
+            let (opening, gap, closing) = random.choice(styles).unwrap();
+            let list = Vec::from_iter(codes.iter().map(|code| format!("{code:04}"))).join(gap);
+            // Only one row of each set has its start.
+            let start = if row == set { format!("000{}", set + 1) } else { String::new() };
+            text += &format!("{},{opening}{list}{closing},{start}\n", names[set]);
+            expected[set].extend(codes);
+        }
+        let sets = Sets::new(Stream::new("sets", text.as_bytes()), PLAIN).unwrap();
+        let found = sets.map(Result::unwrap).map(|NamedSet { name, set, .. }| {
+            (name.unwrap().as_bytes().to_vec(), set.start.index(), set.deadends)
+        });
+        let expected = (0..3).map(|set| (names[set].into(), set as u32 + 1, expected[set].clone()));
+        assert_eq!(Vec::from_iter(found), Vec::from_iter(expected), "{text}");
+    }
+}
+
 fn random_object(random: &mut fastrand::Rng) -> String {
     let mut pick = |choices: &[&'static str]| *random.choice(choices).unwrap();
     let mut members = vec![

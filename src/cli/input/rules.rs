@@ -261,6 +261,11 @@ impl<'a> Rules<'a> {
         })
     }
 
+    /// Whether each row gives deadends to the set that it names.
+    pub(super) fn reads_rows_of_sets(&self) -> bool {
+        self.reads_sets && self.role == Role::Deadends
+    }
+
     /// Whether each code's record is wanted: to write it back, or for its line if its set is bad.
     pub(super) fn keeps_records(&self) -> bool {
         !self.appended.is_empty() || self.reads_sets && self.role == Role::Targets

@@ -29,7 +29,7 @@ use self::repeated::Repeat;
 use super::batch::{Record, Sink, Span};
 use super::limits::MAX_RECORD;
 use super::report::{Error, Kind, Remark, Watch};
-use super::rules::{Role, Rules};
+use super::rules::Rules;
 use super::skipped::SkippedRows;
 use super::text::{Cursor, Step, Stop, is_code_like, is_error_value};
 
@@ -285,7 +285,7 @@ impl RowParser {
             _ if self.cells.used() > self.columns.width => (Kind::LongRow, &[][..]),
             _ if doubt.is_some() => return doubt,
             // Joined files have such lines, which would pass for empty sets.
-            _ if rules.reads_sets && rules.role == Role::Deadends => {
+            _ if rules.reads_rows_of_sets() => {
                 let is_no_row = lacks_code || matches!(text, [b's', b'e', b'p', b'=', _]);
                 is_no_row.then_some((Kind::NoRowOfSet, text))?
             }

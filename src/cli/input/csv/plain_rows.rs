@@ -1,10 +1,12 @@
 //! The fast path through rows of CSV. A *plain* row has a good code, with nothing around it but spaces
-//! and quotes, or else affixes that the real parser has accepted. Any other row is left to that parser.
+//! and quotes, or else affixes that the real parser has accepted. The row of a set may also have a regular
+//! list. Any other row is left to that parser.
 //!
 //! The text is taken a segment at a time. `separators` finds where its cells end, `segment` makes rows
 //! of them, and then their codes are read. Each step is a loop of its own, since a short loop keeps all
 //! that it needs in registers.
 
+use std::iter;
 use std::ops::Range;
 
 use multiversion::multiversion;
@@ -15,8 +17,10 @@ use super::segment::Segment;
 use super::separators::{self, CHUNK};
 use super::{RowLayout, WatchedColumn, doubts};
 use crate::cli::input::batch::{Record, Sink, Span};
+use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::Cursor;
 use crate::cli::input::text::digits::{EIGHT, checked_number, load};
+use crate::cli::input::words::regular_list;
 
 /// The first segment is short, in case its first row is not plain. Each next one is twice as long.
 const FIRST_SEGMENT: usize = 2 * CHUNK;
@@ -160,6 +164,7 @@ impl Adder<'_> {
         batch.indices.resize(first + count, 0);
         let lens = rules.shortest()..rules.wheels + 1;
         let indices = &mut batch.indices[first..];
+        let undoubted = count;
         let count = read_codes(text, cells_in(columns.code), lens, self.affixes, indices);
         batch.indices.truncate(first + count);
 
@@ -171,6 +176,36 @@ impl Adder<'_> {
             if let Some(column) = column {
                 spans.extend(cells_in(column).take(count).map(Span::new));
             }
+        }
+        if count == undoubted || !rules.reads_rows_of_sets() {
+            return count;
+        }
+        count + self.add_lists(|column| cells_in(column).take(undoubted).skip(count), sink)
+    }
+
+    /// Adds rows of sets up to the first that has no regular list, and gives their number. Each code of a
+    /// list is added as if it had a row of its own.
+    #[inline(never)]
+    fn add_lists<Cells: Iterator<Item = Range<usize>>>(
+        self,
+        cells_in: impl Fn(usize) -> Cells,
+        Sink { rules, batch, .. }: &mut Sink<'_>,
+    ) -> usize {
+        let Segment { text, columns, .. } = self.segment;
+        let list_in =
+            |cell: Range<usize>| regular_list(&CellSyntax::Csv.content(&text[cell]), rules);
+        let spans_in = |column: Option<_>| column.into_iter().flat_map(&cells_in).map(Span::new);
+        let (mut sets, mut starts) = (spans_in(columns.set), spans_in(columns.start));
+        let mut count = 0;
+        for codes in cells_in(columns.code).map_while(list_in) {
+            if let Some(set) = sets.next() {
+                batch.sets.extend(iter::repeat_n(set, codes.len()));
+            }
+            if let Some(start) = starts.next() {
+                batch.starts.extend(iter::repeat_n(start, codes.len()));
+            }
+            batch.indices.extend(codes);
+            count += 1;
         }
         count
     }
