@@ -26,12 +26,9 @@ impl SetsFile {
         let rules = args.lock.rules_of_sets(&args.set_column, start_column, start);
         let rules = Rules { matching, gives_both: args.has_one_file_for_both(), ..rules };
         let mut reader = Sets::new(files::open_text(path)?, rules)?;
-        let mut file = SetsFile {
-            name: files::input_name(path),
-            names: NameIndex::new(matching),
-            sets: Vec::with_capacity(reader.size_hint().0),
-            found: Columns::NONE,
-        };
+        let (names, sets) = reader.take_sets_of_rows();
+        let found = sets.first().map_or(Columns::NONE, |named| named.found);
+        let mut file = SetsFile { name: files::input_name(path), names, sets, found };
         let outcome = reader.try_for_each(|named| file.add(named?));
         reader.take_notes().iter().for_each(console::note);
         outcome?;

@@ -3,34 +3,35 @@
 use std::collections::VecDeque;
 use std::mem;
 use std::ops::Range;
+use std::sync::Arc;
 
 use prefetch_index::prefetch_index;
 
 use super::NamedSet;
 use super::parser::SetBatch;
 use super::part::Part;
+use super::spellings::{Run, Spellings};
 use crate::cli::input::batch::{Bad, Batch, Items, Span, Text};
 use crate::cli::input::problem::Set;
 use crate::cli::input::report::{Error, Kind, Notes, Place, Remark};
 use crate::cli::input::rules::{Columns, Rules};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::whole;
-use crate::cli::shared::{ByCell, Group, NameIndex, SetName, run_len};
+use crate::cli::shared::{Group, NameIndex, SetName};
 
-/// Rows in no order are looked up this many at a time.
-const CHUNK: usize = 128;
-/// Beyond two for each set, only so many spellings are cached, as every row may have a new one.
-const SPARE_SPELLINGS: usize = 1 << 16;
+/// A set is prefetched this many runs ahead, and the end of its deadends half as many.
+const AHEAD: usize = 16;
 
 /// The sets of a file, as far as it has been read. It has either whole sets or rows.
 pub struct Groups<'a> {
-    /// The sets that are complete. Those of rows are only once the file ends.
-    pub ready: VecDeque<NamedSet>,
+    /// The sets that are complete. Those of rows are only once the file ends, and their names stay in `names`.
+    ready: VecDeque<NamedSet>,
     pub notes: Notes,
     /// A column or key of starts has been found.
     pub has_starts: bool,
     /// An object or a code has come, so the file is no export of no rows.
     pub has_content: bool,
+    pub spellings: Arc<Spellings>,
 
     rules: Rules<'a>,
     syntax: CellSyntax,
@@ -40,8 +41,6 @@ pub struct Groups<'a> {
     open: Vec<OpenSet>,
     /// Which of the names that the user gave every row has.
     found_in_rows: Columns,
-    /// Where the rows go, for the spellings that have come.
-    by_cell: ByCell<usize>,
     /// The names of the sets in `open`.
     names: NameIndex,
 }
@@ -59,12 +58,12 @@ impl<'a> Groups<'a> {
             notes: Notes::default(),
             has_starts: found.start,
             has_content: false,
+            spellings: Arc::default(),
             rules,
             syntax,
             has_whole_sets: false,
             open: Vec::new(),
             found_in_rows: found,
-            by_cell: ByCell::default(),
             names: NameIndex::new(rules.matching),
         }
     }
@@ -73,19 +72,29 @@ impl<'a> Groups<'a> {
         !self.open.is_empty()
     }
 
-    /// Adds rows of CSV.
-    pub fn add_batch(&mut self, batch: &Batch, text: &mut Text<'_>) -> Result<(), Error> {
+    /// Adds rows of CSV, which make these `runs`.
+    pub fn add_batch(
+        &mut self,
+        batch: &Batch,
+        runs: &[Run],
+        text: &mut Text<'_>,
+    ) -> Result<(), Error> {
         let mut row = 0;
         for bad in &batch.bad {
-            self.add_rows(batch, row..bad.at, text)?;
+            self.add_rows(batch, row..bad.at, runs, text)?;
             self.add_other_row(batch, bad, text)?;
             row = bad.at + 1;
         }
-        self.add_rows(batch, row..batch.count(), text)
+        self.add_rows(batch, row..batch.count(), runs, text)
     }
 
-    /// Adds JSON objects, and lists on lines.
-    pub fn add_objects(&mut self, batch: &SetBatch, text: &mut Text<'_>) -> Result<(), Error> {
+    /// [`Groups::add_batch`] for JSON objects, and lists on lines.
+    pub fn add_objects(
+        &mut self,
+        batch: &SetBatch,
+        runs: &[Run],
+        text: &mut Text<'_>,
+    ) -> Result<(), Error> {
         if let Some(found) = batch.found_in_rows {
             self.found_in_rows = self.found_in_rows.and(found);
             self.has_starts |= batch.has_starts;
@@ -93,82 +102,87 @@ impl<'a> Groups<'a> {
         }
         let mut row = 0;
         for (rows_before, part) in &batch.parts {
-            self.add_rows(&batch.rows, row..*rows_before, text)?;
+            self.add_rows(&batch.rows, row..*rows_before, runs, text)?;
             self.add_part(part, text.place(part.at))?;
             row = *rows_before;
         }
-        self.add_rows(&batch.rows, row..batch.rows.count(), text)
+        self.add_rows(&batch.rows, row..batch.rows.count(), runs, text)
     }
 
     /// Makes the open sets ready, once the whole file has been read.
     pub fn close(&mut self) {
-        let open = mem::take(&mut self.open);
-        self.ready.reserve(open.len());
-        for (position, set) in open.into_iter().enumerate() {
-            let name = self.names.names()[position].clone();
-            self.make_ready(set, Some(name), self.found_in_rows);
+        if self.has_rows() {
+            let open = mem::take(&mut self.open).into_iter();
+            // This uses the memory of `open` again.
+            self.ready = open.map(|set| self.complete(set, None, self.found_in_rows)).collect();
         }
     }
 
-    /// Adds `rows` that have one code each.
+    pub fn ready_count(&self) -> usize {
+        self.ready.len()
+    }
+
+    pub fn take_next(&mut self) -> Option<NamedSet> {
+        let set = self.ready.pop_front()?;
+        // The sets that are left have the last of the names.
+        let name_of_rows = || self.names.names().iter().nth_back(self.ready.len()).cloned();
+        Some(NamedSet { name: set.name.or_else(name_of_rows), ..set })
+    }
+
+    /// All the sets that rows have made, with their names apart.
+    pub fn take_sets_of_rows(&mut self) -> (NameIndex, Vec<NamedSet>) {
+        let names = mem::replace(&mut self.names, NameIndex::new(self.rules.matching));
+        let sets = if self.has_whole_sets { VecDeque::new() } else { mem::take(&mut self.ready) };
+        (names, sets.into())
+    }
+
+    pub fn discard_ready(&mut self) {
+        self.ready.clear();
+    }
+
+    /// Adds `rows` that have one code each. The `runs` are those of the whole batch.
     fn add_rows(
         &mut self,
         batch: &Batch,
         mut rows: Range<usize>,
+        runs: &[Run],
         text: &mut Text<'_>,
     ) -> Result<(), Error> {
-        while !rows.is_empty() {
-            rows.start += match run_len(&batch.sets[rows.clone()], text.bytes()) {
-                1 => {
-                    self.add_scattered(batch, rows.start..rows.end.min(rows.start + CHUNK), text)?
-                }
-                len => self.add_run(batch, rows.start..rows.start + len, text)?,
+        let mut runs = runs[runs.partition_point(|run| run.end as usize <= rows.start)..].iter();
+        while !rows.is_empty()
+            && let Some(&Run { end, position }) = runs.next()
+        {
+            self.prefetch(runs.as_slice());
+            let run = rows.start..rows.end.min(end as usize);
+            rows.start = run.end;
+            let position = match position {
+                Some(position) => position as usize,
+                None => self.position_of_run(&batch.sets[run.clone()], text)?,
             };
+
+            let set = &mut self.open[position];
+            match batch.indices[run.clone()] {
+                // Fast path: a length that is known here needs no call to copy it.
+                [deadend] => set.group.add_deadends(&[deadend]).map_err(blank_row)?,
+                ref deadends => set.group.add_deadends(deadends).map_err(blank_row)?,
+            }
+            // In JSON, the starts end with the last row that has one.
+            for &start in batch.starts.iter().take(run.end).skip(run.start) {
+                set.add_start_cell(start, text, self.syntax, &self.rules)?;
+            }
         }
         Ok(())
     }
 
-    /// Adds `rows` of one set, which need one look-up, and gives their number.
-    fn add_run(
-        &mut self,
-        batch: &Batch,
-        rows: Range<usize>,
-        text: &mut Text<'_>,
-    ) -> Result<usize, Error> {
-        let position = self.position(batch.sets[rows.start], text)?;
-        let set = &mut self.open[position];
-        set.group.add_deadends(&batch.indices[rows.clone()]).map_err(blank_row)?;
-        for &start in batch.starts.iter().take(rows.end).skip(rows.start) {
-            set.add_start_cell(start, text, self.syntax, &self.rules)?;
+    /// Prefetches for these next `runs`, as thousands of sets don't fit in the processor's cache.
+    #[inline(always)]
+    fn prefetch(&self, runs: &[Run]) {
+        let position_of = |ahead: usize| Some(runs.get(ahead)?.position? as usize);
+        if let Some((far, near)) = position_of(AHEAD).zip(position_of(AHEAD / 2)) {
+            prefetch_index(&self.open, far);
+            let deadends = &self.open[near].group.deadends;
+            prefetch_index(deadends, deadends.len());
         }
-        Ok(rows.len())
-    }
-
-    /// Adds `rows` of any sets up to the first new name, and gives their number.
-    ///
-    /// With thousands of sets, each step would wait for memory. So it takes all the rows through one step
-    /// before the next, and prefetches what that will need.
-    fn add_scattered(
-        &mut self,
-        batch: &Batch,
-        rows: Range<usize>,
-        text: &mut Text<'_>,
-    ) -> Result<usize, Error> {
-        let positions = self.by_cell.get_many(&batch.sets[rows.clone()], text.bytes());
-        if positions.is_empty() {
-            return self.add_run(batch, rows.start..rows.start + 1, text);
-        }
-        for &&position in &positions {
-            prefetch_index(&self.open, position);
-        }
-        for (row, &&position) in rows.zip(&positions) {
-            let set = &mut self.open[position];
-            set.group.add_deadends(&[batch.indices[row]]).map_err(blank_row)?;
-            if let Some(&start) = batch.starts.get(row) {
-                set.add_start_cell(start, text, self.syntax, &self.rules)?;
-            }
-        }
-        Ok(positions.len())
     }
 
     /// Adds a row that has not one code: it may have none, or a list.
@@ -179,7 +193,7 @@ impl<'a> Groups<'a> {
         text: &mut Text<'_>,
     ) -> Result<(), Error> {
         let deadends = whole::deadends_of_row(bad, text.bytes(), self.syntax, &self.rules)?;
-        let position = self.position(batch.sets[bad.at], text)?;
+        let position = self.position_of_run(&batch.sets[bad.at..=bad.at], text)?;
         let set = &mut self.open[position];
         set.add(deadends.as_deref(), || bad.error.place.clone())?;
         match batch.starts.get(bad.at) {
@@ -211,29 +225,24 @@ impl<'a> Groups<'a> {
             start: part.start,
             blank_row: part.deadends.is_none().then(|| place.clone()),
         };
-        self.make_ready(OpenSet { group, place }, part.name.clone(), part.found);
+        let set = self.complete(OpenSet { group, place }, part.name.clone(), part.found);
+        self.ready.push_back(set);
         Ok(())
     }
 
-    /// Where in `open` the set is that a `cell` names.
-    #[inline(always)]
-    fn position(&mut self, cell: Span, text: &mut Text<'_>) -> Result<usize, Error> {
-        match self.by_cell.get(cell, text.bytes()) {
-            Some(&position) => Ok(position),
-            None => self.position_of_new_spelling(cell, text),
+    /// Where in `open` the set is that all these `cells` name.
+    #[inline(never)]
+    fn position_of_run(&mut self, cells: &[Span], text: &mut Text<'_>) -> Result<usize, Error> {
+        let cell = cells[0];
+        if let Some(position) = self.spellings.get(cell, text.bytes()) {
+            return Ok(position as usize);
         }
-    }
-
-    #[cold]
-    fn position_of_new_spelling(
-        &mut self,
-        cell: Span,
-        text: &mut Text<'_>,
-    ) -> Result<usize, Error> {
+        let known = self.open.len();
         let name = self.syntax.name(cell.of(text.bytes()));
         let position = self.position_of_name(name, text.place(cell.range().start))?;
-        if self.by_cell.count() < 2 * self.open.len() + SPARE_SPELLINGS {
-            self.by_cell.insert(cell, text.bytes(), position);
+        // A new set whose rows stand together is unlikely to come again.
+        if position < known || cells.len() == 1 {
+            self.spellings.insert(cell, text.bytes(), position as u32, known);
         }
         Ok(position)
     }
@@ -255,18 +264,18 @@ impl<'a> Groups<'a> {
         Ok(position)
     }
 
-    fn make_ready(
+    fn complete(
         &mut self,
         OpenSet { group, place }: OpenSet,
         name: Option<SetName>,
         found: Columns,
-    ) {
+    ) -> NamedSet {
         if let Some(row) = group.blank_row {
             self.notes.add(Remark::EmptySet, || row);
         }
         let start = self.rules.code(group.start.unwrap_or(self.rules.start));
         let set = Set { start, deadends: group.deadends };
-        self.ready.push_back(NamedSet { set, name, place, found });
+        NamedSet { set, name, place, found }
     }
 }
 

@@ -11,14 +11,16 @@
 mod groups;
 mod parser;
 mod part;
+mod spellings;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
 use self::groups::Groups;
 use self::parser::{SetBatch, SetParser};
-use super::batch::Text;
+use self::spellings::{Run, Spellings};
+use super::batch::{Batch, Span, Text};
 use super::detect::{self, SetsForm};
 use super::list::List;
 use super::problem::Set;
@@ -29,7 +31,7 @@ use super::syntax::CellSyntax;
 use super::text::{Stream, Unit};
 use crate::cli::mutex::hold;
 use crate::cli::pipeline::{self, Worker};
-use crate::cli::shared::SetName;
+use crate::cli::shared::{NameIndex, SetName};
 use crate::cli::threads;
 
 /// A set from a file of them.
@@ -85,7 +87,7 @@ impl<'a> Sets<'a> {
                     return Err(error);
                 }
                 let reader = List::after(*form, stream, rules).reader;
-                let outcome = gather(reader, &mut sets.groups, Groups::add_batch);
+                let outcome = gather(reader, &mut sets.groups);
                 sets.end(outcome);
             }
             SetsForm::Lines { as_header } => {
@@ -103,6 +105,11 @@ impl<'a> Sets<'a> {
         self.groups.notes.take_up_to(self.notes_end)
     }
 
+    /// Takes at once all the sets of a file of rows, with their names apart. Whole sets are left to come.
+    pub fn take_sets_of_rows(&mut self) -> (NameIndex, Vec<NamedSet>) {
+        self.groups.take_sets_of_rows()
+    }
+
     /// Whether a column or key of starts has come.
     pub fn has_starts(&self) -> bool {
         self.groups.has_starts
@@ -116,7 +123,7 @@ impl<'a> Sets<'a> {
     fn read_until_ready(&mut self) {
         let mut batch = SetBatch::default();
         // Not every set need have a start. But if its key is mistyped, none may be handed out.
-        while (self.groups.ready.is_empty() || self.lacks_starts())
+        while (self.groups.ready_count() == 0 || self.lacks_starts())
             && let Some(mut reader) = self.rest.take()
         {
             let has_batch = reader.read(&mut batch);
@@ -132,10 +139,12 @@ impl<'a> Sets<'a> {
 
     /// Adds the `batch` that the reader has just given. After a row, it reads all the rest too.
     fn go_on(&mut self, reader: Reader<'a, SetParser>, batch: &SetBatch) {
-        match self.groups.add_objects(batch, &mut reader.text()) {
+        let mut runs = Vec::new();
+        self.groups.spellings.find_runs(batch.cells(), reader.text().bytes(), &mut runs);
+        match self.groups.add_objects(batch, &runs, &mut reader.text()) {
             Err(error) => self.end(Err(error.into())),
             Ok(()) if self.groups.has_rows() => {
-                let outcome = gather(reader, &mut self.groups, Groups::add_objects);
+                let outcome = gather(reader, &mut self.groups);
                 self.end(outcome);
             }
             Ok(()) => self.rest = Some(reader),
@@ -153,7 +162,7 @@ impl<'a> Sets<'a> {
         }
         // An export of no rows has no keys either.
         if self.lacks_starts() && self.groups.has_content {
-            self.groups.ready.clear();
+            self.groups.discard_ready();
             self.error = self.error.take().or(self.without_starts.take().map(Into::into));
         }
     }
@@ -164,7 +173,7 @@ impl Iterator for Sets<'_> {
 
     fn next(&mut self) -> Option<Result<NamedSet>> {
         self.read_until_ready();
-        let next = self.groups.ready.pop_front().map(Ok).or_else(|| self.error.take().map(Err));
+        let next = self.groups.take_next().map(Ok).or_else(|| self.error.take().map(Err));
         self.notes_end = match &next {
             Some(Ok(named)) if self.rest.is_some() || self.error.is_some() => named.place.line,
             Some(Err(error)) => error.downcast_ref::<Error>().and_then(|error| error.place.line),
@@ -174,44 +183,79 @@ impl Iterator for Sets<'_> {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let count = self.groups.ready.len() + usize::from(self.error.is_some());
+        let count = self.groups.ready_count() + usize::from(self.error.is_some());
         (count, self.rest.is_none().then_some(count))
     }
 }
 
-/// Reads to the end. Any thread parses the batches, and they are added to the groups in order.
-fn gather<'a, P: Parser>(
-    reader: Reader<'_, P>,
-    groups: &mut Groups<'a>,
-    add: AddBatch<'a, P::Batch>,
-) -> Result<()> {
-    let gatherer = Gatherer { groups: Mutex::new(groups), add };
+/// Reads to the end. Any thread parses the batches and looks up their sets, and they are added to the
+/// groups in order.
+fn gather<P: Parser<Batch: Rows>>(reader: Reader<'_, P>, groups: &mut Groups<'_>) -> Result<()> {
+    let gatherer = Gatherer { spellings: groups.spellings.clone(), groups: Mutex::new(groups) };
     pipeline::run(reader, threads::count, || &gatherer)
 }
 
-type AddBatch<'a, Batch> = fn(&mut Groups<'a>, &Batch, &mut Text<'_>) -> Result<(), Error>;
+/// A batch of rows of sets, in CSV or in JSON.
+trait Rows {
+    /// The cell that names the set of each.
+    fn cells(&self) -> &[Span];
 
-struct Gatherer<'g, 'a, Batch> {
-    groups: Mutex<&'g mut Groups<'a>>,
-    add: AddBatch<'a, Batch>,
+    fn add_to(&self, groups: &mut Groups<'_>, runs: &[Run], text: Text<'_>) -> Result<(), Error>;
 }
 
-impl<Batch> Worker<Batch> for &Gatherer<'_, '_, Batch> {
-    type Draft = ();
+impl Rows for Batch {
+    fn cells(&self) -> &[Span] {
+        &self.sets
+    }
+
+    fn add_to(
+        &self,
+        groups: &mut Groups<'_>,
+        runs: &[Run],
+        mut text: Text<'_>,
+    ) -> Result<(), Error> {
+        groups.add_batch(self, runs, &mut text)
+    }
+}
+
+impl Rows for SetBatch {
+    fn cells(&self) -> &[Span] {
+        &self.rows.sets
+    }
+
+    fn add_to(
+        &self,
+        groups: &mut Groups<'_>,
+        runs: &[Run],
+        mut text: Text<'_>,
+    ) -> Result<(), Error> {
+        groups.add_objects(self, runs, &mut text)
+    }
+}
+
+struct Gatherer<'g, 'a> {
+    groups: Mutex<&'g mut Groups<'a>>,
+    spellings: Arc<Spellings>,
+}
+
+impl<B: Rows> Worker<B> for &Gatherer<'_, '_> {
+    type Draft = Vec<Run>;
 
     const ACTIVITY: &'static str = "reading sets";
 
-    fn draft(&mut self, _: &Batch, _: Text<'_>, (): &mut ()) {}
+    fn draft(&mut self, batch: &B, text: Text<'_>, runs: &mut Vec<Run>) {
+        self.spellings.find_runs(batch.cells(), text.bytes(), runs);
+    }
 
     fn deliver(
         &mut self,
-        batch: &Batch,
-        mut text: Text<'_>,
+        batch: &B,
+        text: Text<'_>,
         notes: Vec<Note>,
-        (): &mut (),
+        runs: &mut Vec<Run>,
     ) -> Result<()> {
         let mut groups = hold(&self.groups);
         groups.notes.extend(notes);
-        Ok((self.add)(&mut groups, batch, &mut text)?)
+        Ok(batch.add_to(&mut groups, runs, text)?)
     }
 }
