@@ -14,7 +14,8 @@ fn read(text: &str, rules: Rules<'_>) -> (String, String) {
         let mut sets = Sets::new(stream, rules)?;
         let mut shown = String::new();
         for named in sets.by_ref() {
-            let named = named?;
+            let mut named = named?;
+            named.set.deadends.sort();
             shown.extend(named.name.map(|name| format!("{name:?}").replace('"', "")));
             shown.extend((named.set.start.index() > 0).then(|| format!("@{}", named.set.start)));
             shown += &format!("{:?}", named.set.deadends);
@@ -66,7 +67,7 @@ fn a_column_or_a_key_gives_each_set_its_start() {
         r#"[{"set":"a","deadend":1},{"set":"b","deadend":2,"first_code":null},{"set":"a","deadend":9,"first_code":5},{"set":"a","deadend":8,"first_code":""}]"#,
         "{\"name\":\"a\",\"deadends\":[1,9,8],\"firstCode\":5}\n{\"name\":\"b\",\"deadends\":[2]}",
     ] {
-        assert_eq!(read(text, rules), ("a@0005[1, 9, 8]b[2]".to_owned(), String::new()), "{text:?}");
+        assert_eq!(read(text, rules), ("a@0005[1, 8, 9]b[2]".to_owned(), String::new()), "{text:?}");
     }
     for (text, error) in [
         ("set,deadend,first code\na,1,5\nb,1,6\na,2,6\n", "<sets:4: \"0006\" is another start than 0005"),
@@ -181,7 +182,9 @@ fn rows_with_lists_and_with_single_codes_add_up_to_their_sets() {
             expected[set].extend(codes);
         }
         let sets = Sets::new(Stream::new("sets", text.as_bytes()), PLAIN).unwrap();
-        let found = sets.map(Result::unwrap).map(|NamedSet { name, set, .. }| {
+        expected.iter_mut().for_each(|deadends| deadends.sort());
+        let found = sets.map(Result::unwrap).map(|NamedSet { name, mut set, .. }| {
+            set.deadends.sort();
             (name.unwrap().as_bytes().to_vec(), set.start.index(), set.deadends)
         });
         let expected = (0..3).map(|set| (names[set].into(), set as u32 + 1, expected[set].clone()));

@@ -10,7 +10,7 @@ use crate::{Code, Lock};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Set {
     pub start: Code,
-    /// As indices, in the order of the text and with its repeats.
+    /// As indices, with any repeats. They have the order of the text, unless rows have made the set.
     pub deadends: Vec<u32>,
 }
 

@@ -17,10 +17,7 @@ impl<P> Group<P> {
     /// Adds the deadends of some rows. It fails with the place of an earlier blank row.
     #[inline]
     pub fn add_deadends(&mut self, deadends: &[u32]) -> Result<(), P> {
-        // Only an empty set can have one, so most rows need not touch its memory.
-        if self.deadends.is_empty()
-            && let Some(blank_row) = self.blank_row.take()
-        {
+        if let Some(blank_row) = self.blank_row.take() {
             return Err(blank_row);
         }
         self.deadends.extend(deadends.iter().copied());

@@ -5,11 +5,10 @@ use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 
-use prefetch_index::prefetch_index;
-
 use super::NamedSet;
 use super::parser::SetBatch;
 use super::part::Part;
+use super::partitions::Partitions;
 use super::spellings::{Run, Spellings};
 use crate::cli::input::batch::{Bad, Batch, Items, Span, Text};
 use crate::cli::input::problem::Set;
@@ -18,9 +17,6 @@ use crate::cli::input::rules::{Columns, Rules};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::whole;
 use crate::cli::shared::{Group, NameIndex, SetName};
-
-/// A set is prefetched this many runs ahead, and the end of its deadends half as many.
-const AHEAD: usize = 16;
 
 /// The sets of a file, as far as it has been read. It has either whole sets or rows.
 pub struct Groups<'a> {
@@ -31,6 +27,7 @@ pub struct Groups<'a> {
     pub has_starts: bool,
     /// An object or a code has come, so the file is no export of no rows.
     pub has_content: bool,
+    /// Only a set that has a deadend is cached, so its further rows need no check for a blank one.
     pub spellings: Arc<Spellings>,
 
     rules: Rules<'a>,
@@ -39,6 +36,8 @@ pub struct Groups<'a> {
     has_whole_sets: bool,
     /// The sets of the rows, in the order in which they first came.
     open: Vec<OpenSet>,
+    /// The further deadends of those sets, from rows whose spelling was cached.
+    partitions: Partitions,
     /// Which of the names that the user gave every row has.
     found_in_rows: Columns,
     /// The names of the sets in `open`.
@@ -63,6 +62,7 @@ impl<'a> Groups<'a> {
             syntax,
             has_whole_sets: false,
             open: Vec::new(),
+            partitions: Partitions::default(),
             found_in_rows: found,
             names: NameIndex::new(rules.matching),
         }
@@ -112,6 +112,7 @@ impl<'a> Groups<'a> {
     /// Makes the open sets ready, once the whole file has been read.
     pub fn close(&mut self) {
         if self.has_rows() {
+            self.partitions.drain_into(&mut self.open, |set| &mut set.group.deadends);
             let open = mem::take(&mut self.open).into_iter();
             // This uses the memory of `open` again.
             self.ready = open.map(|set| self.complete(set, None, self.found_in_rows)).collect();
@@ -152,37 +153,43 @@ impl<'a> Groups<'a> {
         while !rows.is_empty()
             && let Some(&Run { end, position }) = runs.next()
         {
-            self.prefetch(runs.as_slice());
             let run = rows.start..rows.end.min(end as usize);
             rows.start = run.end;
-            let position = match position {
-                Some(position) => position as usize,
-                None => self.position_of_run(&batch.sets[run.clone()], text)?,
+            let (cell, deadends) = (&batch.sets[run.start], &batch.indices[run.clone()]);
+            // The spelling may have been cached since the runs were found.
+            let position = match position.or_else(|| self.spellings.get(*cell, text.bytes())) {
+                Some(position) => {
+                    for &deadend in deadends {
+                        self.partitions.push(position as usize, deadend);
+                    }
+                    position as usize
+                }
+                None => self.add_to_uncached(*cell, deadends, text)?,
             };
-
-            let set = &mut self.open[position];
-            match batch.indices[run.clone()] {
-                // Fast path: a length that is known here needs no call to copy it.
-                [deadend] => set.group.add_deadends(&[deadend]).map_err(blank_row)?,
-                ref deadends => set.group.add_deadends(deadends).map_err(blank_row)?,
-            }
             // In JSON, the starts end with the last row that has one.
             for &start in batch.starts.iter().take(run.end).skip(run.start) {
-                set.add_start_cell(start, text, self.syntax, &self.rules)?;
+                self.open[position].add_start_cell(start, text, self.syntax, &self.rules)?;
             }
         }
         Ok(())
     }
 
-    /// Prefetches for these next `runs`, as thousands of sets don't fit in the processor's cache.
-    #[inline(always)]
-    fn prefetch(&self, runs: &[Run]) {
-        let position_of = |ahead: usize| Some(runs.get(ahead)?.position? as usize);
-        if let Some((far, near)) = position_of(AHEAD).zip(position_of(AHEAD / 2)) {
-            prefetch_index(&self.open, far);
-            let deadends = &self.open[near].group.deadends;
-            prefetch_index(deadends, deadends.len());
+    /// Adds `deadends` to the set that a `cell` names, and gives its position.
+    #[inline(never)]
+    fn add_to_uncached(
+        &mut self,
+        cell: Span,
+        deadends: &[u32],
+        text: &mut Text<'_>,
+    ) -> Result<usize, Error> {
+        let known = self.open.len();
+        let position = self.position_of_cell(cell, text)?;
+        self.open[position].group.add_deadends(deadends).map_err(blank_row)?;
+        // A new set whose rows stand together is unlikely to come again.
+        if position < known || deadends.len() == 1 {
+            self.spellings.insert(cell, text.bytes(), position as u32, known);
         }
+        Ok(position)
     }
 
     /// Adds a row that has not one code: it may have none, or a list.
@@ -193,7 +200,7 @@ impl<'a> Groups<'a> {
         text: &mut Text<'_>,
     ) -> Result<(), Error> {
         let deadends = whole::deadends_of_row(bad, text.bytes(), self.syntax, &self.rules)?;
-        let position = self.position_of_run(&batch.sets[bad.at..=bad.at], text)?;
+        let position = self.position_of_cell(batch.sets[bad.at], text)?;
         let set = &mut self.open[position];
         set.add(deadends.as_deref(), || bad.error.place.clone())?;
         match batch.starts.get(bad.at) {
@@ -230,21 +237,10 @@ impl<'a> Groups<'a> {
         Ok(())
     }
 
-    /// Where in `open` the set is that all these `cells` name.
-    #[inline(never)]
-    fn position_of_run(&mut self, cells: &[Span], text: &mut Text<'_>) -> Result<usize, Error> {
-        let cell = cells[0];
-        if let Some(position) = self.spellings.get(cell, text.bytes()) {
-            return Ok(position as usize);
-        }
-        let known = self.open.len();
+    /// Where in `open` the set is that a `cell` names.
+    fn position_of_cell(&mut self, cell: Span, text: &mut Text<'_>) -> Result<usize, Error> {
         let name = self.syntax.name(cell.of(text.bytes()));
-        let position = self.position_of_name(name, text.place(cell.range().start))?;
-        // A new set whose rows stand together is unlikely to come again.
-        if position < known || cells.len() == 1 {
-            self.spellings.insert(cell, text.bytes(), position as u32, known);
-        }
-        Ok(position)
+        self.position_of_name(name, text.place(cell.range().start))
     }
 
     /// Where the set of the row at `place` is. It is opened if the name is new.

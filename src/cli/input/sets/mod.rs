@@ -11,6 +11,7 @@
 mod groups;
 mod parser;
 mod part;
+mod partitions;
 mod spellings;
 
 use std::sync::{Arc, Mutex};
