@@ -1,6 +1,7 @@
 //! What the parser of a list fills: many codes at a time.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use super::report::{Error, Notes, Place, Remark};
 use super::rules::Rules;
@@ -37,6 +38,9 @@ pub struct Batch {
     pub has_odd_records: bool,
     /// Some row may lack cells.
     pub has_short_rows: bool,
+    /// The position of each row of a set whose list the fast path has read, with its codes. Their set takes
+    /// them without a copy. Such a row keeps its place among the `indices` with a 0.
+    pub lists: Vec<(usize, Mutex<Vec<u32>>)>,
     /// The words or records that are no codes, in order.
     pub bad: Vec<Bad>,
     errors: ErrorCount,
@@ -152,6 +156,7 @@ impl Items for Batch {
         self.starts.clear();
         self.has_odd_records = false;
         self.has_short_rows = false;
+        self.lists.clear();
         self.bad.clear();
         self.errors.clear();
     }

@@ -117,12 +117,11 @@ impl<V> Entry<V> {
     }
 }
 
-/// How many `cells` in a row are the first again, or have its short key.
+/// How many `cells` in a row have the short key of the first. A long first cell gives 1.
 #[inline(always)]
 pub fn run_len(cells: &[Span], text: &[u8]) -> usize {
     let first = short_key(cells[0], text);
-    let is_like_first =
-        |&&cell: &&Span| cell == cells[0] || first.is_some() && short_key(cell, text) == first;
+    let is_like_first = |&&cell: &&Span| first.is_some() && short_key(cell, text) == first;
     1 + cells[1..].iter().take_while(is_like_first).count()
 }
 

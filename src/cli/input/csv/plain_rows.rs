@@ -6,7 +6,6 @@
 //! of them, and then their codes are read. Each step is a loop of its own, since a short loop keeps all
 //! that it needs in registers.
 
-use std::iter;
 use std::ops::Range;
 
 use multiversion::multiversion;
@@ -164,10 +163,17 @@ impl Adder<'_> {
         batch.indices.resize(first + count, 0);
         let lens = rules.shortest()..rules.wheels + 1;
         let indices = &mut batch.indices[first..];
-        let undoubted = count;
-        let count = read_codes(text, cells_in(columns.code), lens, self.affixes, indices);
+        let mut taken = read_codes(text, cells_in(columns.code), lens, self.affixes, indices);
+        if taken < count && rules.reads_rows_of_sets() {
+            let cells = cells_in(columns.code).take(count).skip(taken);
+            let contents = cells.map(|cell| CellSyntax::Csv.content(&text[cell]));
+            for codes in contents.map_while(|content| regular_list(&content, rules)) {
+                batch.lists.push((first + taken, codes.into()));
+                taken += 1;
+            }
+        }
+        let count = taken;
         batch.indices.truncate(first + count);
-
         if rules.keeps_records() {
             batch.records.extend_from_slice(&rows[..count]);
         }
@@ -176,36 +182,6 @@ impl Adder<'_> {
             if let Some(column) = column {
                 spans.extend(cells_in(column).take(count).map(Span::new));
             }
-        }
-        if count == undoubted || !rules.reads_rows_of_sets() {
-            return count;
-        }
-        count + self.add_lists(|column| cells_in(column).take(undoubted).skip(count), sink)
-    }
-
-    /// Adds rows of sets up to the first that has no regular list, and gives their number. Each code of a
-    /// list is added as if it had a row of its own.
-    #[inline(never)]
-    fn add_lists<Cells: Iterator<Item = Range<usize>>>(
-        self,
-        cells_in: impl Fn(usize) -> Cells,
-        Sink { rules, batch, .. }: &mut Sink<'_>,
-    ) -> usize {
-        let Segment { text, columns, .. } = self.segment;
-        let list_in =
-            |cell: Range<usize>| regular_list(&CellSyntax::Csv.content(&text[cell]), rules);
-        let spans_in = |column: Option<_>| column.into_iter().flat_map(&cells_in).map(Span::new);
-        let (mut sets, mut starts) = (spans_in(columns.set), spans_in(columns.start));
-        let mut count = 0;
-        for codes in cells_in(columns.code).map_while(list_in) {
-            if let Some(set) = sets.next() {
-                batch.sets.extend(iter::repeat_n(set, codes.len()));
-            }
-            if let Some(start) = starts.next() {
-                batch.starts.extend(iter::repeat_n(start, codes.len()));
-            }
-            batch.indices.extend(codes);
-            count += 1;
         }
         count
     }

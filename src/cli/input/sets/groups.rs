@@ -10,12 +10,13 @@ use super::parser::SetBatch;
 use super::part::Part;
 use super::partitions::Partitions;
 use super::spellings::{Run, Spellings};
-use crate::cli::input::batch::{Bad, Batch, Items, Span, Text};
+use crate::cli::input::batch::{Batch, Items, Span, Text};
 use crate::cli::input::problem::Set;
 use crate::cli::input::report::{Error, Kind, Notes, Place, Remark};
 use crate::cli::input::rules::{Columns, Rules};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::whole;
+use crate::cli::mutex::hold;
 use crate::cli::shared::{Group, NameIndex, SetName};
 
 /// The sets of a file, as far as it has been read. It has either whole sets or rows.
@@ -79,11 +80,19 @@ impl<'a> Groups<'a> {
         runs: &[Run],
         text: &mut Text<'_>,
     ) -> Result<(), Error> {
+        // The rows that have not one code, in order.
+        let read = |bad| whole::deadends_of_row(bad, text.bytes(), self.syntax, &self.rules);
+        let mut others = Vec::from_iter(batch.bad.iter().map(|bad| (bad.at, read(bad))));
+        others.extend(
+            batch.lists.iter().map(|(at, codes)| (*at, Ok(Some(mem::take(&mut *hold(codes)))))),
+        );
+        others.sort_by_key(|&(at, _)| at);
+
         let mut row = 0;
-        for bad in &batch.bad {
-            self.add_rows(batch, row..bad.at, runs, text)?;
-            self.add_other_row(batch, bad, text)?;
-            row = bad.at + 1;
+        for (at, deadends) in others {
+            self.add_rows(batch, row..at, runs, text)?;
+            self.add_other_row(batch, at, deadends?, text)?;
+            row = at + 1;
         }
         self.add_rows(batch, row..batch.count(), runs, text)
     }
@@ -192,18 +201,19 @@ impl<'a> Groups<'a> {
         Ok(position)
     }
 
-    /// Adds a row that has not one code: it may have none, or a list.
+    /// Adds a `row` that has not one code: it may be blank, or have a list.
     fn add_other_row(
         &mut self,
         batch: &Batch,
-        bad: &Bad,
+        row: usize,
+        deadends: Option<Vec<u32>>,
         text: &mut Text<'_>,
     ) -> Result<(), Error> {
-        let deadends = whole::deadends_of_row(bad, text.bytes(), self.syntax, &self.rules)?;
-        let position = self.position_of_cell(batch.sets[bad.at], text)?;
+        let cell = batch.sets[row];
+        let position = self.position_of_cell(cell, text)?;
         let set = &mut self.open[position];
-        set.add(deadends.as_deref(), || bad.error.place.clone())?;
-        match batch.starts.get(bad.at) {
+        set.add(deadends, || text.place(cell.range().start))?;
+        match batch.starts.get(row) {
             Some(&start) => set.add_start_cell(start, text, self.syntax, &self.rules),
             None => Ok(()),
         }
@@ -218,7 +228,7 @@ impl<'a> Groups<'a> {
         self.found_in_rows = self.found_in_rows.and(part.found);
         let position = self.position_of_name(part.name.clone(), place.clone())?;
         let set = &mut self.open[position];
-        set.add(part.deadends.as_deref(), || place.clone())?;
+        set.add(part.deadends.clone(), || place.clone())?;
         set.add_start(part.start, &self.rules, || place)
     }
 
@@ -279,11 +289,16 @@ impl OpenSet {
     /// Adds the `deadends` of a row, which has none if it is blank.
     fn add(
         &mut self,
-        deadends: Option<&[u32]>,
+        deadends: Option<Vec<u32>>,
         place: impl FnOnce() -> Place,
     ) -> Result<(), Error> {
         match deadends {
-            Some(deadends) => self.group.add_deadends(deadends).map_err(blank_row),
+            // Fast path: the set's first row is usually its only one.
+            Some(deadends) if self.group.deadends.is_empty() && self.group.blank_row.is_none() => {
+                self.group.deadends = deadends;
+                Ok(())
+            }
+            Some(deadends) => self.group.add_deadends(&deadends).map_err(blank_row),
             None => self.group.add_blank_row(place()).map_err(blank_row),
         }
     }
