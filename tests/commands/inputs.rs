@@ -148,3 +148,20 @@ fn a_column_may_be_meant_for_either_file_but_must_be_in_one() {
         "\"new\" is given as the column",
     );
 }
+
+/// A second opening would lose what the writer has sent, and then wait for ever.
+#[test]
+fn a_named_pipe_is_opened_only_to_read_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lock", "set,deadend\na,0001\n");
+    sandbox.write("orders", "set,target\na,0002\n");
+    sandbox.out("mkfifo pipe");
+    for flag in ["--deadends-file", "--sets"] {
+        for (piped, files) in [("lock", "pipe --targets orders"), ("orders", "lock --targets pipe")]
+        {
+            let writer = format!("timeout 20 cp {piped} pipe");
+            let line = format!("{writer} & timeout 20 lockquery {flag} {files}");
+            assert_eq!(sandbox.out(&line), "4\n", "{line}");
+        }
+    }
+}

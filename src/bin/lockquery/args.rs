@@ -6,7 +6,7 @@ use clap_complete::Shell;
 use locktable::Code;
 use locktable::cli::input::{Columns, Origin, Role, Rules, Stream};
 use locktable::cli::lock_args::LockArgs;
-use locktable::cli::shared::Matching;
+use locktable::cli::shared::{Matching, is_same_file};
 use locktable::cli::{files, print};
 
 /// Routes make the answers many times as long as the targets, so less is read at a time.
@@ -164,8 +164,7 @@ impl Args {
     /// Whether the file of the targets also gives the deadends, or the sets.
     pub fn has_one_file_for_both(&self) -> bool {
         let lock = self.deadends_file.as_deref().or(self.sets.as_deref());
-        lock.zip(self.targets.as_deref())
-            .is_some_and(|(lock, targets)| same_file::is_same_file(lock, targets).unwrap_or(false))
+        lock.zip(self.targets.as_deref()).is_some_and(|(lock, targets)| is_same_file(lock, targets))
     }
 
     /// The text of the targets.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use same_file::Handle;
 
 use super::is_standard;
-use crate::cli::shared::{Outlet, is_windows_device};
+use crate::cli::shared::{Outlet, regular_file};
 
 /// Where a table, an export or a map goes.
 pub struct Destination<'a> {
@@ -44,9 +44,4 @@ impl<'a> Destination<'a> {
 
 fn regular_input(path: &Path) -> Option<Handle> {
     if is_standard(path) { Handle::stdin().ok() } else { regular_file(path) }
-}
-
-/// Opening anything but a regular file could block.
-fn regular_file(path: &Path) -> Option<Handle> {
-    if !is_windows_device(path) && path.is_file() { Handle::from_path(path).ok() } else { None }
 }

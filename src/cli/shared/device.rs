@@ -4,7 +4,7 @@ use std::path::{self, Component, Path, Prefix};
 
 /// Whether the path is one such as `NUL` or `\\.\pipe\name`. Only the name can tell: a device has no
 /// metadata, and asking for that of a pipe would use up a connection to it.
-pub fn is_windows_device(path: &Path) -> bool {
+pub(super) fn is_windows_device(path: &Path) -> bool {
     if !cfg!(windows) {
         return false;
     }

@@ -11,6 +11,7 @@ mod span;
 mod thread_count;
 
 mod by_cell;
+mod identity;
 
 mod name;
 
@@ -29,10 +30,10 @@ mod rebuild;
 
 pub use self::alike::{Matching, NameError, NameIndex};
 pub use self::by_cell::{ByCell, run_len};
-pub use self::device::is_windows_device;
 pub use self::excerpt::shorten;
 pub use self::folder::{FoundTable, NamedFolder};
 pub use self::group::{Group, add_deadends, is_blank};
+pub use self::identity::{is_same_file, regular_file};
 pub use self::listing::{Listing, is_listed_as_table, tables_in};
 pub use self::name::{SetName, UnfitName, trim};
 pub use self::outlet::{Outlet, follow_links};

@@ -12,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::{HashMap, HashSet};
 
 use super::alike::{Matching, NameError};
+use super::identity::is_same_file;
 use super::listing::{Listing, has_table_header};
 use super::name::{SetName, UnfitName, fold};
 use super::replace::replace_unsynced;
@@ -176,14 +177,13 @@ impl<'a> Rebuild<'a> {
         if similar.contains(own) {
             return None;
         }
-        let is_own = |path: &&PathBuf| same_file::is_same_file(own, path).unwrap_or(false);
-        similar.iter().filter(|path| !paths.contains(path)).find(is_own)
+        similar.iter().find(|path| !paths.contains(path) && is_same_file(own, path))
     }
 
     /// A set's table that was up to date may be a symbolic link to one of the `others`. It becomes a copy.
     fn replace_links_to(&self, others: &[&Path]) -> Result<(), FileError> {
         for link in self.claimed.iter().filter(|path| path.is_symlink()) {
-            if others.iter().any(|other| same_file::is_same_file(link, other).unwrap_or(false)) {
+            if others.iter().any(|other| is_same_file(link, other)) {
                 let copied = fs::read(link).and_then(|table| replace_unsynced(link, &table));
                 copied.map_err(|error| FileError::new("write", link, error))?;
             }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use locktable::Lock;
 use locktable::cli::input::Place;
-use locktable::cli::shared::{Matching, NameIndex, Rebuild, SetName, Slot, follow_links};
+use locktable::cli::shared::{
+    Matching, NameIndex, Rebuild, SetName, Slot, follow_links, is_same_file,
+};
 
 pub struct NamedTables<'a> {
     names: NameIndex,
@@ -65,9 +67,8 @@ impl<'a> NamedTables<'a> {
         }
 
         let slot = rebuild.claim(name).with_context(|| place.to_string())?;
-        let is_an_input = |path: &&PathBuf| {
-            self.inputs.iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false))
-        };
+        let is_an_input =
+            |path: &&PathBuf| self.inputs.iter().any(|input| is_same_file(input, path));
         if let Some(path) = slot.paths.iter().find(is_an_input) {
             bail!("{} is also an input; choose another folder for --dir", path.display());
         }
