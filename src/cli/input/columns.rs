@@ -282,12 +282,17 @@ impl Rules<'_> {
     /// Which of the names that the user gave these are.
     #[inline]
     pub(super) fn found(&self, picks: Picks) -> Columns {
-        let is_the_start = |start: Pick| start.rank.is_given() || self.start_column.is_none();
         Columns {
             column: picks.codes.rank.is_given(),
             set_column: picks.sets.is_some_and(|sets| sets.rank.is_given()),
-            start: picks.start.is_some_and(is_the_start),
+            start: picks.start.is_some_and(|start| self.is_the_start(start.rank)),
         }
+    }
+
+    /// Whether a start of this `rank` is the one asked for: that of `--start-column`, if the flag is given.
+    #[inline]
+    pub(super) fn is_the_start(&self, rank: Rank) -> bool {
+        rank.is_given() || self.start_column.is_none()
     }
 
     /// Fails for a flag none of whose names has been `found`, in this text or elsewhere.

@@ -104,15 +104,15 @@ impl EmbeddedParser {
     fn next_token<'a>(&mut self, cursor: &mut Cursor<'a>, rules: &Rules<'_>) -> Step<Found<'a>> {
         let Peeked { found, labels, cursor: after } =
             self.labels.peek(cursor, Syntax::Program, rules)?;
-        let is_among_keys =
-            self.key_depth == Some(self.labels.depth()) && !self.labels.is_in_string();
+        let is_at_key_depth = self.key_depth == Some(self.labels.depth());
+        let is_among_keys = is_at_key_depth && !self.labels.is_in_string();
         if is_among_keys && let Some((key, value)) = key_at(*cursor)? {
             self.own_keys.take(key, value, self.name, rules)?;
             self.is_in_member = true;
         } else if is_among_keys && matches!(found, Found::Other(Token::Comma(_))) {
             self.is_in_member = false;
         }
-        let is_own_value = self.is_in_member && self.key_depth == Some(self.labels.depth());
+        let is_own_value = self.is_in_member && is_at_key_depth;
         if found.begins_a_start() && !is_own_value {
             expect_no_other_start(*cursor, rules)?;
         }

@@ -30,8 +30,7 @@ impl OwnKeys {
         if meaning.codes.is_given() {
             return Ok(());
         }
-        let is_the_start = |rank: Rank| rank.is_given() || rules.start_column.is_none();
-        if rules.reads_start && meaning.start.is_some_and(is_the_start) {
+        if rules.reads_start && meaning.start.is_some_and(|rank| rules.is_the_start(rank)) {
             let start = CellSyntax::Json.start(value_at(after)?, rules, || after.here())?;
             if self.has_start_key {
                 return Err(after.error_about(key, Kind::TwoColumns).into());
