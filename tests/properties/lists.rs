@@ -16,6 +16,7 @@ pub const DEADENDS: Rules<'_> = Rules {
     ignored: &[],
     columns: &[],
     reads_sets: false,
+    reads_cases: false,
     set_columns: &[],
     reads_start: true,
     matching: Matching::Strict,

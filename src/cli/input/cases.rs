@@ -1,9 +1,8 @@
 //! Whole problems: deadends, a target, and perhaps a start.
 
 use super::batch::{ErrorCount, Items, Span, Text};
-use super::columns::{Meaning, Picks, Rank, best};
 use super::detect::{self, CaseForm};
-use super::json::{KeyCache, Members};
+use super::json::{KeyCache, Object, Scanner, require};
 use super::problem::{Case, Outcome, Set};
 use super::reader::{Parser, Reader};
 use super::report::{Error, Kind, Notes};
@@ -23,7 +22,7 @@ pub struct CaseBatch {
 /// The parser of cases in any form.
 pub struct CaseParser {
     form: CaseForm,
-    keys: KeyCache<Meaning>,
+    keys: KeyCache,
 }
 
 /// Reads as far as it takes to tell the form of the cases.
@@ -31,6 +30,7 @@ pub fn cases<'a>(
     mut stream: Stream<'a>,
     rules: Rules<'a>,
 ) -> Result<Reader<'a, CaseParser>, Error> {
+    let rules = Rules { reads_cases: true, ..rules };
     stream.set_no_comments(rules.no_comments);
     let form = stream.parse(Unit::HeldCase, detect::cases)?;
     if !matches!(form, CaseForm::Json(_))
@@ -89,7 +89,7 @@ impl Parser for CaseParser {
     /// In the other forms, nothing shows where a case begins.
     fn fork(&self) -> Option<CaseParser> {
         let CaseForm::Json(frames) = &self.form else { return None };
-        Some(CaseParser { form: CaseForm::Json(frames.clone()), keys: self.keys.clone() })
+        Some(CaseParser { form: CaseForm::Json(frames.clone()), keys: KeyCache::default() })
     }
 
     fn is_in_same_state(&self, other: &CaseParser) -> bool {
@@ -97,36 +97,27 @@ impl Parser for CaseParser {
     }
 }
 
-fn from_object(cursor: Cursor<'_>, keys: &mut KeyCache<Meaning>, rules: &Rules<'_>) -> Outcome {
-    whole::object(cursor, rules, |object, array| {
-        let members = Members::of(object, keys, rules);
-        // The rules of a case ask for deadends, so its target is in the other role.
-        let pick = |rank, key: &str| {
-            best(&members.meanings, |_, meaning| Some(meaning.codes).filter(|&own| own == rank))
-                .and_then(|pick| {
-                    pick.filter(|&pick| members.value(pick) != b"null")
-                        .ok_or_else(|| Kind::NoKey(key.to_owned()))
-                })
-                .map_err(|kind| object.error(kind))
-        };
-        let codes = pick(Rank::Wanted, "deadends")?;
-        let start = rules.pick_start(&members.meanings, |at| at != codes.position);
-        let picks = Picks { codes, sets: None, start: start.map_err(|kind| object.error(kind))? };
-        members.expect_no_watched_codes(picks, &object.cursor, rules)?;
-        if let Some(name) = rules.start_column.filter(|_| !rules.found(picks).start) {
-            return Err(object.cursor.here().error(Kind::NoSuchStartColumn, name));
-        }
-
-        let list = members.value(codes);
-        let deadends = match array.take(object, list) {
-            Some(codes) => codes,
-            None => whole::list(object.cursor.within(list), rules)?,
-        };
-        let start = members.start(picks, &object.cursor, rules)?.unwrap_or(rules.start);
-        object.expect_none_of(rules.appended)?;
-        let target = object.code(members.value(pick(Rank::OtherRole, "target")?), rules)?;
-        Ok(Case { set: Set { start: rules.code(start), deadends }, target: rules.code(target) })
-    })
+/// The case in the `text` of an object, which the cursor has moved over.
+fn from_object(
+    text: &[u8],
+    cursor: &Cursor<'_>,
+    keys: &mut KeyCache,
+    rules: &Rules<'_>,
+) -> Outcome {
+    let object = cursor.within(text);
+    let mut scanner = Scanner::new(cursor.bytes, object.at);
+    let values = match keys.scan(&mut scanner, cursor, None, rules) {
+        Some(values) if scanner.at == object.bytes.len() => values,
+        _ => Object::parse(object)?.values(None, rules)?,
+    };
+    if let Some(name) = rules.start_column.filter(|_| !values.found.start) {
+        return Err(object.here().error(Kind::NoSuchStartColumn, name));
+    }
+    let deadends = whole::list(object.within(require(values.codes, "deadends", &object)?), rules)?;
+    let start = values.start(&object, rules)?.unwrap_or(rules.start);
+    let target = require(values.target, "target", &object)?;
+    let target = rules.only_code(target, || object.within(target).here())?;
+    Ok(Case { set: Set { start: rules.code(start), deadends }, target: rules.code(target) })
 }
 
 impl CaseBatch {
@@ -135,11 +126,11 @@ impl CaseBatch {
         &mut self,
         text: &[u8],
         cursor: &mut Cursor<'_>,
-        keys: &mut KeyCache<Meaning>,
+        keys: &mut KeyCache,
         rules: &Rules<'_>,
     ) -> Result<Outcome, Error> {
         let range = cursor.range_of(text);
-        let case = from_object(cursor.within(text), keys, rules);
+        let case = from_object(text, cursor, keys, rules);
         match case {
             Err(error) if error.is_about_layout() => return Err(error),
             // The next error then has fewer lines to count.

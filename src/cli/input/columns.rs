@@ -1,15 +1,9 @@
-//! Which column, key or label holds the codes, which names their set, and which gives its start.
-//!
-//! Each name gets a [`Meaning`] on its own, and for each of the three the best claim wins:
-//!
-//! ```text
-//! id    Set    code    Dead ends    start_code
-//!       set            codes        watched
-//! ```
+//! What the name of one column, key or label says: `Dead ends` claims to hold the deadends, and `Set` to
+//! name their set. `picks` weighs those claims against each other.
 
 use bstr::ByteSlice;
 
-use super::report::{Error, Kind, Place, Watch};
+use super::report::{Error, Kind, Place};
 use super::rules::{Columns, Role, Rules};
 use super::text::is_quote;
 use crate::cli::shared::shorten;
@@ -21,7 +15,7 @@ const COMMENT_MARKS: [char; 2] = ['#', '/'];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
     /// It was given with a flag, after so many others.
-    Given(u8),
+    Given(u8, Spelling),
     /// `deadends` where deadends are read, and `targets` where targets are.
     Wanted,
     /// `codes`.
@@ -32,14 +26,29 @@ pub(super) enum Rank {
     Start,
 }
 
+/// How a flag spells a name. `--column Pin` means `pin` too, but beside `Pin` that one loses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Spelling {
+    Exact,
+    Other,
+}
+
 impl Rank {
     pub fn is_given(self) -> bool {
-        matches!(self, Rank::Given(_))
+        matches!(self, Rank::Given(..))
+    }
+
+    /// Whether both are the same claim, however they are spelt.
+    pub fn is_like(self, other: Rank) -> bool {
+        match (self, other) {
+            (Rank::Given(one, _), Rank::Given(other, _)) => one == other,
+            _ => self == other,
+        }
     }
 
     /// Whether it is the very name of what is being read.
     pub fn is_asked_for(self) -> bool {
-        matches!(self, Rank::Given(_) | Rank::Wanted)
+        matches!(self, Rank::Given(..) | Rank::Wanted)
     }
 
     /// Whether it is a name for the codes that are being read, if only a vague one.
@@ -73,6 +82,8 @@ pub(super) enum Noun {
     LikeCodes,
     /// As `StartPos` or `start_date`.
     LikeStart,
+    /// It was given with `--ignore-column`.
+    Ignored,
     Unknown,
 }
 
@@ -95,41 +106,20 @@ impl Noun {
 }
 
 /// All that the name of one column or key says.
-#[derive(Clone, Copy)]
-pub(super) struct Meaning {
+pub(super) struct Meaning<'a> {
+    /// As it was written.
+    pub name: &'a [u8],
     pub noun: Noun,
     pub codes: Rank,
     pub sets: Option<Rank>,
     pub start: Option<Rank>,
-    /// A flag names it.
-    is_given: bool,
-    /// A flag spells it in just this way, which settles a tie.
-    is_exact: bool,
 }
 
-impl Meaning {
-    /// Whether it is like most names, which have no claim and are never watched.
-    #[inline]
-    pub fn is_nothing(self) -> bool {
-        self.noun == Noun::Unknown && !self.is_given
+impl Meaning<'_> {
+    /// Whether it can make a difference to what is picked.
+    pub fn has_a_say(&self) -> bool {
+        self.codes != Rank::Unknown || self.sets.or(self.start).is_some() || self.noun == Noun::Name
     }
-}
-
-/// A column or a key that has been picked.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Pick {
-    pub position: usize,
-    /// Why it was picked.
-    pub rank: Rank,
-}
-
-/// What the columns of a header, or the keys of an object, hold.
-#[derive(Clone, Copy)]
-pub(super) struct Picks {
-    pub codes: Pick,
-    /// The one that names the sets, whether or not they are read.
-    pub sets: Option<Pick>,
-    pub start: Option<Pick>,
 }
 
 /// A name without its case and ornament: `"Dead ends":` is `deadends`.
@@ -150,48 +140,19 @@ fn plain_characters(name: &[u8]) -> impl Iterator<Item = char> {
     name.chars().filter(move |&mark| !is_ornament(mark)).flat_map(char::to_lowercase)
 }
 
-/// The meaning with the best `claim`, if any has one. The error is for a tie.
-#[inline(always)]
-pub(super) fn best(
-    meanings: &[Meaning],
-    claim: impl Fn(usize, &Meaning) -> Option<Rank>,
-) -> Result<Option<Pick>, Kind> {
-    let mut best: Option<((Rank, bool), usize)> = None;
-    let mut is_tie = false;
-    for (position, meaning) in meanings.iter().enumerate() {
-        let Some(order) = claim(position, meaning).map(|rank| (rank, !meaning.is_exact)) else {
-            continue;
-        };
-        match best {
-            Some((best_order, _)) if best_order <= order => is_tie |= best_order == order,
-            _ => (best, is_tie) = (Some((order, position)), false),
-        }
-    }
-    match is_tie {
-        true => Err(Kind::TwoColumns),
-        false => Ok(best.map(|((rank, _), position)| Pick { position, rank })),
-    }
-}
-
-/// The one that holds the codes, if any does.
-#[inline(always)]
-pub(super) fn pick_codes(meanings: &[Meaning]) -> Result<Option<Pick>, Kind> {
-    best(meanings, |_, meaning| {
-        Some(meaning.codes).filter(|rank| !matches!(rank, Rank::Unknown | Rank::Start))
-    })
-}
-
 impl Rules<'_> {
     /// What the `name` of a column or key says. `--ignore-column` acts here, and nowhere else.
-    pub(super) fn meaning(&self, name: &[u8]) -> Meaning {
+    pub(super) fn meaning<'a>(&self, name: &'a [u8]) -> Meaning<'a> {
         let plain = self.column_name(name);
-        let is_meant = |given: &str| self.column_name(given.as_bytes()) == plain;
-        let among = |given: &[String]| {
-            let order = given.iter().position(|one| is_meant(one))?;
-            Some(Rank::Given(order.try_into().unwrap_or(u8::MAX)))
+        let claim_by = |flag: &str, order: usize| {
+            let spelling = if flag.as_bytes() == name { Spelling::Exact } else { Spelling::Other };
+            let rank = Rank::Given(order.try_into().unwrap_or(u8::MAX), spelling);
+            (self.column_name(flag.as_bytes()) == plain).then_some(rank)
         };
+        let among =
+            |flags: &[String]| flags.iter().zip(0..).find_map(|(flag, at)| claim_by(flag, at));
 
-        let noun = if among(self.ignored).is_some() { Noun::Unknown } else { Noun::of(&plain) };
+        let noun = if among(self.ignored).is_some() { Noun::Ignored } else { Noun::of(&plain) };
         let codes = match (noun, self.role) {
             (Noun::Deadend | Noun::Deadends, Role::Deadends) => Rank::Wanted,
             (Noun::Target, Role::Targets) => Rank::Wanted,
@@ -200,20 +161,17 @@ impl Rules<'_> {
             (Noun::Start, _) => Rank::Start,
             _ => Rank::Unknown,
         };
-        let given_start = self.start_column.is_some_and(is_meant).then_some(Rank::Given(0));
-        let flags = self.columns.iter().chain(self.set_columns).map(String::as_str);
-        let mut flags = flags.chain(self.start_column);
+        let given_start = self.start_column.and_then(|flag| claim_by(flag, 0));
         Meaning {
+            name,
             noun,
             codes: among(self.columns).unwrap_or(codes),
             sets: among(self.set_columns).or((noun == Noun::Set).then_some(Rank::Wanted)),
             start: given_start.or((noun == Noun::Start).then_some(Rank::Wanted)),
-            is_given: flags.clone().any(is_meant),
-            is_exact: flags.any(|given| given.as_bytes() == name),
         }
     }
 
-    pub(super) fn meanings<'a>(&self, names: impl Iterator<Item = &'a [u8]>) -> Vec<Meaning> {
+    pub(super) fn meanings<'a>(&self, names: impl Iterator<Item = &'a [u8]>) -> Vec<Meaning<'a>> {
         names.map(|name| self.meaning(name)).collect()
     }
 
@@ -224,75 +182,6 @@ impl Rules<'_> {
             bare if self.no_comments && !bare.is_empty() => bare.to_owned(),
             _ => plain,
         }
-    }
-
-    /// Picks the sets and the start, beside the `codes`.
-    #[inline(always)]
-    pub(super) fn pick_beside(&self, codes: Pick, meanings: &[Meaning]) -> Result<Picks, Kind> {
-        let sets = best(meanings, |at, meaning| meaning.sets.filter(|_| at != codes.position))?;
-        let is_free = |at| at != codes.position && sets.is_none_or(|sets| at != sets.position);
-        Ok(Picks { codes, sets, start: self.pick_start(meanings, is_free)? })
-    }
-
-    /// Picks the start, among the positions that are free.
-    #[inline(always)]
-    pub(super) fn pick_start(
-        &self,
-        meanings: &[Meaning],
-        is_free: impl Fn(usize) -> bool,
-    ) -> Result<Option<Pick>, Kind> {
-        best(meanings, |at, meaning| meaning.start.filter(|_| self.reads_start && is_free(at)))
-    }
-
-    /// The positions that are watched, each with the reason.
-    #[inline]
-    pub(super) fn watched(
-        &self,
-        picks: Picks,
-        meanings: &[Meaning],
-    ) -> impl Iterator<Item = (usize, Watch)> {
-        let Picks { codes, sets, start } = picks;
-        let read = [Some(codes), sets, start].map(|pick| pick.map(|pick| pick.position));
-        meanings.iter().enumerate().filter_map(move |(at, meaning)| {
-            let watch = self.watch(meaning.noun, codes.rank, start.is_some())?;
-            (!read.contains(&Some(at))).then_some((at, watch))
-        })
-    }
-
-    /// Why a name that is not read suggests that it should be, beside `codes` of this rank.
-    #[inline]
-    pub(super) fn watch(&self, noun: Noun, codes: Rank, has_start: bool) -> Option<Watch> {
-        use Noun::{Deadend, Deadends, LikeCodes, LikeStart, Start, Target};
-        match (noun, self.role) {
-            (Start | LikeStart | Deadend | Deadends, Role::Targets) if self.gives_both => None,
-            (Target, Role::Deadends) if self.gives_both => None,
-            (Start | LikeStart, _) if has_start || self.start_column.is_some() => None,
-
-            (Start, Role::Targets) if self.found_elsewhere.start => Some(Watch::SecondStart),
-            (Start | Deadend | Deadends, Role::Targets) => Some(Watch::AmongTargets),
-            (LikeStart, Role::Targets) => Some(Watch::LikeStartAmongTargets),
-            (Start | LikeStart, Role::Deadends) => Some(Watch::Start),
-            (Deadend | Deadends | Target | LikeCodes, _) if codes == Rank::Codes => {
-                Some(Watch::BesideCode)
-            }
-            _ => None,
-        }
-    }
-
-    /// Which of the names that the user gave these are.
-    #[inline]
-    pub(super) fn found(&self, picks: Picks) -> Columns {
-        Columns {
-            column: picks.codes.rank.is_given(),
-            set_column: picks.sets.is_some_and(|sets| sets.rank.is_given()),
-            start: picks.start.is_some_and(|start| self.is_the_start(start.rank)),
-        }
-    }
-
-    /// Whether a start of this `rank` is the one asked for: that of `--start-column`, if the flag is given.
-    #[inline]
-    pub(super) fn is_the_start(&self, rank: Rank) -> bool {
-        rank.is_given() || self.start_column.is_none()
     }
 
     /// Fails for a flag none of whose names has been `found`, in this text or elsewhere.

@@ -109,7 +109,7 @@ impl<'a> LockBuilder<'a> {
         }
         match (self.syntax.name(written), &self.name) {
             (Some(name), Some((first, _))) if name != *first => {
-                let kind = Kind::SecondSet(format!("{first:?}"));
+                let kind = Kind::SecondSet(first.clone());
                 return Err(text.place(cell.range().start).error(kind, name.as_bytes()));
             }
             (Some(name), _) => self.name = Some((name, written.to_vec())),

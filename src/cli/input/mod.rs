@@ -32,6 +32,9 @@ mod csv;
 mod json;
 mod words;
 
+mod picks;
+mod watched;
+
 mod syntax;
 
 mod batch;

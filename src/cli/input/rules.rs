@@ -43,6 +43,8 @@ pub struct Rules<'a> {
     pub columns: &'a [String],
     /// Each code comes with the name of its set.
     pub reads_sets: bool,
+    /// Each list comes with its target.
+    pub reads_cases: bool,
     /// The names given with `--set-column`.
     pub set_columns: &'a [String],
     /// For which of those flags another text of this run has a name.
@@ -109,6 +111,7 @@ impl<'a> Rules<'a> {
             ignored: &[],
             columns: &[],
             reads_sets: false,
+            reads_cases: false,
             set_columns: &[],
             matching: Matching::Strict,
             found_elsewhere: Columns::NONE,
@@ -128,7 +131,7 @@ impl<'a> Rules<'a> {
     /// Whether the text is the deadends of one lock.
     #[inline]
     pub(super) fn reads_one_lock(&self) -> bool {
-        self.reads_start && !self.reads_sets
+        self.reads_start && !self.reads_sets && !self.reads_cases
     }
 
     /// The one code that the argument `name` holds.

@@ -4,7 +4,6 @@ use bstr::ByteSlice;
 
 use super::batch::{Bad, Batch, Items, Sink};
 use super::detect;
-use super::json::Object;
 use super::report::{Error, Kind, Notes, Place};
 use super::rules::Rules;
 use super::syntax::CellSyntax;
@@ -108,52 +107,4 @@ fn is_one_split_code(cell: &[u8], rules: &Rules<'_>) -> bool {
         && parts().count() > 1
         && parts().map(<[u8]>::len).sum::<usize>() == rules.wheels
         && (has_only_spaces() || parts().any(|part| matches!(part, [b'0', _, ..])))
-}
-
-/// The array of an object, if the fast path has read its codes already.
-#[derive(Default)]
-pub struct ReadArray(Option<(usize, Vec<u32>)>);
-
-impl ReadArray {
-    /// The codes, if this `value` of the object is that array.
-    pub fn take(&mut self, object: &Object<'_>, value: &[u8]) -> Option<Vec<u32>> {
-        let start = object.cursor.range_of(value).start;
-        self.0.take_if(|(open, _)| *open == start).map(|(_, codes)| codes)
-    }
-}
-
-/// What `read` makes of the JSON object that is all of `cursor`. It may be called twice.
-pub fn object<T>(
-    cursor: Cursor<'_>,
-    rules: &Rules<'_>,
-    mut read: impl FnMut(&Object<'_>, &mut ReadArray) -> Result<T, Error>,
-) -> Result<T, Error> {
-    match with_regular_array(cursor.rest(), rules, &mut read) {
-        Some(found) => Ok(found),
-        None => read(&Object::parse(cursor)?, &mut ReadArray::default()),
-    }
-}
-
-/// The fast path through such an object. It gives up on any error, and leaves the message to the
-/// slow path.
-///
-/// The JSON parser would spend most of its time on the deadends. If the first array is regular, the
-/// parser gets it emptied, and `read` confirms that it is the deadends by taking its codes:
-///
-/// ```text
-/// {"deadends": ["0201", "0101"], "target": "0202"}
-/// {"deadends": [], "target": "0202"}
-/// ```
-fn with_regular_array<T>(
-    text: &[u8],
-    rules: &Rules<'_>,
-    read: impl FnOnce(&Object<'_>, &mut ReadArray) -> Result<T, Error>,
-) -> Option<T> {
-    let open = memchr::memchr(b'[', text)?;
-    let close = memchr::memchr(b']', text)?;
-    let mut array = ReadArray(Some((open, regular_list(text.get(open..=close)?, rules)?)));
-
-    let shortened = [&text[..=open], &text[close..]].concat();
-    let object = Object::parse(Cursor::unplaced(&shortened)).ok()?;
-    read(&object, &mut array).ok().filter(|_| array.0.is_none())
 }

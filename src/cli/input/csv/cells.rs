@@ -129,7 +129,12 @@ impl CellReader {
 
     /// The cells of the last row, without their quotes and the spaces around them.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> + DoubleEndedIterator {
-        self.cells.iter().map(|cell| self.unquoted[cell.unquoted.clone()].trim_ascii())
+        (0..self.cells.len()).map(|column| self.get(column))
+    }
+
+    /// One of them, which is empty if the row lacks it.
+    pub fn get(&self, column: usize) -> &[u8] {
+        self.cells.get(column).map_or(&[], |cell| self.unquoted[cell.unquoted.clone()].trim_ascii())
     }
 
     /// Where a cell lies in the text, as it was written.

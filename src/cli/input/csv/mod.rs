@@ -15,8 +15,6 @@ mod repeated;
 mod segment;
 mod separators;
 
-use std::sync::Arc;
-
 use bstr::ByteSlice;
 
 pub use self::cells::CellReader;
@@ -28,10 +26,11 @@ pub use self::repeated::HeaderNames;
 use self::repeated::Repeat;
 use super::batch::{Record, Sink, Span};
 use super::limits::MAX_RECORD;
-use super::report::{Error, Kind, Remark, Watch};
+use super::report::{Error, Kind, Remark};
 use super::rules::Rules;
 use super::skipped::SkippedRows;
 use super::text::{Cursor, Step, Stop, is_code_like, is_error_value};
+use super::watched::Watched;
 
 /// What the header says about the rows.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,18 +46,10 @@ pub struct RowLayout {
     pub start: Option<usize>,
 }
 
-/// A column that is not read, and must hold no codes.
-#[derive(Clone, PartialEq)]
-pub struct WatchedColumn {
-    pub position: usize,
-    pub name: Vec<u8>,
-    pub watch: Watch,
-}
-
 pub struct RowParser {
     columns: RowLayout,
     header: HeaderNames,
-    watched: Arc<[WatchedColumn]>,
+    watched: Watched,
     skipped: SkippedRows,
     quotes: QuoteWatch,
     is_in_long_comment: bool,
@@ -96,13 +87,13 @@ impl RowParser {
     pub fn new(
         columns: RowLayout,
         header: HeaderNames,
-        watched: &[WatchedColumn],
+        watched: Watched,
         rules: &Rules<'_>,
     ) -> RowParser {
         RowParser {
             columns,
             header,
-            watched: watched.into(),
+            watched,
             skipped: SkippedRows::new(rules),
             quotes: QuoteWatch::Idle,
             is_in_long_comment: false,
@@ -124,7 +115,7 @@ impl RowParser {
                 sink.notes.has(&Remark::SkippedRow) && !self.quotes.is_watching();
             let unwatched = self.quotes.unwatched(cursor);
             let plain_end =
-                self.plain.read(&unwatched, self.columns, &self.watched, skips_empty_lines, sink);
+                self.plain.read(&unwatched, self.columns, &self.watched.0, skips_empty_lines, sink);
             if plain_end > cursor.at {
                 cursor.at = plain_end;
                 self.skipped.pass_row(cursor, sink);
@@ -260,7 +251,11 @@ impl RowParser {
         let fault = self.fault(row, text, cursor, rules);
         let is_sound = fault.is_none();
         if is_sound {
-            self.expect_no_watched_codes(cursor, rules)?;
+            self.watched.expect_no_codes(
+                |column| self.cells.get(column),
+                |_| cursor.here(),
+                rules,
+            )?;
         }
         let code = fault.map_or_else(|| self.code(cursor, rules), Err);
         if let (&Ok(index), Some(cell)) = (&code, self.cells.written(self.columns.code)) {
@@ -313,16 +308,6 @@ impl RowParser {
         Some(cursor.count_to_here().error(Kind::DoubtfulQuotes(doubt), ""))
     }
 
-    fn expect_no_watched_codes(&self, row: &Cursor<'_>, rules: &Rules<'_>) -> Result<(), Error> {
-        for WatchedColumn { position, name, watch } in self.watched.iter() {
-            let cell = self.cells.iter().nth(*position).unwrap_or_default();
-            if rules.holds_codes(cell) {
-                return Err(row.here().error(Kind::watched(name, *watch), cell));
-            }
-        }
-        Ok(())
-    }
-
     /// Adds the code or the error of the row at the cursor, and its record. It `is_sound` if nothing but
     /// its code could be wrong.
     fn add(
@@ -361,7 +346,7 @@ impl RowParser {
     }
 
     fn code_cell(&self) -> &[u8] {
-        self.cells.iter().nth(self.columns.code).unwrap_or_default()
+        self.cells.get(self.columns.code)
     }
 }
 

@@ -14,11 +14,12 @@ use super::affixes::Affixes;
 use super::real_quotes::RealQuotes;
 use super::segment::Segment;
 use super::separators::{self, CHUNK};
-use super::{RowLayout, WatchedColumn, doubts};
+use super::{RowLayout, doubts};
 use crate::cli::input::batch::{Record, Sink, Span};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::Cursor;
 use crate::cli::input::text::digits::{EIGHT, checked_number, load};
+use crate::cli::input::watched::WatchedColumn;
 use crate::cli::input::words::regular_list;
 
 /// The first segment is short, in case its first row is not plain. Each next one is twice as long.

@@ -1,7 +1,7 @@
 //! Which of the lists among other text is meant: the one with the best label.
 
 use super::form::{Form, ListParser};
-use crate::cli::input::columns::Rank;
+use crate::cli::input::columns::{Rank, Spelling};
 use crate::cli::input::json::{first_brace, opens_a_record};
 use crate::cli::input::pasted::{EmbeddedParser, Found, Labels, ListStart};
 use crate::cli::input::report::Remark;
@@ -46,7 +46,8 @@ pub fn best_list<'a>(
     is_window_full: bool,
     rules: &Rules<'_>,
 ) -> Step<Option<Candidate<'a>>> {
-    let unbeatable = if rules.columns.is_empty() { Rank::Wanted } else { Rank::Given(0) };
+    let unbeatable =
+        if rules.columns.is_empty() { Rank::Wanted } else { Rank::Given(0, Spelling::Exact) };
     let mut labels = Labels::default();
     let mut best: Option<Candidate<'a>> = None;
     let mut lists_before = 0;

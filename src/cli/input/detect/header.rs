@@ -2,11 +2,13 @@
 
 use super::form::{Form, ListParser};
 use crate::cli::input::batch::RecordKind;
-use crate::cli::input::columns::{Meaning, Pick, Picks, Rank, pick_codes};
-use crate::cli::input::csv::{CellReader, HeaderNames, RowLayout, WatchedColumn};
+use crate::cli::input::columns::{Meaning, Rank};
+use crate::cli::input::csv::{CellReader, HeaderNames, RowLayout};
 use crate::cli::input::limits::{MAX_RECORD, MIB};
+use crate::cli::input::picks::{Pick, Picks, pick_codes};
 use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::rules::{Rules, is_year};
+use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::{Cursor, Step, Stop};
 
 /// A header row, and the column that it picks.
@@ -19,7 +21,6 @@ pub struct Header<'a> {
     pub columns: RowLayout,
     pub names: HeaderNames,
     pub picks: Picks,
-    pub watched: Vec<WatchedColumn>,
 }
 
 impl Header<'_> {
@@ -37,7 +38,7 @@ impl Header<'_> {
             line_end: if is_crlf { "\r\n" } else { "\n" },
         };
         let form = Form::named(parser, self.rank(), &self.begin, rules)?;
-        Ok(Form { records, found: rules.found(self.picks), ..form })
+        Ok(Form { records, found: self.picks.found, ..form })
     }
 
     /// Why the column of the codes was picked.
@@ -115,7 +116,7 @@ impl Delimiters {
             if let Some(taken) = cells.iter().find(|cell| rules.appends(cell)) {
                 return Err(begin.here().error(Kind::NameTaken, taken).into());
             }
-            let picks = rules.pick_beside(pick, &meanings);
+            let picks = Picks::beside(pick, &meanings, CellSyntax::Csv, rules);
             let picks = picks.map_err(|kind| begin.error_about(text, kind))?;
             let read_sets = picks.sets.filter(|_| rules.reads_sets || rules.reads_one_lock());
             let columns = RowLayout {
@@ -125,14 +126,9 @@ impl Delimiters {
                 set: read_sets.map(|sets| sets.position),
                 start: picks.start.map(|start| start.position),
             };
-            let watched = rules.watched(picks, &meanings).map(|(position, watch)| {
-                let name = cells.iter().nth(position).unwrap_or_default().to_vec();
-                WatchedColumn { position, name, watch }
-            });
-            let watched = watched.collect();
             let below = below(begin.moved_to(end))?;
             let names = HeaderNames::new(cells, pick.position, rules);
-            best = Some(Header { text, begin, below, columns, names, picks, watched });
+            best = Some(Header { text, begin, below, columns, names, picks });
         }
         Ok(best)
     }
@@ -189,7 +185,7 @@ impl Effort {
 /// The column that the cells pick, if they are a header.
 fn pick_column(
     cells: &CellReader,
-    meanings: &[Meaning],
+    meanings: &[Meaning<'_>],
     is_delimiter_chosen: bool,
     rules: &Rules<'_>,
 ) -> Result<Option<Pick>, Kind> {

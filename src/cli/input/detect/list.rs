@@ -106,7 +106,8 @@ fn rows(header: &Header<'_>, rules: &Rules<'_>) -> Step<Form> {
     if !rules.trust_quotes && csv::hides_rows(header.text, header.columns, rules) {
         return Err(header.begin.error(Kind::DoubtfulQuotes(Quotes::JoinRows)).into());
     }
-    let parser = RowParser::new(header.columns, header.names.clone(), &header.watched, rules);
+    let parser =
+        RowParser::new(header.columns, header.names.clone(), header.picks.watched.clone(), rules);
     let mut form = header.form(ListParser::Rows(parser), rules)?;
     form.has_sets = header.picks.sets.is_some();
     if form.has_sets && rules.role == Role::Targets && !rules.reads_sets {

@@ -5,11 +5,10 @@
 use super::form::{Form, ListParser};
 use super::{broken, embedded};
 use crate::cli::input::batch::RecordKind;
-use crate::cli::input::columns::{Rank, pick_codes};
-use crate::cli::input::json::{
-    Frames, KeyCache, Keys, Members, Object, RecordParser, SetKeys, first_brace, is_nested,
-};
+use crate::cli::input::columns::Rank;
+use crate::cli::input::json::{Frames, Object, RecordParser, first_brace, is_nested, model_of};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
+use crate::cli::input::picks::pick_codes;
 use crate::cli::input::rules::{Columns, Origin, Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
@@ -26,8 +25,8 @@ pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> S
         let frames = broken::frames_of_records(begin, text, is_array, rules)?;
         return Ok(frames.map(|frames| form(frames, rules)));
     };
-    let is_a_record = match pick_codes(&first.meanings(rules)) {
-        Ok(Some(pick)) if is_nested(first.member(pick).1) => {
+    let is_a_record = match pick_codes(&rules.meanings(first.keys())) {
+        Ok(Some(pick)) if is_nested(first.member(pick.position).1) => {
             is_row_with_start(&first, rules)
                 && ahead.solid_token(Syntax::Program)? == Token::Open('}')
         }
@@ -43,10 +42,9 @@ pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> S
 
 /// Whether it is a row of a set among the deadends of one lock, where a start allows a list in each row.
 fn is_row_with_start(first: &Object<'_>, rules: &Rules<'_>) -> bool {
-    let keys = SetKeys::pick(&Members::of(first, &mut KeyCache::default(), rules), rules);
     rules.reads_one_lock()
-        && keys.is_ok_and(|keys| {
-            !keys.is_whole && (keys.picks.start.is_some() || rules.start_column.is_some())
+        && first.pick(None, rules).is_ok_and(|picks| {
+            !picks.is_whole_set() && (picks.start.is_some() || rules.start_column.is_some())
         })
 }
 
@@ -63,8 +61,8 @@ fn form(frames: Frames, rules: &Rules<'_>) -> Form {
 /// The form of the records from `top` on, whose `first` is sound.
 fn form_by_first(first: &Object<'_>, top: Cursor<'_>, rules: &Rules<'_>) -> Step<Form> {
     let form = form(Frames::default(), rules);
-    let error = match Keys::pick(first, rules) {
-        Ok(keys) => return Ok(Form { found: keys.found, ..form }),
+    let error = match model_of(first, rules) {
+        Ok(model) => return Ok(Form { found: model.found, ..form }),
         Err(error) => error,
     };
     // A bad target spoils only its own answer. In a conversation, the next may come only after that.
@@ -84,7 +82,7 @@ fn has_a_fit_record(top: Cursor<'_>, rules: &Rules<'_>) -> Step<bool> {
             Err(Stop::More) => return Err(Stop::More),
             Ok(None) | Err(Stop::Failed(_)) => break,
         };
-        if record.is_ok_and(|record| Keys::pick(&record, rules).is_ok()) {
+        if record.is_ok_and(|record| model_of(&record, rules).is_ok()) {
             return Ok(true);
         }
         // The next error then has fewer lines to count.

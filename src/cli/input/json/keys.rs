@@ -1,95 +1,109 @@
-//! Which keys of the records hold the code and the name of its set.
+//! What the keys of one object hold, be it a record, a set, a row of a set or a case.
 
-use super::Object;
-use crate::cli::input::columns::{Noun, Pick, Rank, pick_codes};
+use crate::cli::input::batch::Span;
+use crate::cli::input::columns::{Noun, Rank};
+use crate::cli::input::picks::{Pick, Picks, pick_codes};
 use crate::cli::input::report::{Error, Kind};
-use crate::cli::input::rules::{Columns, Role, Rules};
+use crate::cli::input::rules::{Columns, Rules};
+use crate::cli::input::syntax::CellSyntax;
+use crate::cli::input::text::Cursor;
+use crate::cli::shared::shorten;
 
-/// The keys that one record has picked for all.
+/// The keys that the first of some records has picked for all, as a header does for its rows.
 #[derive(Clone, PartialEq)]
-pub struct Keys {
-    pub code: String,
+pub struct Model {
+    pub code: ModelKey,
     /// The key that names the set, whether or not those are read.
-    pub set: Option<String>,
+    pub set: Option<ModelKey>,
     /// Which of the names that the user gave these are.
     pub found: Columns,
-    /// Why the key of the code was picked.
+}
+
+#[derive(Clone, PartialEq)]
+pub struct ModelKey {
+    pub name: String,
     pub rank: Rank,
-    /// That key is `deadends`, so a `name` beside it is that of a whole set.
-    pub is_of_whole_sets: bool,
 }
 
-/// What the fast path does with the value of a key.
-#[derive(Clone, Copy)]
-pub enum Use {
-    Code,
-    Set,
-    Start,
-    Watched,
-    /// It leaves the record to the real parser.
-    Unusual,
-    Nothing,
+/// Where the values of an object lie in the text. One that it lacks is empty.
+#[derive(Clone, Copy, Default)]
+pub struct Values {
+    pub codes: Span,
+    pub set: Span,
+    pub start: Span,
+    pub target: Span,
+    /// See [`Picks::is_whole_set`].
+    pub is_whole_set: bool,
+    /// Which of the names that the user gave its keys are.
+    pub found: Columns,
 }
 
-impl Keys {
-    /// Fails for a record that can't be the model of the others.
-    pub fn pick(model: &Object<'_>, rules: &Rules<'_>) -> Result<Keys, Error> {
-        let about_model = |kind| model.cursor.error_about(model.cursor.rest(), kind);
-        let meanings = model.meanings(rules);
-        let codes = pick_codes(&meanings).map_err(about_model)?;
-        let codes = codes.ok_or_else(|| about_model(no_key(model, rules)))?;
-        let key = |pick: Pick| model.member(pick).0.to_owned();
-        if codes.rank == Rank::OtherRole {
-            return Err(model.cursor.error(Kind::OtherRole(rules.role)));
-        }
-        model.expect_none_of(rules.appended)?;
-
-        let picks = rules.pick_beside(codes, &meanings).map_err(about_model)?;
-        let found = rules.found(picks);
-        if rules.role == Role::Targets {
-            rules.expect_found(found, model.cursor.here())?;
-            if rules.reads_sets && picks.sets.is_none() {
-                return Err(model.cursor.error(Kind::NoSetColumn));
+/// Picks among the `keys` of an object, unless none of them holds the codes.
+pub fn pick<'a>(
+    keys: impl Iterator<Item = &'a [u8]>,
+    model: Option<&Model>,
+    rules: &Rules<'_>,
+) -> Result<Option<Picks>, Kind> {
+    let mut meanings = rules.meanings(keys);
+    // No other key may stand in for one of the model's.
+    if let Some(Model { code, set, .. }) = model {
+        for meaning in &mut meanings {
+            if !meaning.codes.is_like(code.rank) {
+                meaning.codes = Rank::Unknown;
+            }
+            if let Some(set) = set.as_ref().filter(|_| rules.reads_sets) {
+                meaning.sets.take_if(|rank| !rank.is_like(set.rank));
             }
         }
-        Ok(Keys {
-            code: key(codes),
-            set: picks.sets.map(key),
-            found,
-            rank: codes.rank,
-            is_of_whole_sets: meanings[codes.position].noun == Noun::Deadends,
+    }
+    match pick_codes(&meanings)? {
+        Some(codes) if rules.reads_cases && codes.rank != Rank::Wanted => Ok(None),
+        Some(codes) if codes.rank == Rank::OtherRole => Err(Kind::OtherRole(rules.role)),
+        Some(codes) => Picks::beside(codes, &meanings, CellSyntax::Json, rules).map(Some),
+        None => Ok(None),
+    }
+}
+
+impl Values {
+    /// Takes the `picks` from the values of an `object`, and fails if a watched one holds codes.
+    #[inline(always)]
+    pub fn of(
+        picks: &Picks,
+        values: &[Span],
+        object: &Cursor<'_>,
+        rules: &Rules<'_>,
+    ) -> Result<Values, Error> {
+        let text = |position: usize| values[position].of(object.bytes);
+        let is_list =
+            || picks.codes.noun == Noun::Deadends || text(picks.codes.position)[0] == b'[';
+        if picks.has_set_and_name && rules.reads_rows_of_sets() && is_list() {
+            return Err(object.error(Kind::SetAndName));
+        }
+        let place = |position: usize| object.place(values[position].range().start);
+        picks.watched.expect_no_codes(text, place, rules)?;
+
+        let value = |pick: Option<Pick>| pick.map_or(Span::default(), |pick| values[pick.position]);
+        Ok(Values {
+            codes: values[picks.codes.position],
+            set: value(picks.sets),
+            start: value(picks.start),
+            target: value(picks.target),
+            is_whole_set: picks.is_whole_set(),
+            found: picks.found,
         })
     }
 
-    pub fn use_of(&self, key: &[u8], rules: &Rules<'_>) -> Use {
-        let meaning = rules.meaning(key);
-        let first_set = self.set.as_ref().filter(|_| rules.reads_sets).map(String::as_bytes);
-        let may_tie = |first| meaning.sets.is_some() && meaning.sets <= rules.meaning(first).sets;
-        match meaning.noun {
-            _ if rules.appends(key) => Use::Unusual,
-            _ if key == self.code.as_bytes() => Use::Code,
-            _ if first_set == Some(key) => Use::Set,
-            _ if first_set.is_some_and(may_tie) => Use::Unusual,
-            Noun::Set if !rules.reads_sets => Use::Set,
-            Noun::Name if rules.reads_one_lock() && self.is_of_whole_sets => Use::Set,
-            _ if rules.reads_start && meaning.start.is_some_and(Rank::is_given) => Use::Start,
-            Noun::Start if rules.reads_start && rules.start_column.is_some() => Use::Unusual,
-            Noun::Start if rules.reads_start => Use::Start,
-            noun if rules.watch(noun, self.rank, false).is_some() => Use::Watched,
-            _ => Use::Nothing,
-        }
+    /// The start that the `object` gives, if it does.
+    pub fn start(&self, object: &Cursor<'_>, rules: &Rules<'_>) -> Result<Option<u32>, Error> {
+        let place = || object.place(self.start.range().start);
+        CellSyntax::Json.start(self.start.of(object.bytes), rules, place)
     }
 }
 
-/// The error for an object with no known key. Only if it has a number can `--column` help.
-fn no_key(object: &Object<'_>, rules: &Rules<'_>) -> Kind {
-    let is_number = |value: &[u8]| !is_nested(value) && value.iter().any(u8::is_ascii_digit);
-    match object.members().any(|(_, value)| is_number(value)) {
-        true => rules.no_column(),
-        false => Kind::NoCodeInObject,
+/// The text of a `value` of the `object`, which must be there under this `key` and not be `null`.
+pub fn require<'a>(value: Span, key: &str, object: &Cursor<'a>) -> Result<&'a [u8], Error> {
+    match value.of(object.bytes) {
+        b"" | b"null" => Err(object.error(Kind::NoKey(shorten(key.as_bytes())))),
+        text => Ok(text),
     }
-}
-
-pub fn is_nested(value: &[u8]) -> bool {
-    matches!(value, [b'[' | b'{', ..])
 }

@@ -8,7 +8,9 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::frames::nests_too_deeply;
-use crate::cli::input::columns::{Meaning, Pick};
+use super::keys::{self, Model, Values};
+use crate::cli::input::batch::Span;
+use crate::cli::input::picks::Picks;
 use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::Cursor;
@@ -48,53 +50,53 @@ impl<'a> Object<'a> {
         self.members.iter().map(|(Decoded(key), value)| (key.as_ref(), value.get().as_bytes()))
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &str> + Clone {
-        self.members().map(|(key, _)| key)
+    pub fn keys(&self) -> impl Iterator<Item = &[u8]> {
+        self.members().map(|(key, _)| key.as_bytes())
     }
 
-    pub fn meanings(&self, rules: &Rules<'_>) -> Vec<Meaning> {
-        rules.meanings(self.keys().map(str::as_bytes))
+    /// The key at a position, and the text of its value.
+    pub fn member(&self, position: usize) -> (&str, &'a [u8]) {
+        self.members().nth(position).expect("it was picked among these")
     }
 
-    /// The key that was picked, and the text of its value.
-    pub fn member(&self, pick: Pick) -> (&str, &'a [u8]) {
-        self.members().nth(pick.position).expect("it was picked among these")
-    }
-
-    /// The text of the value under `key`, which must stand once and not be `null`.
-    pub fn require(&self, key: &str) -> Result<&'a [u8], Error> {
-        let mut values = self.members().filter(|&(found, _)| found == key).map(|(_, value)| value);
-        match (values.next(), values.next()) {
-            (_, Some(_)) => Err(self.cursor.here().error(Kind::TwoKeys, key)),
-            (None | Some(b"null"), _) => Err(self.lacks(key)),
-            (Some(value), _) => Ok(value),
+    /// Which key holds what. It fails if one of them is to be appended.
+    pub fn pick(&self, model: Option<&Model>, rules: &Rules<'_>) -> Result<Picks, Error> {
+        if let Some(taken) = self.keys().find(|key| rules.appends(key)) {
+            return Err(self.cursor.here().error(Kind::NameTaken, taken));
+        }
+        match keys::pick(self.keys(), model, rules) {
+            Ok(picks) => picks.ok_or_else(|| self.lacks_codes(model, rules)),
+            Err(Kind::TwoColumns) => {
+                Err(self.cursor.error_about(self.cursor.rest(), Kind::TwoColumns))
+            }
+            Err(kind) => Err(self.cursor.error(kind)),
         }
     }
 
-    pub fn lacks(&self, key: &str) -> Error {
-        self.cursor.error(Kind::NoKey(shorten(key.as_bytes())))
+    pub fn values(&self, model: Option<&Model>, rules: &Rules<'_>) -> Result<Values, Error> {
+        let values = self.members().map(|(_, value)| Span::new(self.cursor.range_of(value)));
+        Values::of(&self.pick(model, rules)?, &Vec::from_iter(values), &self.cursor, rules)
     }
 
-    /// The error for a key that can't be picked.
-    pub fn error(&self, kind: Kind) -> Error {
-        match kind {
-            Kind::TwoColumns => self.cursor.error_about(self.cursor.rest(), kind),
-            _ => self.cursor.error(kind),
+    /// The error for an object that has no key for the codes.
+    fn lacks_codes(&self, model: Option<&Model>, rules: &Rules<'_>) -> Error {
+        let lacks = |key: &str| self.cursor.error(Kind::NoKey(shorten(key.as_bytes())));
+        if let Some(model) = model {
+            return lacks(&model.code.name);
         }
-    }
-
-    /// The index of the one code that a `value` of this object holds.
-    pub fn code(&self, value: &[u8], rules: &Rules<'_>) -> Result<u32, Error> {
-        rules.only_code(value, || self.cursor.within(value).here())
-    }
-
-    /// Fails if the object has one of the keys that are to be `appended`.
-    pub fn expect_none_of(&self, appended: &[String]) -> Result<(), Error> {
-        match appended.iter().find(|new| self.keys().any(|key| key == *new)) {
-            Some(taken) => Err(self.cursor.here().error(Kind::NameTaken, taken)),
-            None => Ok(()),
+        if rules.reads_cases || rules.reads_rows_of_sets() {
+            return lacks(rules.columns.first().map_or("deadends", String::as_str));
         }
+        // Only if it has a number can `--column` help.
+        let is_number = |value: &[u8]| !is_nested(value) && value.iter().any(u8::is_ascii_digit);
+        let has_number = self.members().any(|(_, value)| is_number(value));
+        let kind = if has_number { rules.no_column() } else { Kind::NoCodeInObject };
+        self.cursor.error_about(self.cursor.rest(), kind)
     }
+}
+
+pub fn is_nested(value: &[u8]) -> bool {
+    matches!(value, [b'[' | b'{', ..])
 }
 
 /// Whether `text` is JSON, or the beginning of some.

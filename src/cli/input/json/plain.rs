@@ -1,6 +1,6 @@
 //! The fast path through a JSON object: it checks the text and finds the members, but decodes nothing.
 //!
-//! All that it accepts is JSON. At anything else, and at some rare things such as an escape in a key,
+//! All that it accepts is JSON. At anything else, and at some rare things such as very deep nesting,
 //! it gives up and leaves the object to the real parser.
 
 use std::ops::Range;
@@ -22,7 +22,7 @@ pub struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn new(text: &'a [u8], at: usize) -> Scanner<'a> {
+    pub fn new(text: &'a [u8], at: usize) -> Scanner<'a> {
         Scanner { text, at, spans_lines: false }
     }
 
@@ -110,15 +110,12 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// A string without escapes, and its text.
+    /// A string, and its text with any escapes.
     #[inline(always)]
     fn key(&mut self) -> Option<&'a [u8]> {
-        self.byte(b'"')?;
-        let start = self.at;
-        while self.next_special()? != b'"' {
-            self.wide_character()?;
-        }
-        self.at += 1;
+        (self.next_solid()? == b'"').then_some(())?;
+        let start = self.at + 1;
+        self.string()?;
         Some(&self.text[start..self.at - 1])
     }
 

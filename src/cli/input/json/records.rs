@@ -3,15 +3,13 @@
 //! Records take the fast path through `plain` for as long as nothing about them is unusual. The one
 //! that stops it goes through the real parser, and then it is tried again.
 
-use std::mem;
 use std::ops::Range;
 
-use super::keys::Use;
-use super::plain::Scanner;
-use super::{Frames, KeyCache, Keys, Members, Object};
+use super::keys::{Model, ModelKey};
+use super::{Frames, KeyCache, Object, Scanner, Values, require};
 use crate::cli::input::batch::{Record, Sink, Span};
-use crate::cli::input::columns::{Meaning, Noun, Pick, Picks, Rank};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
+use crate::cli::input::picks::Pick;
 use crate::cli::input::report::{Error, Kind, Remark};
 use crate::cli::input::rules::{Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop};
@@ -19,34 +17,25 @@ use crate::cli::input::text::{Cursor, Step, Stop};
 #[derive(Clone, PartialEq)]
 pub struct RecordParser {
     frames: Frames,
-    /// They are picked by the first record that is fit for that.
-    keys: Option<Keys>,
+    /// It comes from the first record that is fit for that.
+    model: Option<Model>,
     /// The length of the sound records that were not.
     unfit_len: usize,
     /// Some record has had the key of the starts.
     pub has_start: bool,
-    uses: KeyCache<Use>,
-    meanings: KeyCache<Meaning>,
-}
-
-/// Where the values of a record lie in the text. One that it lacks is empty.
-#[derive(Clone, Copy, Default)]
-struct Spans {
-    code: Span,
-    set: Span,
-    start: Span,
+    keys: KeyCache,
 }
 
 /// What the real parser has found in a record.
-struct Values {
+struct Parsed {
     code: Result<u32, Error>,
     /// They are all empty if more than its code is wrong.
-    spans: Spans,
+    values: Values,
 }
 
-impl From<Error> for Values {
-    fn from(error: Error) -> Values {
-        Values { code: Err(error), spans: Spans::default() }
+impl From<Error> for Parsed {
+    fn from(error: Error) -> Parsed {
+        Parsed { code: Err(error), values: Values::default() }
     }
 }
 
@@ -54,11 +43,10 @@ impl RecordParser {
     pub fn new(frames: Frames) -> RecordParser {
         RecordParser {
             frames,
-            keys: None,
+            model: None,
             unfit_len: 0,
             has_start: false,
-            uses: KeyCache::default(),
-            meanings: KeyCache::default(),
+            keys: KeyCache::default(),
         }
     }
 
@@ -73,16 +61,16 @@ impl RecordParser {
             let Some(text) = self.next_record(cursor)? else {
                 return Ok(());
             };
-            let Values { code, spans } = self.parse(cursor.within(text), sink)?;
+            let Parsed { code, values } = self.parse(cursor.within(text), sink)?;
             let record = cursor.range_of(text);
             if code.is_err() {
                 // The next error then has fewer lines to count.
                 cursor.count_to(record.start);
             }
             let spans_lines = memchr::memchr2(b'\n', b'\r', text).is_some();
-            add_spans(spans, record, spans_lines, cursor.bytes, sink);
+            self.add_values(values, record, spans_lines, cursor.bytes, sink);
             if let Some(bad) = sink.batch.push(code) {
-                bad.cell = Some(spans.code).filter(|&cell| cell != Span::default());
+                bad.cell = Some(values.codes).filter(|&cell| cell != Span::default());
             }
         }
     }
@@ -91,36 +79,22 @@ impl RecordParser {
     #[inline(always)]
     fn take_plain(&mut self, cursor: &Cursor<'_>, sink: &mut Sink<'_>) -> Option<usize> {
         let (text, rules) = (cursor.bytes, sink.rules);
-        let keys = self.keys.as_ref()?;
+        let model = self.model.as_ref()?;
         let mut scanner = Scanner::after_gap(cursor)?;
         let begin = scanner.at;
-
-        let mut spans = Spans::default();
-        scanner.object(|key, value| {
-            let span = match self.uses.get(key, || keys.use_of(key, rules)) {
-                Use::Code => &mut spans.code,
-                Use::Set => &mut spans.set,
-                Use::Start => &mut spans.start,
-                Use::Watched => return (!rules.holds_codes(&text[value])).then_some(()),
-                Use::Unusual => return None,
-                Use::Nothing => return Some(()),
-            };
-            let is_repeat = mem::replace(span, Span::new(value)) != Span::default();
-            (!is_repeat).then_some(())
-        })?;
+        let values = self.keys.scan(&mut scanner, cursor, Some(model), rules)?;
         let Scanner { at: end, spans_lines, .. } = scanner;
 
         let is_framed = match self.frames.is_by_lines() {
             true => !spans_lines && matches!(text.get(end), Some(b'\n' | b'\r')),
             false => true,
         };
-        let lacks_set = rules.reads_sets && matches!(spans.set.of(text), b"" | b"null");
+        let lacks_set = rules.reads_sets && matches!(values.set.of(text), b"" | b"null");
         if !is_framed || lacks_set || end - begin > MAX_RECORD {
             return None;
         }
-        let index = rules.parse_maybe_quoted(spans.code.of(text))?;
-        self.has_start |= spans.start != Span::default();
-        add_spans(spans, begin..end, spans_lines, text, sink);
+        let index = rules.parse_maybe_quoted(values.codes.of(text))?;
+        self.add_values(values, begin..end, spans_lines, text, sink);
         sink.batch.indices.push(index);
         Some(end)
     }
@@ -139,32 +113,38 @@ impl RecordParser {
     }
 
     /// Parses the record that is all of `cursor`. An error ends the reading.
-    fn parse(&mut self, cursor: Cursor<'_>, sink: &mut Sink<'_>) -> Step<Values> {
+    fn parse(&mut self, cursor: Cursor<'_>, sink: &mut Sink<'_>) -> Step<Parsed> {
         let object = match Object::parse(cursor) {
             Ok(object) => object,
             Err(error) => return Ok(error.into()),
         };
         let rules = sink.rules;
-        let keys = match &mut self.keys {
-            Some(keys) => keys,
-            None => match Keys::pick(&object, rules) {
-                Ok(keys) => {
-                    if keys.set.is_some() && rules.role == Role::Targets && !rules.reads_sets {
+        let model = match &mut self.model {
+            Some(model) => model,
+            None => match model_of(&object, rules) {
+                Ok(model) => {
+                    if model.set.is_some() && rules.role == Role::Targets && !rules.reads_sets {
                         sink.note(Remark::TargetsOfSets, &cursor);
                     }
-                    self.keys.insert(keys)
+                    self.model.insert(model)
                 }
-                Err(error) => return self.pass_unfit(error, &cursor).map(Values::from),
+                Err(error) => return self.pass_unfit(error, &cursor).map(Parsed::from),
             },
         };
-        let members = Members::of(&object, &mut self.meanings, rules);
-        let picks = match picks_in(&object, &members, keys, rules) {
-            Ok(picks) => picks,
+        let values = match object.values(Some(model), rules) {
+            Ok(values) => values,
+            Err(error) if error.is_about_layout() => return Err(error.into()),
             Err(error) => return Ok(error.into()),
         };
-        members.expect_no_watched_codes(picks, &cursor, rules)?;
-        self.has_start |= rules.found(picks).start;
-        Ok(values_in(&object, &members, picks, keys, rules).unwrap_or_else(Values::from))
+        let code = require(values.codes, &model.code.name, &cursor)
+            .and_then(|value| rules.only_code(value, || cursor.within(value).here()));
+        if let Some(set) = model.set.as_ref().filter(|_| rules.reads_sets)
+            && let Err(error) = require(values.set, &set.name, &cursor)
+        {
+            // Of two errors, that of the code is told.
+            return Ok(code.err().unwrap_or(error).into());
+        }
+        Ok(Parsed { code, values })
     }
 
     /// The error of a record that can't pick the keys. The advice in it is given only once.
@@ -182,69 +162,43 @@ impl RecordParser {
             _ => error,
         })
     }
+
+    /// Adds where a record lies, and its set and start, as far as the rules ask for them.
+    #[inline(always)]
+    fn add_values(
+        &mut self,
+        values: Values,
+        record: Range<usize>,
+        spans_lines: bool,
+        text: &[u8],
+        Sink { rules, batch, .. }: &mut Sink<'_>,
+    ) {
+        if rules.reads_sets {
+            batch.sets.push(values.set);
+        } else if rules.reads_start {
+            batch.sets.push(values.set);
+            batch.starts.push(values.start);
+            self.has_start |= values.found.start;
+        }
+        if rules.keeps_records() {
+            // The new key takes the place of the closing brace, and of any spaces before that.
+            let ends_loosely = matches!(text[record.clone()], [.., b' ' | b'\t', _]);
+            batch.has_odd_records |= spans_lines || ends_loosely;
+            batch.records.push(Record::new(record));
+        }
+    }
 }
 
-/// Adds where a record lies, and its set and start, as far as the rules ask for them.
-#[inline(always)]
-fn add_spans(
-    spans: Spans,
-    record: Range<usize>,
-    spans_lines: bool,
-    text: &[u8],
-    Sink { rules, batch, .. }: &mut Sink<'_>,
-) {
-    if rules.reads_sets {
-        batch.sets.push(spans.set);
-    } else if rules.reads_start {
-        batch.sets.push(spans.set);
-        batch.starts.push(spans.start);
+/// The model that a `record` gives to the others, if it is fit for that.
+pub fn model_of(record: &Object<'_>, rules: &Rules<'_>) -> Result<Model, Error> {
+    let picks = record.pick(None, rules)?;
+    if rules.role == Role::Targets {
+        rules.expect_found(picks.found, record.cursor.here())?;
+        if rules.reads_sets && picks.sets.is_none() {
+            return Err(record.cursor.error(Kind::NoSetColumn));
+        }
     }
-    if rules.keeps_records() {
-        // The new key takes the place of the closing brace, and of any spaces before that.
-        let ends_loosely = matches!(text[record.clone()], [.., b' ' | b'\t', _]);
-        batch.has_odd_records |= spans_lines || ends_loosely;
-        batch.records.push(Record::new(record));
-    }
-}
-
-/// The key of the code is the first record's. Any record may bring a start, or a second set.
-fn picks_in(
-    object: &Object<'_>,
-    members: &Members<'_>,
-    keys: &Keys,
-    rules: &Rules<'_>,
-) -> Result<Picks, Error> {
-    object.expect_none_of(rules.appended)?;
-    let position = members.position(&keys.code).ok_or_else(|| object.lacks(&keys.code))?;
-    let picks = rules.pick_beside(Pick { position, rank: keys.rank }, &members.meanings);
-    let mut picks = picks.map_err(|kind| object.error(kind))?;
-    if picks.sets.is_none() && keys.is_of_whole_sets {
-        let name = members.meanings.iter().position(|meaning| meaning.noun == Noun::Name);
-        picks.sets = name.map(|position| Pick { position, rank: Rank::Wanted });
-    }
-    Ok(picks)
-}
-
-fn values_in(
-    object: &Object<'_>,
-    members: &Members<'_>,
-    picks: Picks,
-    keys: &Keys,
-    rules: &Rules<'_>,
-) -> Result<Values, Error> {
-    let span = |value| Span::new(object.cursor.range_of(value));
-    let span_of =
-        |pick: Option<Pick>| pick.map_or(Span::default(), |pick| span(members.value(pick)));
-    let code = match object.require(&keys.code) {
-        Err(error @ Error { kind: Kind::TwoKeys, .. }) => return Err(error),
-        value => value.and_then(|value| object.code(value, rules)),
-    };
-    let set = match keys.set.as_ref().filter(|_| rules.reads_sets).map(|key| object.require(key)) {
-        Some(Ok(set)) => span(set),
-        // Of two errors, that of the code is told.
-        Some(Err(error)) => return Err(code.err().unwrap_or(error)),
-        None => span_of(picks.sets),
-    };
-    let spans = Spans { code: span_of(Some(picks.codes)), set, start: span_of(picks.start) };
-    Ok(Values { code, spans })
+    let key =
+        |pick: Pick| ModelKey { name: record.member(pick.position).0.to_owned(), rank: pick.rank };
+    Ok(Model { code: key(picks.codes), set: picks.sets.map(key), found: picks.found })
 }

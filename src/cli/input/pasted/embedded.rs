@@ -8,7 +8,7 @@ use crate::cli::input::batch::Sink;
 use crate::cli::input::columns::Rank;
 use crate::cli::input::json::key_at;
 use crate::cli::input::report::{Kind, Remark};
-use crate::cli::input::rules::Rules;
+use crate::cli::input::rules::{Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 use crate::cli::input::words::WordParser;
 
@@ -94,7 +94,14 @@ impl EmbeddedParser {
                 Found::Other(Token::Mark(_)) if self.is_at_better_label() => {
                     return Err(cursor.error(Kind::LabelWithoutList).into());
                 }
-                Found::Other(Token::End) => return self.own_keys.end(),
+                Found::Other(Token::Close('}'))
+                    if self.key_depth == Some(self.labels.depth() + 1) =>
+                {
+                    self.own_keys.end(self.name, sink.rules)?
+                }
+                Found::Other(Token::End) => {
+                    return Ok(self.own_keys.end(self.name, sink.rules)?);
+                }
                 Found::Other(_) => {}
             }
         }
@@ -121,13 +128,22 @@ impl EmbeddedParser {
     }
 
     fn is_at_better_label(&self) -> bool {
-        self.labels.name().is_some_and(|name| name.is_asked_for() && name.beats(self.name))
+        self.labels.name().is_some_and(|name| {
+            name.is_asked_for() && name.beats(self.name) && !name.is_like(self.name)
+        })
     }
 
     /// Enters the list if it is the one. Any other is skipped, provided that its claim is worse.
     fn meet_list(&mut self, list: ListStart, cursor: &Cursor<'_>, sink: &mut Sink<'_>) -> Step<()> {
         match &mut self.stage {
             Stage::Before(0) => {
+                if self.is_in_member {
+                    self.own_keys.enter_list();
+                }
+                // Targets are answered as they come, so a doubt about them can't wait for the object's end.
+                if sink.rules.role == Role::Targets {
+                    self.own_keys.judge(self.name, sink.rules)?;
+                }
                 self.stage = Stage::Inside(self.labels.enter(list));
                 return Ok(());
             }

@@ -1,24 +1,40 @@
 //! The other keys of a lone JSON object around a list, such as the start in
 //! `{"deadends": ["0001"], "start": "0003"}`. The object may be of any size, so it is never parsed whole.
 
-use crate::cli::input::columns::Rank;
+use std::mem;
+
+use crate::cli::input::columns::{Noun, Rank};
 use crate::cli::input::limits::MAX_WORD;
-use crate::cli::input::report::{Kind, Place, Watch};
+use crate::cli::input::picks::{Pick, Picks};
+use crate::cli::input::report::{Error, Kind, Place};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::{Cursor, Step};
-use crate::cli::shared::shorten;
+use crate::cli::shared::SetName;
+
+/// So that memory stays bounded, an object with more keys that matter is judged in parts.
+const MOST_MEMBERS: usize = 1024;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct OwnKeys {
     pub has_start_key: bool,
     pub start: Option<(u32, Place)>,
-    /// A key like a start that holds codes, with its value. It is an error unless a start comes too.
-    unread_start: Option<(String, String, Place)>,
+    set: Option<SetName>,
+    /// Those that matter, since the last were judged.
+    members: Vec<Member>,
+    /// The latest, which may yet turn out to hold the list.
+    current: Option<Member>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Member {
+    key: Vec<u8>,
+    value: Vec<u8>,
+    place: Place,
 }
 
 impl OwnKeys {
-    /// Takes the member with this `key`, whose value comes `after` it. The list's own key has the rank `codes`.
+    /// Takes the member with this `key`, whose value comes `after` it. The list's label has the rank `codes`.
     pub fn take(
         &mut self,
         key: &[u8],
@@ -27,38 +43,61 @@ impl OwnKeys {
         rules: &Rules<'_>,
     ) -> Step<()> {
         let meaning = rules.meaning(key);
-        if meaning.codes.is_given() {
-            return Ok(());
+        let mut member = None;
+        if meaning.has_a_say() || rules.strictest_watch(&meaning).is_some() {
+            let value = value_at(after)?.to_vec();
+            member = Some(Member { key: key.to_vec(), value, place: after.here() });
         }
-        if rules.reads_start && meaning.start.is_some_and(|rank| rules.is_the_start(rank)) {
-            let start = CellSyntax::Json.start(value_at(after)?, rules, || after.here())?;
-            if self.has_start_key {
-                return Err(after.error_about(key, Kind::TwoColumns).into());
-            }
-            self.start = start.map(|index| (index, after.here()));
-            self.has_start_key = true;
-        } else if let Some(watch) = rules.watch(meaning.noun, codes, false) {
-            let value = &CellSyntax::Json.content(value_at(after)?);
-            match watch {
-                _ if !rules.holds_codes(value) => {}
-                Watch::Start if self.unread_start.is_some() => {}
-                Watch::Start => {
-                    self.unread_start = Some((shorten(key), shorten(value), after.here()));
-                }
-                _ => return Err(after.here().error(Kind::watched(key, watch), value).into()),
-            }
+        self.members.extend(mem::replace(&mut self.current, member));
+        if self.members.len() == MOST_MEMBERS {
+            self.judge(codes, rules)?;
         }
         Ok(())
     }
 
-    /// Takes the end of the text.
-    pub fn end(&mut self) -> Step<()> {
-        match self.unread_start.take().filter(|_| !self.has_start_key) {
-            Some((key, value, place)) => {
-                Err(place.error(Kind::watched(key.as_bytes(), Watch::Start), value).into())
-            }
-            None => Ok(()),
+    /// Takes the news that the latest member holds the list.
+    pub fn enter_list(&mut self) {
+        self.current = None;
+    }
+
+    /// Takes the end of the object, or of the text.
+    pub fn end(&mut self, codes: Rank, rules: &Rules<'_>) -> Result<(), Error> {
+        self.members.extend(self.current.take());
+        self.judge(codes, rules)
+    }
+
+    /// Picks among the keys that have been taken, beside a list whose label has the rank `codes`.
+    pub fn judge(&mut self, codes: Rank, rules: &Rules<'_>) -> Result<(), Error> {
+        let members = mem::take(&mut self.members);
+        let Some(last) = members.last() else {
+            return Ok(());
+        };
+        let meanings = rules.meanings(members.iter().map(|member| &*member.key));
+        let list = Pick { position: members.len(), rank: codes, noun: Noun::Unknown };
+        let picks = Picks::beside(list, &meanings, CellSyntax::Json, rules);
+        let picks = picks.map_err(|kind| last.place.clone().error(kind, &last.key))?;
+        picks.watched.expect_no_codes(
+            |at| &members[at].value,
+            |at| members[at].place.clone(),
+            rules,
+        )?;
+
+        self.has_start_key |= picks.found.start;
+        if let Some(Member { value, place, .. }) = picks.start.map(|pick| &members[pick.position])
+            && let Some(start) = CellSyntax::Json.start(value, rules, || place.clone())?
+            && let (first, _) = *self.start.get_or_insert((start, place.clone()))
+            && first != start
+        {
+            return Err(rules.second_start(first, start, place.clone()));
         }
+        if let Some(Member { value, place, .. }) = picks.sets.map(|pick| &members[pick.position])
+            && let Some(name) = CellSyntax::Json.name(value).filter(|_| rules.reads_one_lock())
+            && let first = self.set.get_or_insert(name.clone())
+            && *first != name
+        {
+            return Err(place.clone().error(Kind::SecondSet(first.clone()), name.as_bytes()));
+        }
+        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::doubt::{Quotes, Role, Watch};
-use crate::cli::shared::{NameError, shorten};
+use crate::cli::shared::{NameError, SetName, shorten};
 
 /// Something wrong in a user's text.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -74,7 +74,9 @@ pub enum Kind {
     TitleNotApart,
     #[error("stands outside the list; move it inside, or put a # before it")]
     OutsideList,
-    #[error("a second list begins here; join the lists, or keep only one")]
+    #[error(
+        "a second list begins here; join the lists, or keep only one. For a lock of each, use --sets"
+    )]
     SecondList,
     #[error("continues the list with an operator; write all its codes in one pair of brackets")]
     Operator,
@@ -128,9 +130,9 @@ pub enum Kind {
     #[error("{0}. If this column or key holds no starts, give its name with --ignore-column")]
     BadStart(Box<Kind>),
     #[error(
-        "is another set than {0}, but the deadends of one lock are wanted; for a lock of each, use --sets, and to join them all, give the column's name with --ignore-column"
+        "is another set than {0:?}, but the deadends of one lock are wanted; for a lock of each, use --sets, and to join them all, give the column's name with --ignore-column"
     )]
-    SecondSet(String),
+    SecondSet(SetName),
     #[error(
         "each target must name its set, in a column or key `set`; for another name, use --set-column"
     )]
@@ -198,8 +200,6 @@ pub enum Kind {
     NotAnObject,
     #[error("the object has no {0:?}")]
     NoKey(String),
-    #[error("stands twice in the object")]
-    TwoKeys,
 
     #[error(
         "found no case: expected JSON objects, `deadends = [...]` with `target = ...`, a list with a target below it, or UVa 10067 input"

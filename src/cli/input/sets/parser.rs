@@ -5,10 +5,9 @@
 
 use super::part::Part;
 use crate::cli::input::batch::{Batch, Items, Span, Text};
-use crate::cli::input::columns::{Meaning, Pick};
+use crate::cli::input::columns::{Noun, plain_name};
 use crate::cli::input::json::{
-    Frames, KeyCache, Members, Object, Scanner, SetKeys, first_brace, is_map_of_sets,
-    opens_a_record,
+    Frames, KeyCache, Object, Scanner, Values, first_brace, opens_a_record,
 };
 use crate::cli::input::limits::MAX_RECORD;
 use crate::cli::input::reader::Parser;
@@ -33,7 +32,7 @@ pub struct SetBatch {
 pub struct SetParser {
     frames: Frames,
     is_past_first: bool,
-    keys: KeyCache<Meaning>,
+    keys: KeyCache,
 }
 
 impl Parser for SetParser {
@@ -46,12 +45,11 @@ impl Parser for SetParser {
         rules: &Rules<'_>,
         notes: &mut Notes,
     ) -> Step<()> {
-        let mut members = Members::default();
         loop {
             self.find_next(cursor)?;
             if !self.frames.is_by_lines() && !self.frames.is_in_object() {
                 let begin = cursor.at;
-                while let Some(end) = self.take_plain(cursor, &mut members, batch, rules) {
+                while let Some(end) = self.take_plain(cursor, batch, rules) {
                     cursor.at = end;
                 }
                 if cursor.at > begin {
@@ -65,7 +63,7 @@ impl Parser for SetParser {
                 return Ok(());
             };
             let text = begin.within(text);
-            match self.read_part(text, rules, notes) {
+            match read_part(text, rules, notes) {
                 Ok(part) => batch.push(part),
                 Err(error) if self.is_past_first || self.frames.is_in_array() => {
                     return Err(error.into());
@@ -103,51 +101,21 @@ impl Parser for SetParser {
 impl SetParser {
     /// Adds the next object if nothing is wrong with it, and gives the offset where it ends.
     #[inline(always)]
-    fn take_plain<'a>(
+    fn take_plain(
         &mut self,
-        cursor: &Cursor<'a>,
-        members: &mut Members<'a>,
+        cursor: &Cursor<'_>,
         batch: &mut SetBatch,
         rules: &Rules<'_>,
     ) -> Option<usize> {
         let mut scanner = Scanner::after_gap(cursor)?;
         let object = cursor.moved_to(scanner.at);
-        members.clear();
-        scanner.object(|key, value| {
-            members.push(key, &cursor.bytes[value], &mut self.keys, rules);
-            Some(())
-        })?;
-        let keys = SetKeys::pick(members, rules).ok()?;
-        let picks = keys.picks;
-        members.expect_no_watched_codes(picks, &object, rules).ok()?;
-
-        if let Some(name) = picks.sets.filter(|_| !keys.is_whole)
-            && let Some(index) = rules.parse_maybe_quoted(members.value(picks.codes))
-        {
-            let span = |pick: Pick| Span::new(cursor.range_of(members.value(pick)));
-            batch.push_row(index, span(name), picks.start.map(span), rules.found(picks));
-        } else {
-            batch.push(Part::of_object(&object, members, keys, rules).ok()?);
+        let values = self.keys.scan(&mut scanner, cursor, None, rules)?;
+        let is_named_row = !values.is_whole_set && values.set != Span::default();
+        match rules.parse_maybe_quoted(values.codes.of(cursor.bytes)) {
+            Some(index) if is_named_row => batch.push_row(index, values),
+            _ => batch.push(Part::of_object(&object, values, rules).ok()?),
         }
         Some(scanner.at)
-    }
-
-    /// Reads all of `text`, which is an object or a list.
-    fn read_part(
-        &mut self,
-        text: Cursor<'_>,
-        rules: &Rules<'_>,
-        notes: &mut Notes,
-    ) -> Result<Part, Error> {
-        // Without a colon, a text in braces is a list.
-        if !(text.rest().starts_with(b"{") && text.rest().contains(&b':')) {
-            return Part::of_list(text, rules, notes);
-        }
-        let object = Object::parse(text)?;
-        let members = Members::of(&object, &mut self.keys, rules);
-        let keys = SetKeys::pick(&members, rules).map_err(|kind| object.error(kind))?;
-        members.expect_no_watched_codes(keys.picks, &text, rules)?;
-        Part::of_object(&text, &members, keys, rules)
     }
 
     /// Moves to the next object or list, over the brackets of any array, and chooses how it ends.
@@ -177,6 +145,15 @@ impl SetParser {
     }
 }
 
+/// Reads all of `text`, which is an object or a list.
+fn read_part(text: Cursor<'_>, rules: &Rules<'_>, notes: &mut Notes) -> Result<Part, Error> {
+    // Without a colon, a text in braces is a list.
+    if !(text.rest().starts_with(b"{") && text.rest().contains(&b':')) {
+        return Part::of_list(text, rules, notes);
+    }
+    Part::of_object(&text, Object::parse(text)?.values(None, rules)?, rules)
+}
+
 /// The sets of an object such as `{"front": ["0001"], "back": []}`, if nothing comes after its `end`.
 fn read_map(text: Cursor<'_>, mut end: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Vec<Part>>> {
     match Object::parse(text).ok().filter(|object| is_map_of_sets(object, rules)) {
@@ -189,22 +166,33 @@ fn read_map(text: Cursor<'_>, mut end: Cursor<'_>, rules: &Rules<'_>) -> Step<Op
     }
 }
 
+/// Whether the keys are the names of sets. With a known name among them, they are more likely the
+/// columns of a table.
+fn is_map_of_sets(object: &Object<'_>, rules: &Rules<'_>) -> bool {
+    object.members().all(|(key, value)| {
+        let meaning = rules.meaning(key.as_bytes());
+        let is_plural =
+            meaning.noun != Noun::Ignored && matches!(&*plain_name(meaning.name), "sets" | "names");
+        !meaning.has_a_say() && !is_plural && value.starts_with(b"[")
+    })
+}
+
 impl SetBatch {
     fn push(&mut self, part: Part) {
         self.parts.push((self.rows.count(), part));
     }
 
     #[inline(always)]
-    fn push_row(&mut self, index: u32, name: Span, start: Option<Span>, found: Columns) {
+    fn push_row(&mut self, index: u32, Values { set, start, found, .. }: Values) {
         self.found_in_rows = Some(found.and(self.found_in_rows.unwrap_or(found)));
         self.has_starts |= found.start;
         let rows = &mut self.rows;
-        if let Some(start) = start {
+        if start != Span::default() {
             rows.starts.resize(rows.indices.len(), Span::default());
             rows.starts.push(start);
         }
         rows.indices.push(index);
-        rows.sets.push(name);
+        rows.sets.push(set);
     }
 }
 

@@ -1,6 +1,7 @@
 //! One JSON object, or one list on a line: a whole set, or a row of one.
 
-use crate::cli::input::json::{Members, Object, SetKeys};
+use crate::cli::input::batch::Span;
+use crate::cli::input::json::{Object, Values};
 use crate::cli::input::report::{Error, Kind, Notes};
 use crate::cli::input::rules::{Columns, Rules};
 use crate::cli::input::syntax::CellSyntax;
@@ -28,25 +29,25 @@ impl Part {
         Ok(Part::whole(text.at, None, Some(deadends)))
     }
 
-    /// The object at the cursor, which has these `members`.
+    /// The object at the cursor, which has these `values`.
     pub fn of_object(
         cursor: &Cursor<'_>,
-        members: &Members<'_>,
-        SetKeys { picks, is_whole }: SetKeys,
+        values: Values,
         rules: &Rules<'_>,
     ) -> Result<Part, Error> {
-        let deadends = whole::deadends_in_value(cursor.within(members.value(picks.codes)), rules)?;
-        let start = members.start(picks, cursor, rules)?;
-        if picks.sets.is_none() && !is_whole {
+        let deadends =
+            whole::deadends_in_value(cursor.within(values.codes.of(cursor.bytes)), rules)?;
+        let start = values.start(cursor, rules)?;
+        if values.set == Span::default() && !values.is_whole_set {
             return Err(cursor.error(Kind::NoSetKey));
         }
         Ok(Part {
             at: cursor.at,
-            name: picks.sets.and_then(|key| CellSyntax::Json.name(members.value(key))),
+            name: CellSyntax::Json.name(values.set.of(cursor.bytes)),
             deadends,
             start,
-            is_whole,
-            found: rules.found(picks),
+            is_whole: values.is_whole_set,
+            found: values.found,
             is_empty_list: false,
         })
     }

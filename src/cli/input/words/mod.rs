@@ -143,7 +143,7 @@ impl WordParser {
             return Ok(false);
         }
         let line = cursor.limited_to(MAX_WORD).line()?;
-        if line.len() == MAX_WORD || rules.meaning(line).codes != name {
+        if line.len() == MAX_WORD || !rules.meaning(line).codes.is_like(name) {
             return Ok(false);
         }
         sink.note(Remark::RepeatedHeader, cursor);

@@ -262,7 +262,7 @@ impl Labels {
         }
         // A name may be numbered, as `deadends2` is.
         let stem = plain.trim_end_matches(|last: char| last.is_ascii_digit());
-        let meaning = rules.meaning(plain.as_bytes());
+        let meaning = rules.meaning(if is_second_half { plain.as_bytes() } else { word.text });
         let name = match meaning.noun {
             _ if meaning.codes.is_given() => meaning.codes,
             // The key of a dictionary, such as `'start_code'`.
