@@ -5,6 +5,7 @@ mod exported;
 mod invariants;
 mod lists;
 mod meaning;
+mod one_lock;
 mod pipeline;
 mod quotes;
 mod records;

@@ -7,20 +7,21 @@ use super::rules::Rules;
 use super::syntax::CellSyntax;
 use super::whole;
 use crate::Lock;
-use crate::cli::shared::{SetName, add_deadends};
+use crate::cli::shared::{Group, SetName, add_deadends};
 
 /// Puts a lock together from the batches of a list, and keeps nothing of their rows.
 pub struct LockBuilder<'a> {
     lock: Lock,
     rules: Rules<'a>,
     syntax: CellSyntax,
-    /// With a column of starts, the rows are those of a set: a cell may hold a list, or be blank.
-    takes_any_cell: bool,
-    start: Option<(u32, Place)>,
+    has_start_column: bool,
+    /// What its rows come to, but for their deadends.
+    group: Group<Place>,
+    /// Where the first of them gives the start.
+    start_place: Option<Place>,
     /// The name of the set, and the cell that last held it.
     name: Option<(SetName, Vec<u8>)>,
-    rows: u64,
-    blank_row: Option<Place>,
+    is_empty: bool,
 }
 
 /// A lock, and where its file gives its start, if it does.
@@ -36,33 +37,36 @@ impl<'a> LockBuilder<'a> {
             lock: Lock::new(rules.code(rules.start)),
             rules,
             syntax: CellSyntax::of(&list.records),
-            takes_any_cell: list.found.start || rules.start_column.is_some(),
-            start: None,
+            has_start_column: list.found.start || rules.start_column.is_some(),
+            group: Group::default(),
+            start_place: None,
             name: None,
-            rows: 0,
-            blank_row: None,
+            is_empty: true,
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rows == 0
+        self.is_empty
     }
 
     /// Adds the rows of a batch. It fails with the error of the first one that has any.
     pub fn add(&mut self, batch: &Batch, mut text: Text<'_>) -> Result<(), Error> {
-        self.rows += batch.count() as u64;
+        self.is_empty &= batch.count() == 0;
         let outcomes = [
-            self.add_codes(batch, &text),
             batch.sets.iter().try_for_each(|&cell| self.add_name(cell, &mut text)),
+            self.add_codes(batch, &text),
             batch.starts.iter().try_for_each(|&cell| self.add_start(cell, &mut text)),
         ];
         let errors = outcomes.into_iter().filter_map(Result::err);
-        errors.min_by_key(|error| error.place.line).map_or(Ok(()), Err)
+        // A blank row is at fault only if the rows after it are of its set.
+        let order = |error: &Error| (matches!(error.kind, Kind::BlankRow), error.place.line);
+        errors.min_by_key(order).map_or(Ok(()), Err)
     }
 
     /// The lock, once all of the `list` has been added.
     pub fn finish(mut self, list: &List<'_>) -> Result<BuiltLock, Error> {
-        let start = self.start.take().or_else(|| list.start_of_object());
+        let start =
+            self.group.start.zip(self.start_place.take()).or_else(|| list.start_of_object());
         // An export of no rows in JSON has no keys either.
         if let Some(name) = self.rules.start_column
             && !list.has_found_start_column()
@@ -79,27 +83,37 @@ impl<'a> LockBuilder<'a> {
     fn add_codes(&mut self, batch: &Batch, text: &Text<'_>) -> Result<(), Error> {
         let mut row = 0;
         for bad in &batch.bad {
-            add_deadends(&mut self.lock, &batch.indices[row..bad.at]);
-            self.add_other_row(bad, text)?;
+            self.add_rows(&batch.indices[row..bad.at])?;
+            self.add_other_row(bad, batch, text)?;
             row = bad.at + 1;
         }
-        add_deadends(&mut self.lock, &batch.indices[row..]);
-        match self.blank_row.take_if(|_| self.rows > 1) {
-            Some(place) => Err(place.error(Kind::BlankRow, "")),
-            None => Ok(()),
-        }
+        self.add_rows(&batch.indices[row..])
     }
 
-    /// Adds a row that has not one code: it may have none, or a list.
-    fn add_other_row(&mut self, bad: &Bad, text: &Text<'_>) -> Result<(), Error> {
-        if !self.takes_any_cell {
+    /// Adds rows that have one code each.
+    fn add_rows(&mut self, codes: &[u32]) -> Result<(), Error> {
+        if codes.is_empty() {
+            return Ok(());
+        }
+        add_deadends(&mut self.lock, codes);
+        self.group.add_filled_row().map_err(Place::blank_row)
+    }
+
+    /// Adds a row that has not one code. Beside a set's name or a start, it may have a list or be blank, as
+    /// in a file of sets.
+    fn add_other_row(&mut self, bad: &Bad, batch: &Batch, text: &Text<'_>) -> Result<(), Error> {
+        let names_a_set = batch.sets.get(bad.at).is_some_and(|cell| !cell.range().is_empty());
+        if !names_a_set && !self.has_start_column {
             return Err(bad.error.clone());
         }
-        match whole::deadends_of_row(bad, text.bytes(), self.syntax, &self.rules)? {
-            Some(deadends) => add_deadends(&mut self.lock, &deadends),
-            None => _ = self.blank_row.get_or_insert_with(|| bad.error.place.clone()),
-        }
-        Ok(())
+        let added = match whole::deadends_of_row(bad, text.bytes(), self.syntax, &self.rules)? {
+            Some(deadends) => {
+                add_deadends(&mut self.lock, &deadends);
+                self.group.add_filled_row()
+            }
+            None => self.group.add_blank_row(bad.error.place.clone()),
+        };
+        added.map_err(Place::blank_row)
     }
 
     fn add_name(&mut self, cell: Span, text: &mut Text<'_>) -> Result<(), Error> {
@@ -124,9 +138,7 @@ impl<'a> LockBuilder<'a> {
         let Some(start) = self.syntax.start(written, &self.rules, &mut place)? else {
             return Ok(());
         };
-        match *self.start.get_or_insert_with(|| (start, place())) {
-            (first, _) if first != start => Err(self.rules.second_start(first, start, place())),
-            _ => Ok(()),
-        }
+        self.start_place.get_or_insert_with(&mut place);
+        self.group.add_start(start).map_err(|first| self.rules.second_start(first, start, place()))
     }
 }

@@ -1,5 +1,7 @@
 //! What the rows of one set come to.
 
+use std::mem;
+
 use super::name::trim;
 use crate::{Code, Lock};
 
@@ -11,22 +13,28 @@ pub struct Group<P> {
     /// Its only row, if that has no deadend. Such a row stands for the empty set. Beside other rows it
     /// is more likely a cell that has lost its code.
     pub blank_row: Option<P>,
+    has_rows: bool,
 }
 
 impl<P> Group<P> {
-    /// Adds the deadends of some rows. It fails with the place of an earlier blank row.
+    /// Takes a row that is not blank, though its list may be `[]`. It fails with the place of an
+    /// earlier blank row.
+    #[inline]
+    pub fn add_filled_row(&mut self) -> Result<(), P> {
+        self.has_rows = true;
+        self.blank_row.take().map_or(Ok(()), Err)
+    }
+
+    /// [`Group::add_filled_row`] for rows with these `deadends`.
     #[inline]
     pub fn add_deadends(&mut self, deadends: &[u32]) -> Result<(), P> {
-        if let Some(blank_row) = self.blank_row.take() {
-            return Err(blank_row);
-        }
         self.deadends.extend(deadends.iter().copied());
-        Ok(())
+        self.add_filled_row()
     }
 
     /// Adds a row with no deadend. It fails with that row's place, unless the row is the first.
     pub fn add_blank_row(&mut self, place: P) -> Result<(), P> {
-        if self.blank_row.take().is_some() || !self.deadends.is_empty() {
+        if mem::replace(&mut self.has_rows, true) {
             return Err(place);
         }
         self.blank_row = Some(place);
@@ -45,7 +53,7 @@ impl<P> Group<P> {
 
 impl<P> Default for Group<P> {
     fn default() -> Group<P> {
-        Group { deadends: Vec::new(), start: None, blank_row: None }
+        Group { deadends: Vec::new(), start: None, blank_row: None, has_rows: false }
     }
 }
 

@@ -27,7 +27,7 @@ pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> S
     };
     let is_a_record = match pick_codes(&rules.meanings(first.keys())) {
         Ok(Some(pick)) if is_nested(first.member(pick.position).1) => {
-            is_row_with_start(&first, rules)
+            is_row_of_a_set(&first, rules)
                 && ahead.solid_token(Syntax::Program)? == Token::Open('}')
         }
         Ok(Some(pick)) if pick.rank.is_asked_for() || pick.rank == Rank::Codes && is_array => true,
@@ -40,12 +40,9 @@ pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> S
     is_a_record.then(|| form_by_first(&first, top, rules)).transpose()
 }
 
-/// Whether it is a row of a set among the deadends of one lock, where a start allows a list in each row.
-fn is_row_with_start(first: &Object<'_>, rules: &Rules<'_>) -> bool {
-    rules.reads_one_lock()
-        && first.pick(None, rules).is_ok_and(|picks| {
-            !picks.is_whole_set() && (picks.start.is_some() || rules.start_column.is_some())
-        })
+/// Whether it is a row of a set among the deadends of one lock. Each such row may have a list.
+fn is_row_of_a_set(first: &Object<'_>, rules: &Rules<'_>) -> bool {
+    rules.reads_one_lock() && first.pick(None, rules).is_ok_and(|picks| !picks.is_whole_set())
 }
 
 /// The form of records whose keys are not known yet. The parser will check the names that were given.

@@ -261,6 +261,12 @@ impl Place {
         let text = shorten(text.as_ref());
         Error { kind, place: self, text }
     }
+
+    /// The error for a blank row here, whose set has other rows.
+    #[cold]
+    pub fn blank_row(self) -> Error {
+        self.error(Kind::BlankRow, "")
+    }
 }
 
 impl Error {

@@ -193,7 +193,7 @@ impl<'a> Groups<'a> {
     ) -> Result<usize, Error> {
         let known = self.open.len();
         let position = self.position_of_cell(cell, text)?;
-        self.open[position].group.add_deadends(deadends).map_err(blank_row)?;
+        self.open[position].group.add_deadends(deadends).map_err(Place::blank_row)?;
         // A new set whose rows stand together is unlikely to come again.
         if position < known || deadends.len() == 1 {
             self.spellings.insert(cell, text.bytes(), position as u32, known);
@@ -237,12 +237,10 @@ impl<'a> Groups<'a> {
             return Err(place.error(Kind::WholeSetsAndRows, ""));
         }
         self.has_whole_sets = true;
-        let group = Group {
-            deadends: part.deadends.clone().unwrap_or_default(),
-            start: part.start,
-            blank_row: part.deadends.is_none().then(|| place.clone()),
-        };
-        let set = self.complete(OpenSet { group, place }, part.name.clone(), part.found);
+        let mut set = OpenSet { group: Group::default(), place: place.clone() };
+        set.add(part.deadends.clone(), || place)?;
+        set.group.start = part.start;
+        let set = self.complete(set, part.name.clone(), part.found);
         self.ready.push_back(set);
         Ok(())
     }
@@ -292,15 +290,16 @@ impl OpenSet {
         deadends: Option<Vec<u32>>,
         place: impl FnOnce() -> Place,
     ) -> Result<(), Error> {
-        match deadends {
+        let added = match deadends {
             // Fast path: the set's first row is usually its only one.
-            Some(deadends) if self.group.deadends.is_empty() && self.group.blank_row.is_none() => {
+            Some(deadends) if self.group.deadends.is_empty() => {
                 self.group.deadends = deadends;
-                Ok(())
+                self.group.add_filled_row()
             }
-            Some(deadends) => self.group.add_deadends(&deadends).map_err(blank_row),
-            None => self.group.add_blank_row(place()).map_err(blank_row),
-        }
+            Some(deadends) => self.group.add_deadends(&deadends),
+            None => self.group.add_blank_row(place()),
+        };
+        added.map_err(Place::blank_row)
     }
 
     #[inline]
@@ -329,9 +328,4 @@ impl OpenSet {
         };
         self.group.add_start(start).map_err(|first| rules.second_start(first, start, place()))
     }
-}
-
-#[cold]
-fn blank_row(place: Place) -> Error {
-    place.error(Kind::BlankRow, "")
 }
