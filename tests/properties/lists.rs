@@ -122,7 +122,7 @@ fn forms_that_give_the_codes_without_a_note() {
         (DEADENDS, "deadends:\n  - \"0201\"\n  - \"0101\"\ntargets:\n  - 0202\n  - 0009"),
         (with_columns(&["start"], DEADENDS), "{\"start\":\"0201\"}\n{\"start\":\"0101\"}"),
         (new(), "new: 0201, 0101"),
-        (with_columns(&["x", "new", "old"], DEADENDS), "old,new,deadend\n0300,0201,0300\n0400,0101,0400"),
+        (with_columns(&["x", "new", "old"], DEADENDS), "old,new,code\n0300,0201,0300\n0400,0101,0400"),
         (with_columns(&["new", "old"], DEADENDS), "{\"old\":\"0201\",\"code\":1}\n{\"old\":\"0101\"}"),
         (DEADENDS, "deadends =\n[\"0201\",\n\"0101\"]"),
         (DEADENDS, "deadends = ('0201', '0101')"),
@@ -190,8 +190,8 @@ fn forms_that_give_the_codes_with_a_note() {
         (DEADENDS, r#"{"code": 200, "data": ["0201", "0101"]}"#, "skipped codes"),
         (DEADENDS, "Audit [2024]\ndeadends = [0201, 0101]", "skipped codes"),
         (DEADENDS, "[\"0201\", \"0101\"]\n\"0202\"\n", "list:2: skipped codes"),
-        (TARGETS, "deadends = [\"0300\"]\ntargets = [\"0201\", \"0101\"]", "skipped codes"),
-        (new(), r#"{"deadends": ["0300"], "new": ["0201", "0101"]}"#, "skipped codes"),
+        (TARGETS, "codes = [\"0300\"]\ntargets = [\"0201\", \"0101\"]", "skipped codes"),
+        (new(), r#"{"codes": ["0300"], "new": ["0201", "0101"]}"#, "skipped codes"),
     ], |(codes, notes), note| codes == "0201 0101 " && notes.contains(note));
 }
 
@@ -219,15 +219,17 @@ fn what_has_two_readings_is_an_error_that_names_the_way_out() {
         (DEADENDS, "Start: 3\nid,deadend\n1,0201\n", "<list:1: \"3\" is another start"),
         (DEADENDS, "Start,0003,by me\nid,deadend\n1,0201\n", "<list:1: \"0003\" is another start"),
         (DEADENDS, r#"{"deadends": ["0201"], start: "0003"}"#, "is another start"),
-        (DEADENDS, "{'deadends': ['0201'], 'start_code': '0003'}", "is another start"),
+        (DEADENDS, "{'deadends': ['0201'], 'start_code': '0003'}", "give the start with --start"),
         (DEADENDS, r#"{"meta": {"start": "0003"}, "deadends": ["0201"]}"#, "is another start"),
 
-        (TARGETS, "Start,target\n,0201\n2,0101", "0201 <list:3: \"2\" stands under \"Start\""),
+        (TARGETS, "Start,target\n,0201\n202,0101", "0201 <list:3: \"202\" stands under \"Start\""),
         (TARGETS, "deadends,target\n\"['0001', '0009']\",0201", "stands under \"deadends\""),
-        (TARGETS, "{\"target\":\"0201\"}\n{\"target\":\"0101\",\"start\":1.0}", "0201 <list:2: \"1.0\" stands under"),
+        (TARGETS, "{\"target\":\"0201\"}\n{\"target\":\"0101\",\"start\":101.0}", "0201 <list:2: \"101.0\" stands under"),
         (TARGETS, r#"{"deadends": ["0001"], "targets": ["0201"]}"#, "stands under \"deadends\""),
         (DEADENDS, r#"{"Start Position": "0003", "deadends": ["0201"]}"#, "--start-column"),
-        (DEADENDS, r#"{"codes": ["0201"], "deadends_x": ["0003"]}"#, "--column"),
+        (DEADENDS, r#"{"codes": ["0201"], "deadends_x": ["0003"]}"#, "stands under \"deadends_x\""),
+        (new(), r#"{"deadends": ["0300"], "new": ["0201"]}"#, "stands under \"deadends\""),
+        (DEADENDS, "Start: 1999\n\n0201\n", "<list:1: \"1999\" is another start"),
         (DEADENDS, "deadend,start,Start\n0201,,", "names two columns"),
     ], |(codes, _), error| codes.contains(error));
 }

@@ -11,6 +11,7 @@ mod quotes;
 mod records;
 mod rows;
 mod sets;
+mod watched;
 mod written;
 
 use std::fs;

@@ -38,7 +38,7 @@ fn forms_that_give_two_named_sets() {
     let other = Rules { set_columns: &["door".to_owned(), "site".to_owned()], ..with_columns(&["pin", "x"], PLAIN) };
     for (rules, text) in [
         (PLAIN, "set,deadend\nfront,0001\n\" 7\",0002\n front ,0009\n"),
-        (other, "Site;set;deadend;Pin\nfront;a;0300;0001\n7;a;0300;0002\nfront;a;0300;0009\n"),
+        (other, "Site;set;deadend;Pin\nfront;a;no;0001\n7;a;no;0002\nfront;a;no;0009\n"),
         (PLAIN, "set,deadend\nfront\u{a0},0001\n\"7\"\u{200b},0002\n\u{feff}front,0009\n"),
         (PLAIN, "note, set, deadend\n\"a\", \"front\", 0001\nb, 7, 0002\nc, front, 0009\n"),
         (PLAIN, "set,deadends\nfront,\"0001, 0009\"\n7,0002\n"),
@@ -313,7 +313,7 @@ fn errors_name_the_line_and_the_way_out() {
         ("set,by,deadend\na,\",\nb,\",0003\n", "<sets:2: a quoted cell holds lines"),
         ("set,by,deadend\na,\",0001 0002\nb,\",0003 0004\n", "<sets:2: a quoted cell holds lines"),
         ("set,deadend,Start Position\nfront,0001,0002\n", "<sets:2: \"0002\" stands under"),
-        ("[{\"set\":1,\"deadend\":\"0001\",\"starting_code\":2}]", "<sets:1: \"2\" stands under"),
+        ("[{\"set\":1,\"deadend\":\"0001\",\"starting_code\":202}]", "<sets:1: \"202\" stands under"),
         ("set,target\na,0001\n", "<sets:1: these codes are named as targets"),
         ("[{\"code\": \"0001\"}, {\"code\": \"0009\"}]", "<sets:1: the object names no set"),
         ("{\"deadends\": []}\n{\"set\": 1, \"code\": \"0009\"}", "<sets:2: whole sets and rows"),

@@ -67,7 +67,7 @@ impl Rank {
     }
 }
 
-/// The known word that a name is, or begins with.
+/// The known word that a name is.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Noun {
     Deadend,
@@ -78,10 +78,7 @@ pub(super) enum Noun {
     Set,
     Name,
     Start,
-    /// As `target_x`, which a merge of two data frames leaves.
-    LikeCodes,
-    /// As `StartPos` or `start_date`.
-    LikeStart,
+    End,
     /// It was given with `--ignore-column`.
     Ignored,
     Unknown,
@@ -98,8 +95,7 @@ impl Noun {
             "set" => Noun::Set,
             "name" => Noun::Name,
             "start" => Noun::Start,
-            _ if plain.starts_with("deadend") || plain.starts_with("target") => Noun::LikeCodes,
-            _ if plain.starts_with("start") => Noun::LikeStart,
+            "end" => Noun::End,
             _ => Noun::Unknown,
         }
     }
@@ -109,6 +105,8 @@ impl Noun {
 pub(super) struct Meaning<'a> {
     /// As it was written.
     pub name: &'a [u8],
+    /// Its [`Rules::column_name`].
+    pub plain: String,
     pub noun: Noun,
     pub codes: Rank,
     pub sets: Option<Rank>,
@@ -118,8 +116,19 @@ pub(super) struct Meaning<'a> {
 impl Meaning<'_> {
     /// Whether it can make a difference to what is picked.
     pub fn has_a_say(&self) -> bool {
+        self.noun == Noun::End || self.is_known()
+    }
+
+    /// Whether it could be picked.
+    pub fn is_known(&self) -> bool {
         self.codes != Rank::Unknown || self.sets.or(self.start).is_some() || self.noun == Noun::Name
     }
+}
+
+/// Whether a `plain` name is blank, or is what a program writes for that: `Unnamed: 3`, `Column4`.
+pub(super) fn is_no_name(plain: &str) -> bool {
+    let stem = plain.trim_end_matches(|last: char| last.is_ascii_digit());
+    plain.is_empty() || matches!(stem, "unnamed" | "column")
 }
 
 /// A name without its case and ornament: `"Dead ends":` is `deadends`.
@@ -152,7 +161,9 @@ impl Rules<'_> {
         let among =
             |flags: &[String]| flags.iter().zip(0..).find_map(|(flag, at)| claim_by(flag, at));
 
-        let noun = if among(self.ignored).is_some() { Noun::Ignored } else { Noun::of(&plain) };
+        let is_ignored = among(self.ignored).is_some()
+            || is_no_name(&plain) && self.ignored.iter().any(String::is_empty);
+        let noun = if is_ignored { Noun::Ignored } else { Noun::of(&plain) };
         let codes = match (noun, self.role) {
             (Noun::Deadend | Noun::Deadends, Role::Deadends) => Rank::Wanted,
             (Noun::Target, Role::Targets) => Rank::Wanted,
@@ -168,6 +179,7 @@ impl Rules<'_> {
             codes: among(self.columns).unwrap_or(codes),
             sets: among(self.set_columns).or((noun == Noun::Set).then_some(Rank::Wanted)),
             start: given_start.or((noun == Noun::Start).then_some(Rank::Wanted)),
+            plain,
         }
     }
 

@@ -8,10 +8,11 @@
 //! This is the one rule for one lock, sets, targets and cases, in CSV and in JSON.
 
 use super::columns::{Meaning, Noun, Rank};
-use super::report::Kind;
+use super::report::{Kind, WatchedColumn};
 use super::rules::{Columns, Role, Rules};
 use super::syntax::CellSyntax;
 use super::watched::{Beside, Watched};
+use crate::cli::shared::shorten;
 
 /// A column or a key that has been picked.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,8 +65,10 @@ impl Picks {
         if sets.is_none() && name_is_of_the_set(codes, syntax, rules) {
             sets = best(meanings, &[Some(codes)], |one| is_name(one).then_some(Rank::Wanted))?;
         }
-        let start =
-            best(meanings, &[Some(codes), sets], |one| one.start.filter(|_| rules.reads_start))?;
+        // Beside an `end`, a `start` is more likely a time or a date.
+        let has_end = meanings.iter().any(|one| one.noun == Noun::End && !one.is_known());
+        let is_read = |rank: &Rank| rules.reads_start && (rank.is_given() || !has_end);
+        let start = best(meanings, &[Some(codes), sets], |one| one.start.filter(is_read))?;
 
         let found = Columns {
             column: codes.rank.is_given(),
@@ -74,8 +77,16 @@ impl Picks {
         };
         let read = [Some(codes), sets, start, target];
         let unread = meanings.iter().enumerate().filter(|&(at, _)| !is_among(at, &read));
-        let beside = Beside { codes: codes.rank, has_start: start.is_some() };
-        let watched = Watched::among(unread, beside, rules);
+        let watched = unread.filter_map(|(at, one)| {
+            let is_after_codes = at > codes.position;
+            let beside = Beside { codes: codes.rank, is_after_codes, has_start: start.is_some() };
+            Some(WatchedColumn {
+                position: at,
+                name: shorten(one.name),
+                watch: rules.watch(one, beside)?,
+            })
+        });
+        let watched = Watched(watched.collect());
         Ok(Picks { codes, sets, start, target, has_set_and_name, found, watched })
     }
 

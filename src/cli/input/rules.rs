@@ -1,10 +1,8 @@
 //! What the user has said about a list, and what that makes of a word.
 
-use bstr::ByteSlice;
-
 pub use super::report::Role;
 use super::report::{Error, Kind, Place};
-use super::text::{Cursor, Syntax, Token, Word, digits, is_quote};
+use super::text::{Cursor, Syntax, Token, Word, digits};
 use crate::Code;
 use crate::cli::shared::Matching;
 
@@ -183,22 +181,6 @@ impl<'a> Rules<'a> {
     /// Whether `text` is a code, or would be one under `--pad`.
     pub(super) fn is_code_if_padded(&self, text: &[u8]) -> bool {
         Rules { pad: true, ..*self }.parse_value(text).is_some()
-    }
-
-    /// Whether a cell or value has nothing but codes, or numbers that `--pad` would make codes.
-    #[inline]
-    pub(super) fn holds_codes(&self, cell: &[u8]) -> bool {
-        // Fast path: a word, a date or a time shows in its first few bytes.
-        let first_mark = cell.iter().find(|byte| !matches!(byte, b'0'..=b'9' | b' ' | b'"'));
-        let is_plain_data = |mark: &u8| mark.is_ascii_alphabetic() || b"-/:".contains(mark);
-        !cell.is_empty() && !first_mark.is_some_and(is_plain_data) && self.is_list_if_padded(cell)
-    }
-
-    fn is_list_if_padded(&self, cell: &[u8]) -> bool {
-        let is_gap =
-            |mark: char| mark.is_whitespace() || is_quote(mark) || ",;=\\[](){}".contains(mark);
-        let mut words = cell.fields_with(is_gap).peekable();
-        words.peek().is_some() && words.all(|word| self.is_code_if_padded(word))
     }
 
     /// The error for a row that gives its set another `start` than the `first`.

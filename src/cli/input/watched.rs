@@ -1,86 +1,174 @@
-//! Columns and keys that are not read, although their names suggest that they should be. A code in one is
-//! an error.
+//! Columns that are not read, although they may hold a lock's codes. A code in one is an error:
+//!
+//! ```text
+//! set,deadend,door_start,start_year
+//! front,0001,1003,2019                  `door_start` is watched, and `start_year` is not
+//! ```
+//!
+//! Keys and labels count as columns do. Each further word in these rules would refuse more plain data.
 
 use std::sync::Arc;
 
-use super::columns::{Meaning, Noun, Rank};
-use super::report::{Error, Kind, Place, Watch};
-use super::rules::{Role, Rules};
+use bstr::ByteSlice;
+
+use super::columns::{Meaning, Noun, Rank, Spelling, is_no_name};
+use super::report::{Error, Kind, Place, Watch, WatchedColumn};
+use super::rules::{Role, Rules, ZERO_FRACTION};
+use super::syntax::CellSyntax;
+use super::text::is_quote;
+
+/// A name that ends in one of these is never watched.
+const PLAIN_DATA: [&str; 5] = ["id", "date", "time", "year", "count"];
 
 /// What is read beside a column that is not.
 #[derive(Clone, Copy)]
 pub struct Beside {
     /// Why the column of the codes was picked.
     pub codes: Rank,
+    pub is_after_codes: bool,
     pub has_start: bool,
 }
 
 /// The watched columns of a header, or keys of an object.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Watched(pub Arc<[WatchedColumn]>);
 
-#[derive(PartialEq)]
-pub struct WatchedColumn {
-    pub position: usize,
-    name: Vec<u8>,
-    pub watch: Watch,
-}
-
 impl Watched {
-    pub fn among<'a>(
-        unread: impl Iterator<Item = (usize, &'a Meaning<'a>)>,
-        beside: Beside,
-        rules: &Rules<'_>,
-    ) -> Watched {
-        let watched = unread.filter_map(|(position, meaning)| {
-            let watch = rules.watch(meaning, beside)?;
-            Some(WatchedColumn { position, name: meaning.name.to_vec(), watch })
-        });
-        Watched(watched.collect())
-    }
-
-    /// Fails if the `cell` at a watched position holds codes.
+    /// Fails if the `cell` at any watched position holds codes. The error names them all.
+    #[inline]
     pub fn expect_no_codes<'a>(
         &self,
         cell: impl Fn(usize) -> &'a [u8],
         place: impl FnOnce(usize) -> Place,
         rules: &Rules<'_>,
     ) -> Result<(), Error> {
-        let Some(first) = self.0.iter().find(|column| rules.holds_codes(cell(column.position)))
-        else {
+        let mut with_codes =
+            self.0.iter().filter(|column| rules.holds_codes(cell(column.position), column.watch));
+        let Some(first) = with_codes.next() else {
             return Ok(());
         };
-        let text = super::syntax::CellSyntax::Json.content(cell(first.position));
-        Err(place(first.position).error(Kind::watched(&first.name, first.watch), text))
+        let columns = [first].into_iter().chain(with_codes).cloned().collect();
+        let text = CellSyntax::Json.content(cell(first.position));
+        Err(place(first.position).error(Kind::Watched(columns), text))
     }
 }
 
 impl Rules<'_> {
-    /// Why a name that is not read suggests that it should be.
-    pub(super) fn watch(
-        &self,
-        meaning: &Meaning<'_>,
-        Beside { codes, has_start }: Beside,
-    ) -> Option<Watch> {
-        use Noun::{Deadend, Deadends, LikeCodes, LikeStart, Start, Target};
-        match (meaning.noun, self.role) {
-            (Start | LikeStart | Deadend | Deadends, Role::Targets) if self.gives_both => None,
-            (Target, Role::Deadends) if self.gives_both => None,
-            (Start | LikeStart, _) if has_start || self.start_column.is_some() => None,
-
-            (Start, Role::Targets) if self.found_elsewhere.start => Some(Watch::SecondStart),
-            (Start | Deadend | Deadends, Role::Targets) => Some(Watch::AmongTargets),
-            (LikeStart, Role::Targets) => Some(Watch::LikeStartAmongTargets),
-            (Start | LikeStart, Role::Deadends) => Some(Watch::Start),
-            (Deadend | Deadends | Target | LikeCodes, _) if codes == Rank::Codes => {
-                Some(Watch::BesideCode)
-            }
-            _ => None,
+    /// Why a `column` that is not read is watched, if it is.
+    pub(super) fn watch(&self, column: &Meaning<'_>, beside: Beside) -> Option<Watch> {
+        let is_plain_data = PLAIN_DATA.iter().any(|ending| column.plain.ends_with(ending));
+        // As `Pin` is beside `pin`, under `--column pin`.
+        let is_settled_by_a_flag = column.codes.is_given() && column.codes.is_like(beside.codes)
+            || [column.sets, column.start].into_iter().flatten().any(Rank::is_given);
+        match self.role {
+            _ if column.noun == Noun::Ignored || is_plain_data || is_settled_by_a_flag => None,
+            Role::Deadends => self.watch_beside_deadends(column, beside),
+            Role::Targets => self.watch_beside_targets(column, beside),
         }
     }
 
     /// The strictest watch that a key could be under, whatever stands beside it.
-    pub(super) fn strictest_watch(&self, meaning: &Meaning<'_>) -> Option<Watch> {
-        self.watch(meaning, Beside { codes: Rank::Codes, has_start: false })
+    pub(super) fn strictest_watch(&self, key: &Meaning<'_>) -> Option<Watch> {
+        let given =
+            (0..=u8::MAX).take(self.columns.len()).map(|at| Rank::Given(at, Spelling::Exact));
+        let beside = |codes| Beside { codes, is_after_codes: true, has_start: false };
+        given.chain([Rank::Codes]).filter_map(|codes| self.watch(key, beside(codes))).min()
+    }
+
+    fn watch_beside_deadends(&self, column: &Meaning<'_>, beside: Beside) -> Option<Watch> {
+        let name = column.plain.as_str();
+        let lacks_start = !beside.has_start && self.start_column.is_none();
+        let is_of_targets =
+            name.starts_with("target") || self.gives_both && column.codes == Rank::Codes;
+
+        if lacks_start && (name.contains("start") || name.contains("initial")) {
+            Some(Watch::Start) // door_start, Initial Position
+        } else if self.reads_cases {
+            None
+        } else if name.contains("deadend") || self.is_numbered_like(name, beside.codes) {
+            Some(Watch::MoreDeadends) // more_deadends, Jam 2 beside Jam 1
+        } else if beside.is_after_codes && is_no_name(name) {
+            Some(Watch::NoName) // Unnamed: 3
+        } else if self.reads_sets && column.noun != Noun::Name && !is_of_targets {
+            Some(Watch::LeadingZero) // from, Anfang
+        } else {
+            None
+        }
+    }
+
+    fn watch_beside_targets(&self, column: &Meaning<'_>, beside: Beside) -> Option<Watch> {
+        let name = column.plain.as_str();
+        let is_of_a_lock =
+            name.contains("start") || matches!(column.noun, Noun::Deadend | Noun::Deadends);
+
+        if is_of_a_lock && self.gives_both {
+            None
+        } else if column.noun == Noun::Start && self.found_elsewhere.start {
+            Some(Watch::SecondStart) // start, where the sets have one too
+        } else if matches!(column.noun, Noun::Start | Noun::Deadend | Noun::Deadends) {
+            Some(Watch::AmongTargets) // start, deadends
+        } else if name.contains("start") {
+            Some(Watch::StartAmongTargets) // door_start
+        } else if beside.codes == Rank::Codes
+            && (name.starts_with("target") || name.starts_with("deadend"))
+        {
+            Some(Watch::BesideCode) // target_x beside code
+        } else {
+            None
+        }
+    }
+
+    /// Whether a `name` is that of the `codes`, but for its number.
+    fn is_numbered_like(&self, name: &str, codes: Rank) -> bool {
+        let letters =
+            |name: &str| String::from_iter(name.chars().filter(|one| one.is_alphabetic()));
+        match codes {
+            _ if name.is_empty() => false,
+            Rank::Given(at, _) => {
+                letters(name)
+                    == letters(&self.column_name(self.columns[usize::from(at)].as_bytes()))
+            }
+            Rank::Codes => matches!(&*letters(name), "code" | "codes"),
+            _ => false,
+        }
+    }
+
+    /// Whether a cell or a value is a code or a list of them, as far as this `watch` is concerned.
+    #[inline]
+    pub(super) fn holds_codes(&self, cell: &[u8], watch: Watch) -> bool {
+        // Fast paths: a number, a word, a date or a time shows in its first few bytes.
+        let unquoted = cell.strip_prefix(b"\"").unwrap_or(cell);
+        let digits = unquoted.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        match unquoted[digits..] {
+            [] | [b'"'] => {
+                (1..=self.wheels).contains(&digits)
+                    && self.counts_as_code(&unquoted[..digits], watch)
+            }
+            [b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'/' | b':', ..] | [b'.', b'1'..=b'9', ..] => false,
+            _ => self.is_list_of_codes(cell, watch),
+        }
+    }
+
+    fn is_list_of_codes(&self, cell: &[u8], watch: Watch) -> bool {
+        let is_gap =
+            |mark: char| mark.is_whitespace() || is_quote(mark) || ",;=\\[](){}".contains(mark);
+        let words = || {
+            cell.fields_with(is_gap).map(|word| word.strip_suffix(ZERO_FRACTION).unwrap_or(word))
+        };
+        // As `[0, 0, 0, 3]` is.
+        let is_split_code =
+            || words().all(|word| word.len() == 1) && words().count() == self.wheels;
+        words().all(|word| self.is_code_if_padded(word))
+            && (words().any(|word| self.counts_as_code(word, watch))
+                || watch != Watch::LeadingZero && is_split_code())
+    }
+
+    /// Whether a `number` that has no more digits than the wheels is taken for a code.
+    #[inline]
+    fn counts_as_code(&self, number: &[u8], watch: Watch) -> bool {
+        match watch {
+            Watch::LeadingZero => number.len() == self.wheels && number[0] == b'0',
+            _ => self.pad || self.is_long_enough(number),
+        }
     }
 }

@@ -16,10 +16,10 @@ use super::segment::Segment;
 use super::separators::{self, CHUNK};
 use super::{RowLayout, doubts};
 use crate::cli::input::batch::{Record, Sink, Span};
+use crate::cli::input::report::WatchedColumn;
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::Cursor;
 use crate::cli::input::text::digits::{EIGHT, checked_number, load};
-use crate::cli::input::watched::WatchedColumn;
 use crate::cli::input::words::regular_list;
 
 /// The first segment is short, in case its first row is not plain. Each next one is twice as long.
@@ -155,7 +155,9 @@ impl Adder<'_> {
         }
         for column in self.watched {
             let mut cells = cells_in(column.position).take(count);
-            count = cells.position(|cell| sink.rules.holds_codes(&text[cell])).unwrap_or(count);
+            count = cells
+                .position(|cell| sink.rules.holds_codes(&text[cell], column.watch))
+                .unwrap_or(count);
         }
 
         // Writing to a slice is quicker than pushing. What it doesn't get is taken back.

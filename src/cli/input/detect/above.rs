@@ -10,10 +10,11 @@
 use super::form::Form;
 use super::header::{Delimiters, Header};
 use super::line::{Line, Start};
+use crate::cli::input::columns::Rank;
 use crate::cli::input::limits::MAX_OPENING;
-use crate::cli::input::pasted::{Labels, expect_no_other_start};
-use crate::cli::input::report::{Kind, Remark};
-use crate::cli::input::rules::{Origin, Rules};
+use crate::cli::input::pasted::{Labels, expect_no_other_start, unread_code};
+use crate::cli::input::report::{Kind, Remark, Watch};
+use crate::cli::input::rules::{Origin, Rules, is_year};
 use crate::cli::input::text::{Cursor, Step, Stop};
 use crate::cli::shared::shorten;
 
@@ -96,13 +97,11 @@ impl<'a> Above<'a> {
     }
 
     /// Adds the note on the titles that are skipped, if the list's parser begins at `begin`. It fails
-    /// for one that gives another start.
+    /// for one that holds a code of the lock.
     pub fn skip_titles(&self, begin: usize, form: &mut Form, rules: &Rules<'_>) -> Step<()> {
         let mut titles = self.titles.iter().filter(|title| title.begin.at < begin);
         for title in titles.clone() {
-            if let Start::Short(at) | Start::Sure(at) = title.start {
-                expect_no_other_start(title.begin.moved_to(at), rules)?;
-            }
+            expect_no_unread_code(title, rules)?;
         }
         if let Some(title) = titles.next() {
             let first = shorten(title.text.trim_ascii());
@@ -201,4 +200,24 @@ impl<'a> Above<'a> {
         }
         Ok(ahead)
     }
+}
+
+/// Fails for a `title` such as `Start: 0003`, `door_start,1003` or `more_deadends: 1002`.
+fn expect_no_unread_code(title: &Line<'_>, rules: &Rules<'_>) -> Step<()> {
+    if let Start::Short(at) | Start::Sure(at) = title.start {
+        expect_no_other_start(title.begin.moved_to(at), rules)?;
+    }
+    for name in title.text.split(|byte| b",;\t:=".contains(byte)).rev().skip(1) {
+        let value = title.begin.moved_to(title.begin.range_of(name).end + 1);
+        let Some(error) = unread_code(name.trim_ascii(), value, Rank::Unknown, rules)? else {
+            continue;
+        };
+        // A title may well be `Deadends by door, 2024`.
+        let is_start =
+            matches!(&error.kind, Kind::Watched(labels) if labels[0].watch == Watch::StartInLabel);
+        if is_start || !is_year(error.text.as_bytes()) {
+            return Err(error.into());
+        }
+    }
+    Ok(())
 }

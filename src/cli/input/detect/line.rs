@@ -185,7 +185,9 @@ impl<'a> Line<'a> {
             Start::Sure(_) => self.start,
             Start::Short(_) if value.word.is_number() => self.start,
             Start::Awaited
-                if text.len() == rules.wheels && value.word.is_number() && !is_year(text) =>
+                if text.len() == rules.wheels
+                    && value.word.is_number()
+                    && (value.is_first || !is_year(text)) =>
             {
                 Start::Sure(at)
             }

@@ -15,6 +15,7 @@ use super::plain::Scanner;
 use crate::cli::input::batch::Span;
 use crate::cli::input::limits::MIB;
 use crate::cli::input::picks::Picks;
+use crate::cli::input::report::Watch;
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::Cursor;
 
@@ -44,7 +45,7 @@ struct Key {
 #[derive(Clone, Copy)]
 enum Kept {
     Always,
-    IfItHoldsCodes,
+    IfItHoldsCodes(Watch),
     Never,
 }
 
@@ -65,7 +66,9 @@ impl KeyCache {
             let position = self.positions.get(key).copied().or_else(|| self.add_key(key, rules))?;
             let is_kept = match self.keys[position as usize].kept {
                 Kept::Always => true,
-                Kept::IfItHoldsCodes => rules.holds_codes(&cursor.bytes[value.clone()]),
+                Kept::IfItHoldsCodes(watch) => {
+                    rules.holds_codes(&cursor.bytes[value.clone()], watch)
+                }
                 Kept::Never => false,
             };
             if is_kept {
@@ -91,7 +94,7 @@ impl KeyCache {
         let kept = match rules.strictest_watch(&meaning) {
             _ if rules.appends(meaning.name) => return None,
             _ if meaning.has_a_say() => Kept::Always,
-            Some(_) => Kept::IfItHoldsCodes,
+            Some(watch) => Kept::IfItHoldsCodes(watch),
             None => Kept::Never,
         };
         self.reserve(ENTRY_BYTES + 2 * written.len())?;

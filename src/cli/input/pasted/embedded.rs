@@ -3,7 +3,7 @@
 
 use super::labels::{Found, Labels, ListStart, Peeked, Value};
 use super::own_keys::OwnKeys;
-use super::start::expect_no_other_start;
+use super::unread::{expect_no_other_start, unread_code};
 use crate::cli::input::batch::Sink;
 use crate::cli::input::columns::Rank;
 use crate::cli::input::json::key_at;
@@ -107,7 +107,7 @@ impl EmbeddedParser {
         }
     }
 
-    /// Moves over one token, and takes what it begins if that is a key of the object or a start.
+    /// Moves over one token, and takes what it begins if that is a key of the object or a label's value.
     fn next_token<'a>(&mut self, cursor: &mut Cursor<'a>, rules: &Rules<'_>) -> Step<Found<'a>> {
         let Peeked { found, labels, cursor: after } =
             self.labels.peek(cursor, Syntax::Program, rules)?;
@@ -120,8 +120,15 @@ impl EmbeddedParser {
             self.is_in_member = false;
         }
         let is_own_value = self.is_in_member && is_at_key_depth;
-        if found.begins_a_start() && !is_own_value {
-            expect_no_other_start(*cursor, rules)?;
+        // `meet_list` judges a list whose label is as good as that of the one.
+        let is_rival = |name: Rank| matches!(found, Found::List(_)) && name.is_like(self.name);
+        match self.labels.label_of(&found).filter(|_| !is_own_value) {
+            Some(label) if label.name == Rank::Start => expect_no_other_start(*cursor, rules)?,
+            Some(label) if !is_rival(label.name) => {
+                unread_code(label.text.as_bytes(), *cursor, self.name, rules)?
+                    .map_or(Ok(()), Err)?
+            }
+            _ => {}
         }
         (self.labels, *cursor) = (labels, after);
         Ok(found)
@@ -137,12 +144,12 @@ impl EmbeddedParser {
     fn meet_list(&mut self, list: ListStart, cursor: &Cursor<'_>, sink: &mut Sink<'_>) -> Step<()> {
         match &mut self.stage {
             Stage::Before(0) => {
-                if self.is_in_member {
-                    self.own_keys.enter_list();
-                }
                 // Targets are answered as they come, so a doubt about them can't wait for the object's end.
                 if sink.rules.role == Role::Targets {
                     self.own_keys.judge(self.name, sink.rules)?;
+                }
+                if self.is_in_member {
+                    self.own_keys.enter_list(cursor.here());
                 }
                 self.stage = Stage::Inside(self.labels.enter(list));
                 return Ok(());
@@ -153,6 +160,8 @@ impl EmbeddedParser {
         // A list with no label may be more of the one that is meant, unless it stands in prose.
         let name = list.label.or(list.is_in_prose().then_some(Rank::Unknown));
         if !name.is_some_and(|name| self.name.beats(name)) {
+            // An error about the object's keys says more.
+            self.own_keys.end(self.name, sink.rules)?;
             return Err(cursor.error(Kind::SecondList).into());
         }
         sink.note(Remark::SkippedCodes, cursor);

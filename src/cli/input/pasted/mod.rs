@@ -9,13 +9,13 @@ mod embedded;
 mod labels;
 mod own_keys;
 mod pairs;
-mod start;
 mod statement;
+mod unread;
 mod uva;
 
 pub use self::console::ConsoleParser;
 pub use self::embedded::EmbeddedParser;
 pub use self::labels::{Found, Labels, ListStart, Value};
-pub use self::start::expect_no_other_start;
 pub use self::statement::StatementParser;
+pub use self::unread::{expect_no_other_start, unread_code};
 pub use self::uva::UvaParser;

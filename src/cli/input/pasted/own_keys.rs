@@ -24,6 +24,8 @@ pub struct OwnKeys {
     members: Vec<Member>,
     /// The latest, which may yet turn out to hold the list.
     current: Option<Member>,
+    /// Which of the `members` does.
+    list: Option<usize>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -56,8 +58,9 @@ impl OwnKeys {
     }
 
     /// Takes the news that the latest member holds the list.
-    pub fn enter_list(&mut self) {
-        self.current = None;
+    pub fn enter_list(&mut self, place: Place) {
+        self.list = Some(self.members.len());
+        self.current = Some(Member { key: Vec::new(), value: Vec::new(), place });
     }
 
     /// Takes the end of the object, or of the text.
@@ -69,11 +72,12 @@ impl OwnKeys {
     /// Picks among the keys that have been taken, beside a list whose label has the rank `codes`.
     pub fn judge(&mut self, codes: Rank, rules: &Rules<'_>) -> Result<(), Error> {
         let members = mem::take(&mut self.members);
+        let list_position = self.list.take().unwrap_or(members.len());
         let Some(last) = members.last() else {
             return Ok(());
         };
         let meanings = rules.meanings(members.iter().map(|member| &*member.key));
-        let list = Pick { position: members.len(), rank: codes, noun: Noun::Unknown };
+        let list = Pick { position: list_position, rank: codes, noun: Noun::Unknown };
         let picks = Picks::beside(list, &meanings, CellSyntax::Json, rules);
         let picks = picks.map_err(|kind| last.place.clone().error(kind, &last.key))?;
         picks.watched.expect_no_codes(

@@ -3,7 +3,7 @@
 
 use super::labels::{Found, Labels, ListStart, Value};
 use super::pairs::{Gap, OpenList, Pairs, no_case};
-use super::start::other_start;
+use super::unread::{other_start, unread_code};
 use crate::cli::input::columns::Rank;
 use crate::cli::input::limits::MAX_COMMENTED_CASES;
 use crate::cli::input::problem::Outcome;
@@ -76,15 +76,17 @@ impl StatementParser {
         Ok(self.plain.done.pop_front())
     }
 
-    /// Moves over one token, and fails if that begins another start than the one in use.
+    /// Moves over one token, and fails if that begins a value that may be another start.
     fn next_token<'a>(&mut self, cursor: &mut Cursor<'a>, rules: &Rules<'_>) -> Step<Found<'a>> {
         let peeked = self.labels.peek(cursor, Syntax::Prose, rules)?;
-        if peeked.found.begins_a_start()
-            && !self.is_in_comment
-            && let Some(error) = other_start(*cursor, rules)?
-        {
-            return Err(error.into());
-        }
+        let error = match self.labels.label_of(&peeked.found).filter(|_| !self.is_in_comment) {
+            Some(label) if label.name == Rank::Start => other_start(*cursor, rules)?,
+            Some(label) if label.name == Rank::Unknown => {
+                unread_code(label.text.as_bytes(), *cursor, Rank::Wanted, rules)?
+            }
+            _ => None,
+        };
+        error.map_or(Ok(()), Err)?;
         self.labels = peeked.labels;
         *cursor = peeked.cursor;
         Ok(peeked.found)

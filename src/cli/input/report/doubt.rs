@@ -1,5 +1,6 @@
 //! What an input with two readings leaves open, and the flags that settle it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 /// What the codes of a list are for.
@@ -9,19 +10,26 @@ pub enum Role {
     Targets,
 }
 
-/// Why a column that is not read is *watched*, which makes a code in it an error.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A column, key or label that is not read, and in which a code is an error.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WatchedColumn {
+    pub position: usize,
+    pub name: String,
+    pub watch: Watch,
+}
+
+/// Why a column is watched. `watched.rs` has the rules, and the last of these is the least strict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Watch {
-    /// Its name is like `start`, and no start is read.
     Start,
-    /// The same among targets, where no flag could read it.
-    LikeStartAmongTargets,
-    /// It is `start` or `deadends`, among targets.
-    AmongTargets,
-    /// It is `start` among targets, and the deadends have one too.
+    StartInLabel,
+    MoreDeadends,
+    NoName,
     SecondStart,
-    /// Its name is like `target` or `deadend`, and the codes are taken from `code`.
+    AmongTargets,
+    StartAmongTargets,
     BesideCode,
+    LeadingZero,
 }
 
 /// What the quotes of a row may have done, against their writer's will.
@@ -47,25 +55,51 @@ impl Role {
     }
 }
 
-impl fmt::Display for Watch {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
+/// The message for a code under the first of these `columns`, and for further ones under the others.
+pub fn unread(columns: &[WatchedColumn]) -> String {
+    let mut names = Vec::from_iter(columns.iter().map(|column| format!("{:?}", column.name)));
+    names.dedup();
+    let mut message = format!("stands under {}, which is not read", names[0]);
+    if names.len() > 1 {
+        message += &format!(", and more codes stand under {}", names[1..].join(", "));
+    }
+    for watch in BTreeSet::from_iter(columns.iter().map(|column| column.watch)) {
+        message += &format!("; {}", watch.way_out());
+    }
+    message
+}
+
+impl Watch {
+    fn way_out(self) -> &'static str {
+        match self {
             Watch::Start => {
                 "if it holds the start, give its name with --start-column, or else with --ignore-column"
             }
-            Watch::LikeStartAmongTargets => {
-                "--start-column reads a start only among deadends, sets and cases, so move it there, or give its name with --ignore-column"
+            Watch::StartInLabel => {
+                "a label sets no start, even with --start-column, so give the start with --start, or else give the label with --ignore-column"
             }
-            Watch::AmongTargets => {
-                "if each row is a whole problem, write them as JSON and use --cases, or else give its name with --ignore-column"
+            Watch::MoreDeadends => {
+                "if it holds more deadends, give each a row of its own or put them all in one cell, or else give its name with --ignore-column"
+            }
+            Watch::NoName => {
+                "if the deadends go on across the row, give each a row of its own or put them all in one cell, or else use --ignore-column ''"
             }
             Watch::SecondStart => {
                 "to read only the start that the deadends give, use --ignore-column start --start-column start"
             }
+            Watch::AmongTargets => {
+                "if each row is a whole problem, write them as JSON and use --cases, or else give its name with --ignore-column"
+            }
+            Watch::StartAmongTargets => {
+                "--start-column reads a start only among deadends, sets and cases, so move it there, or give its name with --ignore-column"
+            }
             Watch::BesideCode => {
                 "the codes are taken from `code`, so pick one of the two with --column, or give this name with --ignore-column"
             }
-        })
+            Watch::LeadingZero => {
+                "give a column of starts with --start-column, move any deadends to their own column, and give each other name with --ignore-column"
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::doubt::{Quotes, Role, Watch};
+use super::doubt::{Quotes, Role, WatchedColumn, unread};
 use crate::cli::shared::{NameError, SetName, shorten};
 
 /// Something wrong in a user's text.
@@ -103,8 +103,8 @@ pub enum Kind {
         "could be the header that pandas gives columns with no names; if it is, use --column 0, and if it is a code, write all its digits, as in 0000"
     )]
     ZeroOrHeader,
-    #[error("stands under {column:?}, which is not read; {watch}")]
-    Watched { column: String, watch: Watch },
+    #[error("{}", unread(.0))]
+    Watched(Vec<WatchedColumn>),
     #[error("is not a code; if it begins a header row, {}", if *.is_column_given { "name the codes' column `target`" } else { "pick a column with --column" })]
     MaybeHeader { is_column_given: bool },
     #[error("{0}; if this is a row of CSV, put a header row above it, with `code` over the codes")]
@@ -138,7 +138,7 @@ pub enum Kind {
     )]
     NoSetColumn,
     #[error(
-        "needs a header with the columns `set` and `deadend`; for other names, use --set-column and --column"
+        "needs a header with the columns `set` and `deadend`; for other names, use --set-column and --column, and give a column of starts with --start-column"
     )]
     NoSetsHeader,
     #[error("names two columns or keys that could hold the same thing; rename one of them")]
@@ -216,21 +216,13 @@ pub enum Kind {
     #[error("stands where a list of deadends should begin")]
     NoList,
     #[error(
-        "is another start than {0}, which is in use; a label sets none, so give it with --start, or as the key \"start\" of a JSON object"
+        "is another start than {0}, which is in use; a label sets none, so give it with --start, or as the key \"start\" of a JSON object. If it is no start, use --ignore-column start"
     )]
     OtherStart(crate::Code),
     #[error("is not {0}, which UVa 10067 input has here")]
     NotUva(&'static str),
     #[error("read as UVa 10067 input, the line or the text ends before {0}")]
     UvaCutShort(&'static str),
-}
-
-impl Kind {
-    /// The cause for codes under a watched `column`.
-    #[cold]
-    pub fn watched(column: &[u8], watch: Watch) -> Kind {
-        Kind::Watched { column: shorten(column), watch }
-    }
 }
 
 fn hints(is_short: bool, has_fraction: bool, other_wheels: Option<usize>) -> String {
@@ -272,7 +264,7 @@ impl Place {
 impl Error {
     /// Whether it is a doubt about the whole text, which ends the run even under `--keep-going`.
     pub fn is_about_layout(&self) -> bool {
-        matches!(self.kind, Kind::Watched { .. } | Kind::OtherRole(_))
+        matches!(self.kind, Kind::Watched(_) | Kind::OtherRole(_))
     }
 
     /// Adds the hint that a word which is no code would be one with so many `wheels`.

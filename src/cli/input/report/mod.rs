@@ -4,6 +4,6 @@ mod doubt;
 mod error;
 mod note;
 
-pub use self::doubt::{Quotes, Role, Watch};
+pub use self::doubt::{Quotes, Role, Watch, WatchedColumn};
 pub use self::error::{Error, Kind, Place};
 pub use self::note::{Note, Notes, Remark};

@@ -5,7 +5,7 @@
 
 use super::part::Part;
 use crate::cli::input::batch::{Batch, Items, Span, Text};
-use crate::cli::input::columns::{Noun, plain_name};
+use crate::cli::input::columns::Noun;
 use crate::cli::input::json::{
     Frames, KeyCache, Object, Scanner, Values, first_brace, opens_a_record,
 };
@@ -172,8 +172,8 @@ fn is_map_of_sets(object: &Object<'_>, rules: &Rules<'_>) -> bool {
     object.members().all(|(key, value)| {
         let meaning = rules.meaning(key.as_bytes());
         let is_plural =
-            meaning.noun != Noun::Ignored && matches!(&*plain_name(meaning.name), "sets" | "names");
-        !meaning.has_a_say() && !is_plural && value.starts_with(b"[")
+            meaning.noun != Noun::Ignored && matches!(&*meaning.plain, "sets" | "names");
+        !meaning.is_known() && !is_plural && value.starts_with(b"[")
     })
 }
 

@@ -12,17 +12,6 @@ pub enum Found<'a> {
     Other(Token<'a>),
 }
 
-impl Found<'_> {
-    /// Whether it is the first thing after a label such as `start:`.
-    pub fn begins_a_start(&self) -> bool {
-        match self {
-            Found::List(list) => list.label == Some(Rank::Start),
-            Found::Word(value) => value.is_first && value.label == Some(Rank::Start),
-            _ => false,
-        }
-    }
-}
-
 /// A word that begins no list.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {

@@ -1,10 +1,14 @@
 //! One label, and how far its values have come.
 
+use arrayvec::ArrayString;
+
 use crate::cli::input::columns::Rank;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Label {
     pub name: Rank,
+    /// Its last few words, as in `Initial position`.
+    pub text: ArrayString<64>,
     pub values: Values,
     /// Whether a single bare code after it makes a list. That is so for `deadends: 0201`, but after
     /// `Number of deadends:` or `Code:` the number may well be something else.

@@ -26,17 +26,21 @@ mod ahead;
 mod found;
 mod label;
 
+use arrayvec::ArrayString;
+
 use self::ahead::Inside;
 use self::found::Nesting;
 pub use self::found::{Found, ListStart, Value};
 use self::label::{Label, Values};
 use crate::cli::input::columns::{Noun, Rank, plain_name};
-use crate::cli::input::rules::{Origin, Rules};
+use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token, Word};
 use crate::cli::input::words::{Layout, WordParser};
 
 /// A type has at most this many words, as in `new String[]`. More are prose, and end the label.
 const TYPE_WORDS: usize = 2;
+/// A name has at most this many words. Of more, which are prose, only the last one counts.
+const NAME_WORDS: usize = 3;
 
 /// Goes through text a token at a time, and tells what each is to the labels.
 ///
@@ -137,6 +141,15 @@ impl Labels {
     /// The name of the label in force.
     pub fn name(&self) -> Option<Rank> {
         self.in_force.map(|label| label.name)
+    }
+
+    /// The label, if what has been `found` next is the first thing after its mark.
+    pub fn label_of(&self, found: &Found<'_>) -> Option<Label> {
+        self.in_force.filter(|_| match found {
+            Found::List(list) => list.label.is_some(),
+            Found::Word(value) => value.is_first,
+            _ => false,
+        })
     }
 
     /// How many brackets are open.
@@ -263,16 +276,21 @@ impl Labels {
         // A name may be numbered, as `deadends2` is.
         let stem = plain.trim_end_matches(|last: char| last.is_ascii_digit());
         let meaning = rules.meaning(if is_second_half { plain.as_bytes() } else { word.text });
-        let name = match meaning.noun {
-            _ if meaning.codes.is_given() => meaning.codes,
-            // The key of a dictionary, such as `'start_code'`.
-            Noun::LikeStart if word.closes_quote && rules.origin == Origin::File => Rank::Start,
-            _ if stem.len() < plain.len() => rules.meaning(stem.as_bytes()).codes,
-            _ => meaning.codes,
+        let is_ignored = meaning.noun == Noun::Ignored;
+        let name = match stem.len() < plain.len() && !is_ignored && !meaning.codes.is_given() {
+            true => rules.meaning(stem.as_bytes()).codes,
+            false => meaning.codes,
         };
+        let mut text = String::from_utf8_lossy(word.text).into_owned();
+        if let Some(earlier) =
+            self.candidate.filter(|_| self.phrase_len <= NAME_WORDS && !is_ignored)
+        {
+            text = format!("{} {text}", earlier.text);
+        }
+        let text = ArrayString::from(&text).unwrap_or_default();
         let stands_alone = self.phrase_len == 1 + usize::from(is_second_half);
         let takes_one_code = stands_alone && (name.is_asked_for() || stem.ends_with('s'));
-        self.candidate = Some(Label { takes_one_code, ..self.new_label(name) });
+        self.candidate = Some(Label { text, takes_one_code, ..self.new_label(name) });
         self.previous = match word.text {
             // A bracket after `vec!` or `Vec<&str>` is no index.
             [.., b'!' | b'>' | b'&'] => Previous::Other,
@@ -423,6 +441,7 @@ impl Labels {
     fn new_label(&self, name: Rank) -> Label {
         Label {
             name,
+            text: ArrayString::new(),
             values: Values::Awaited,
             takes_one_code: false,
             is_in_string: self.is_in_string,
