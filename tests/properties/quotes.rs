@@ -38,8 +38,7 @@ fn what_is_clear_is_read_in_silence() {
         ("target,note", "0202,\"see also\n0001\"", "0202"),
         ("target,id,note", "0202,7,\"see also\n0001, and more\"", "0202"),
         ("id,target,note", "7,0202,\"a\nprose\n8,0001,b\"", "0202"),
-        ("id, target, note", "1, 0202, \"see\n2, 0001, x\"", "0202 0001"),
-        ("id, target, note", "1, 0202, \"\n2, 0009, \"\n3, 0001, x\"", "0202 0009 0001"),
+        ("id, target, note", "1, 0202, \"\n2, 0009, \"\n3, 0001, x", "0202 0009 0001"),
         ("id, room, target", "2, \", 0202\n3, \", 0001", "0202 0001"),
     ] {
         assert_eq!(read(header, rows, false), (codes.to_owned(), String::new()), "{rows:?}");
@@ -59,6 +58,9 @@ fn two_readings_are_an_error_on_the_first_line_unless_quotes_are_trusted() {
         ("target,\"note", "0009,24\"\n0202,x", "0202", "list:1: a quoted cell holds lines"),
         ("id, target, note, by", "1, 0202, \"see\n2, 0001, x\", me", "0202 0001", "list:2: a later line closes"),
         ("id, target, note, by", "1, 0202, \"\n2, 0009, y\n3, 0001, x\"", "0202 0009 0001", "list:2: a later line closes"),
+        ("id, target, note", "1, 0202, \"see\n2, 0001, x\"", "0202 0001", "list:2: a later line closes"),
+        ("id, target, note", "1, 0202, \"\n2, 0009, \"\n3, 0001, x\"", "0202 0009 0001", "list:3: a later line closes"),
+        ("id, size, target", "1, \"big, 0202\n2, \", 0009", "0202 0009", "list:2: a later line closes"),
         ("target, note", "0202, \"see also\n0001\"", "0202 0001", "list:2: a later line closes"),
         ("target, note, by", "0202, \"see\n0001,\n, \"", "0202 0001", "list:2: a later line closes"),
         ("target, size, note", "0202, \", \"\"\", \"\n0001, x\"", "0202 0001", "list:2: a lone quote"),

@@ -41,6 +41,24 @@ impl Table {
         text.replace('$', &code).replace(',', &char::from(self.delimiter).to_string())
     }
 
+    /// Whether the quotes of a cell would stand alone in one column. With spaces before them, that is byte
+    /// for byte how people type ditto marks, which `quotes.rs` has read as rows:
+    ///
+    /// ```text
+    /// 8455, "
+    /// 8252, "
+    /// ```
+    fn has_ditto_marks(&self) -> bool {
+        let delimiter = char::from(self.delimiter);
+        self.rows.iter().flat_map(|row| row.iter().enumerate()).any(|(column, cell)| {
+            let (first, last) = (cell.lines().next(), cell.lines().next_back());
+            let begins_alone =
+                first.is_some_and(|line| line.split(delimiter).next().unwrap().trim().is_empty());
+            let ends_alone = last.is_some_and(|line| line.split(delimiter).skip(column).eq([" "]));
+            cell.contains('\n') && begins_alone && ends_alone
+        })
+    }
+
     /// With `spaces` after each delimiter. The library quotes each cell, as it knows no such delimiter.
     fn written(&self, style: QuoteStyle, spaces: &str, line_end: &str) -> String {
         let quoted = |cell: &String| {
@@ -64,12 +82,15 @@ impl Table {
 
 #[test]
 fn any_written_table_gives_its_codes_or_an_error() {
-    let (mut clean, mut told, mut split) = (0, 0, 0);
+    let (mut clean, mut told) = (0, 0);
     for seed in 0..30_000 {
         let mut random = fastrand::Rng::with_seed(seed);
         let table = Table::random(&mut random);
         let style = random.choice([QuoteStyle::Necessary, QuoteStyle::Always]).unwrap();
         let spaces = random.choice(["", " ", "   "]).unwrap();
+        if !spaces.is_empty() && table.has_ditto_marks() {
+            continue;
+        }
         // The fast path needs some text after a row.
         let text = table.written(style, spaces, random.choice(["\n", "\r\n"]).unwrap())
             + &"\n".repeat(100);
@@ -83,14 +104,9 @@ fn any_written_table_gives_its_codes_or_an_error() {
         }
         let has_error = reading.codes.iter().any(Result::is_err);
         let is_right = reading.codes == codes;
-        if !is_right && !has_error {
-            // After a space, a quote opens no cell of several lines, so whole rows in one are rows.
-            let has_lines = table.rows.concat().iter().any(|cell| cell.contains('\n'));
-            assert!(has_lines && !spaces.is_empty(), "{:?} gave {reading:?}", text.trim_end());
-            split += 1;
-        }
+        assert!(is_right || has_error, "{:?} gave {reading:?}", text.trim_end());
         clean += usize::from(is_right);
         told += usize::from(has_error);
     }
-    assert!(clean > 12_000 && told > 10 * split, "{clean} clean, {told} refused, {split} split");
+    assert!(clean > 12_000 && told > 1000, "{clean} were clean, and {told} were refused");
 }

@@ -1,10 +1,12 @@
 //! Rows whose quotes may have been meant in another way than they are read. They are errors, unless
 //! `--trust-quotes` is given.
 
+use std::ptr;
+
 use super::RowLayout;
 use super::cells::CellReader;
 use super::quotes::{
-    after_spaced_quote, cells_of_line, closing_quote, ends_a_cell, is_one_quoted_cell,
+    after_spaced_quote, cells_of_line, closing_quote, ends_a_cell, is_one_quoted_cell, is_space,
 };
 use crate::cli::input::report::{Error, Kind, Quotes, Watch};
 use crate::cli::input::rules::Rules;
@@ -128,22 +130,31 @@ fn may_join_cells(row: &CellReader, text: &[u8]) -> bool {
     })
 }
 
-/// Watches for a quote that is text, as its line doesn't close it, but that a later row closes. That is
-/// a doubt unless both rows have all their cells:
+/// Whether the quote at an offset of a `row` stands alone after a space, in this `column`.
+fn is_ditto_in(row: &[u8], quote: usize, column: usize, columns: RowLayout) -> bool {
+    let cells = || cells_of_line(row, columns.delimiter);
+    row[..quote].last().is_some_and(|&before| is_space(before, columns.delimiter))
+        && cells().nth(column).is_some_and(|cell| ptr::eq(cell, &row[quote..=quote]))
+        && cells().count() <= columns.width
+}
+
+/// Watches for a quote that is text, as its line doesn't close it, but that a later row closes. The two
+/// could be one row, unless they are ditto marks, one below the other:
 ///
 /// ```text
 /// 1, 0202, "see
-/// 2, 0001"
+/// 2, 0001, x"
 /// ```
 ///
 /// It doesn't look ahead, since a script may be waiting for the answer to the first row.
 #[derive(Clone, Copy, PartialEq)]
 pub enum QuoteWatch {
     Idle,
-    /// A quote has been open since this line, whose row may lack cells.
+    /// A quote has been open since this line.
     Open {
         line: Option<u64>,
-        is_short: bool,
+        /// The column that it stands alone in, if it does.
+        ditto: Option<usize>,
     },
 }
 
@@ -165,13 +176,13 @@ impl QuoteWatch {
         columns: RowLayout,
         cursor: &Cursor<'_>,
     ) -> Option<Error> {
-        let QuoteWatch::Open { line, is_short } = *self else {
+        let QuoteWatch::Open { line, ditto } = *self else {
             return None;
         };
         let close = closing_quote(row)?;
         *self = QuoteWatch::Idle;
-        let lacks_cells = is_short || cells_of_line(row, columns.delimiter).count() < columns.width;
-        (lacks_cells && ends_a_cell(&row[close + 1..], columns.delimiter))
+        let are_dittos = ditto.is_some_and(|column| is_ditto_in(row, close, column, columns));
+        (!are_dittos && ends_a_cell(&row[close + 1..], columns.delimiter))
             .then(|| cursor.place_on(line).error(Kind::DoubtfulQuotes(Quotes::SplitRow), ""))
     }
 
@@ -187,7 +198,7 @@ impl QuoteWatch {
         let is_short = cells.iter().len() < columns.width;
         // Of two ditto marks in a row, the second could only close the first.
         let mut closed_to = 0;
-        for cell in cells.all_written() {
+        for (column, cell) in cells.all_written().enumerate() {
             // In `1, ",", 0202, "x"`, a ditto mark could be closed within what is read as one cell.
             if cell.start < closed_to
                 && cursor.bytes.get(closed_to..cell.end).is_some_and(|rest| rest.contains(&b'"'))
@@ -203,10 +214,15 @@ impl QuoteWatch {
                         closed_to = cursor.range_of(inside).start + close + 1;
                     }
                     Some(_) => {}
-                    // A lone quote is a ditto mark, unless the row breaks off with it.
-                    None if ends_a_cell(inside, cells.delimiter)
-                        && !(is_short && cell.end == row_end) => {}
-                    None => *self = QuoteWatch::Open { line: cursor.count_to(cursor.at), is_short },
+                    None => {
+                        // A lone quote is a ditto mark, unless the row breaks off with it.
+                        let is_ditto = ends_a_cell(inside, cells.delimiter)
+                            && !(is_short && cell.end == row_end);
+                        *self = QuoteWatch::Open {
+                            line: cursor.count_to(cursor.at),
+                            ditto: is_ditto.then_some(column),
+                        };
+                    }
                 }
             }
         }
