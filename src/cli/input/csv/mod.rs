@@ -69,7 +69,7 @@ struct Row {
 enum Content {
     /// Its cells are in the `CellReader`.
     Cells,
-    /// It begins with `#`, and has something like a code in the right column or a cell that spans lines.
+    /// It begins with `#`, but could be a row.
     CommentOrCells,
     /// It is the header again.
     Header,
@@ -213,13 +213,21 @@ impl RowParser {
             self.cells.iter().next().is_some_and(|first| self.header.has(first, rules));
         let content = match self.code_cell() {
             _ if begins_with_a_name && self.is_header(cursor, end, rules)? => Content::Header,
-            cell if !is_certain && (is_code_like(cell) || end > line_end) => {
+            _ if !is_certain && (end > line_end || self.could_be_a_row(rules)) => {
                 Content::CommentOrCells
             }
             cell if is_code_like(cell) => Content::CommentWithCode,
             _ => Content::Nothing,
         };
         Ok(Row { end, content })
+    }
+
+    /// Whether the cells that have been parsed could give a code, a start, or a set with no deadends.
+    fn could_be_a_row(&self, rules: &Rules<'_>) -> bool {
+        let has_cell_of_deadends = self.cells.iter().len() > self.columns.code.max(1);
+        is_code_like(self.code_cell())
+            || self.columns.start.is_some_and(|start| is_code_like(self.cells.get(start)))
+            || rules.reads_rows_of_sets() && has_cell_of_deadends
     }
 
     fn has_code_like_cell(&self, line: &[u8]) -> bool {
