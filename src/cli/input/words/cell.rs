@@ -13,16 +13,6 @@ const MAX_HASHED_CODE: usize = 24;
 /// What spreadsheets put between thousands: a comma, or one of several spaces.
 const GROUP_MARKS: [char; 5] = [',', ' ', '\u{a0}', '\u{2009}', '\u{202f}'];
 
-/// What a line such as `1,212` is when it is read as one number.
-pub enum Number {
-    /// As `1,212`, `1 212` and `201,00` could.
-    CouldBeCode,
-    /// As `201,101` is.
-    TooLarge,
-    /// As `201,5` has.
-    HasFraction,
-}
-
 /// A line of a few words, but more than one.
 pub struct ShortLine<'a> {
     /// Stands before the first word.
@@ -57,30 +47,34 @@ impl<'a> ShortLine<'a> {
         Word { raw, text: raw, ..self.words[0] }
     }
 
-    /// What kind of number it is, if it is also one number.
-    pub fn as_number(&self, rules: &Rules<'_>) -> Option<Number> {
+    /// Whether it could as well be one number. It `is_cell` if a spreadsheet may have written it as one.
+    pub fn may_be_one_number(&self, is_cell: bool, rules: &Rules<'_>) -> bool {
         let text = self.first_to_last(|word| word.text);
-        let text = str::from_utf8(text.strip_suffix(ZERO_FRACTION).unwrap_or(text)).ok()?;
+        let Ok(text) = str::from_utf8(text.strip_suffix(ZERO_FRACTION).unwrap_or(text)) else {
+            return false;
+        };
         let mut parts = text.split(|character: char| !character.is_ascii_digit());
         if parts.all(|part| part.len() == rules.wheels) {
-            return None;
+            return false;
         }
         // The last comma may mark thousands or decimals.
-        let readings = [Some((text, "0")), text.rsplit_once(',')];
-        let mut number = None;
-        for (whole, decimals) in readings.into_iter().flatten() {
-            let Some(digits) = digit_count(whole).filter(|_| is_digits(decimals)) else {
-                continue;
-            };
-            if digits <= rules.wheels && decimals.trim_matches('0').is_empty() {
-                return Some(Number::CouldBeCode);
+        let as_integer = digit_count(text);
+        let as_decimal = text.rsplit_once(',').filter(|(_, decimals)| is_digits(decimals));
+        let as_decimal =
+            as_decimal.and_then(|(whole, decimals)| Some((digit_count(whole)?, decimals)));
+        let fits = |digits| digits <= rules.wheels;
+        match (as_integer, as_decimal) {
+            (Some(digits), _) if fits(digits) => is_cell || rules.pad, // 1,212
+            (_, Some((digits, decimals)))
+                if fits(digits) && decimals.trim_matches('0').is_empty() =>
+            {
+                is_cell || rules.pad // 201,00
             }
-            number.get_or_insert(match whole.len() == text.len() {
-                true => Number::TooLarge,
-                false => Number::HasFraction,
-            });
+            // It is too long for one code. Without padding, its parts are no codes either.
+            (Some(_), _) => is_cell && !rules.pad, // 322,412,421
+            (None, Some(_)) => is_cell,            // 201,5
+            (None, None) => false,
         }
-        number
     }
 
     /// The text from a `part` of the first word to that of the last.
@@ -91,9 +85,9 @@ impl<'a> ShortLine<'a> {
     }
 }
 
-/// Whether a whole text of several words also reads as one number, as `1,212` does.
+/// Whether a cell of several words also reads as one number, as `1,212` does.
 pub fn is_one_number(text: Cursor<'_>, rules: &Rules<'_>) -> bool {
-    matches!(ShortLine::at(text), Ok(Some(line)) if line.as_number(rules).is_some())
+    matches!(ShortLine::at(text), Ok(Some(line)) if line.may_be_one_number(true, rules))
 }
 
 /// Whether a comment such as `#0201` begins at the cursor, which could be a cell with a code.

@@ -9,8 +9,8 @@ mod opening;
 mod regular;
 mod repeats;
 
+use self::cell::ShortLine;
 pub use self::cell::is_one_number;
-use self::cell::{Number, ShortLine};
 pub use self::first_line::FirstLine;
 use self::opening::Opening;
 pub use self::regular::{is_regular_array, regular_list};
@@ -206,14 +206,7 @@ impl WordParser {
             && (rules.pad || code.is_err());
         if may_begin_a_cell && let Some(line) = ShortLine::at(cursor)? {
             let is_under_header = self.is_under_header();
-            let may_be_one_number = match line.as_number(rules) {
-                Some(Number::CouldBeCode) => is_under_header || rules.pad,
-                Some(Number::HasFraction) => is_under_header,
-                // Without padding its parts are no codes either.
-                Some(Number::TooLarge) => is_under_header && !rules.pad,
-                None => false,
-            };
-            if may_be_one_number {
+            if line.may_be_one_number(is_under_header, rules) {
                 return Ok(Some(Item { word: line.as_word(), code: Err(Kind::Number) }));
             }
             // A cell such as `not known` gets one error, so that the answers keep their rows.
