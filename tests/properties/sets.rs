@@ -130,7 +130,7 @@ fn the_keys_of_a_lone_object_of_arrays_name_the_sets() {
         assert!(read(text, PLAIN).0.contains("has no \"deadends\""), "{text}");
     }
     let wrapped = r#"{"data": [{"set": "a", "deadend": "0001"}, {"set": "b", "deadend": "0002"}]}"#;
-    assert!(read(wrapped, PLAIN).0.contains("if it wraps records"));
+    assert!(read(wrapped, PLAIN).0.contains("jq"));
 }
 
 #[test]
@@ -260,7 +260,7 @@ fn a_cell_that_is_no_clear_list_is_an_error() {
         "1,212",
         "201,00",
         "1 212",
-        "201,101",
+        "201,5",
         "02 01",
         "0 2 0 1",
         "02,01",
@@ -271,6 +271,28 @@ fn a_cell_that_is_no_clear_list_is_an_error() {
         let (found, _) =
             read(&format!("set,deadend\na,1\na,\"{cell}\""), Rules { pad: true, ..PLAIN });
         assert!(found.starts_with("<sets:3: "), "{cell} gave {found}");
+    }
+}
+
+#[test]
+fn numbers_that_are_too_long_for_one_code_are_a_list_if_padded() {
+    let text = "set,deadends\na,\"322,412,421\"\nb,\"1,322,412\"\nc,\"201,101\"";
+    let padded = read(text, Rules { pad: true, ..PLAIN });
+    assert_eq!(padded.0, "a[322, 412, 421]b[1, 322, 412]c[101, 201]");
+    assert!(read(text, PLAIN).0.starts_with("<sets:2: "));
+}
+
+#[test]
+fn a_set_whose_name_begins_with_a_hash_is_no_comment() {
+    for text in ["set,deadend\n4,0100\n#3,", "set,start,deadend\n4,,0100\n#Main,0000,"] {
+        assert!(read(text, PLAIN).0.contains("--no-comments"), "{text:?}");
+        assert!(
+            read(text, Rules { no_comments: true, ..PLAIN }).0.starts_with("4[100]#"),
+            "{text:?}"
+        );
+    }
+    for text in ["set,deadend\n#checked\n# 3,\n4,0100", "deadend,set\n#checked\n0100,4"] {
+        assert_eq!(read(text, PLAIN).0, "4[100]", "{text:?}");
     }
 }
 
@@ -302,6 +324,8 @@ fn errors_name_the_line_and_the_way_out() {
     for (text, error) in [
         ("set,deadend\nfront,0001\nfront,\n", "<sets:3: the row has no code"),
         ("set,deadend\nfront,\nback,0001\nfront,0001\n", "<sets:2: the row has no code"),
+        ("set,deadend\nfront,[]\nfront,\n", "<sets:3: the row has no code"),
+        ("set,deadend\nfront,\nfront,[]\n", "<sets:2: the row has no code"),
         ("set,deadend\nfront,\nfront,\n", "<sets:3: the row has no code"),
         ("set,deadend\nfront,0001\n,0002\n", "<sets:3: the row has no name of a set"),
         ("site,deadend\nfront,0001\n", "<sets:1: \"site,deadend\" needs a header with the columns `set` and `deadend`; for other names, use --set-column"),

@@ -62,7 +62,8 @@ fn forms(file: File, name: &str, value: &str) -> Vec<String> {
     if file != File::Cases {
         forms.push(format!("{header},{name}\n{row},x\n{row},\"{value}\""));
     }
-    if matches!(file, File::Deadends | File::Targets) {
+    // In a lone object, `deadend2` is the label of a second list.
+    if matches!(file, File::Deadends | File::Targets) && name != "deadend2" {
         forms.push(format!("{{\"{}s\": [\"0001\"], {name:?}: {value:?}}}", names[0]));
     }
     forms

@@ -80,18 +80,22 @@ impl<'a> Object<'a> {
 
     /// The error for an object that has no key for the codes.
     fn lacks_codes(&self, model: Option<&Model>, rules: &Rules<'_>) -> Error {
-        let lacks = |key: &str| self.cursor.error(Kind::NoKey(shorten(key.as_bytes())));
-        if let Some(model) = model {
-            return lacks(&model.code.name);
-        }
-        if rules.reads_cases || rules.reads_rows_of_sets() {
-            return lacks(rules.columns.first().map_or("deadends", String::as_str));
-        }
         // Only if it has a number can `--column` help.
         let is_number = |value: &[u8]| !is_nested(value) && value.iter().any(u8::is_ascii_digit);
-        let has_number = self.members().any(|(_, value)| is_number(value));
-        let kind = if has_number { rules.no_column() } else { Kind::NoCodeInObject };
-        self.cursor.error_about(self.cursor.rest(), kind)
+        let wanted = rules.columns.first().map_or("deadends", String::as_str);
+        let (cursor, text) = (self.cursor, self.cursor.rest());
+        let error = match model {
+            Some(model) => return cursor.error(Kind::NoKey(shorten(model.code.name.as_bytes()))),
+            None if rules.reads_cases => cursor.error(Kind::NoKey(wanted.to_owned())),
+            None if rules.reads_rows_of_sets() => {
+                cursor.error(Kind::NoKeysOfSet(shorten(wanted.as_bytes())))
+            }
+            None if self.members().any(|(_, value)| is_number(value)) => {
+                cursor.error_about(text, rules.no_column())
+            }
+            None => cursor.error_about(text, Kind::NoCodeInObject),
+        };
+        error.suggest_unwrapping(text)
     }
 }
 

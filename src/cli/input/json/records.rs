@@ -101,13 +101,11 @@ impl RecordParser {
 
     /// Moves over the next object and gives its text, unless that is longer than the limit.
     fn next_record<'a>(&mut self, cursor: &mut Cursor<'a>) -> Step<Option<&'a [u8]>> {
+        let too_long =
+            |record: Cursor<'_>| record.error(Kind::LongRecord).suggest_unwrapping(record.rest());
         match self.frames.next(cursor) {
-            Ok(Some(text)) if text.len() > MAX_RECORD => {
-                Err(cursor.within(text).error(Kind::LongRecord).into())
-            }
-            Err(Stop::More) if cursor.rest().len() > MAX_RECORD => {
-                Err(cursor.error(Kind::LongRecord).into())
-            }
+            Ok(Some(text)) if text.len() > MAX_RECORD => Err(too_long(cursor.within(text)).into()),
+            Err(Stop::More) if cursor.rest().len() > MAX_RECORD => Err(too_long(*cursor).into()),
             next => next,
         }
     }

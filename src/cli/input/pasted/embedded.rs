@@ -160,9 +160,10 @@ impl EmbeddedParser {
         // A list with no label may be more of the one that is meant, unless it stands in prose.
         let name = list.label.or(list.is_in_prose().then_some(Rank::Unknown));
         if !name.is_some_and(|name| self.name.beats(name)) {
-            // An error about the object's keys says more.
-            self.own_keys.end(self.name, sink.rules)?;
-            return Err(cursor.error(Kind::SecondList).into());
+            let is_wrapped = self.key_depth.is_some_and(|depth| list.depth() > depth);
+            let kind =
+                if is_wrapped { Kind::MayWrap(Kind::SecondList.into()) } else { Kind::SecondList };
+            return Err(cursor.error(kind).into());
         }
         sink.note(Remark::SkippedCodes, cursor);
         Ok(())

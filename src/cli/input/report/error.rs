@@ -40,7 +40,9 @@ pub enum Kind {
     LongGap,
     #[error("more cases than the limit of 100,000 stand in // comments; remove the comment marks")]
     ManyCommentedCases,
-    #[error("no case or set ends within the limit of 32 MiB")]
+    #[error(
+        "no case or set ends within the limit of 32 MiB; if an object wraps them, take them out first with jq"
+    )]
     LongCase,
     #[error("brackets nest deeper than the limit of 128")]
     DeepNesting,
@@ -75,7 +77,7 @@ pub enum Kind {
     #[error("stands outside the list; move it inside, or put a # before it")]
     OutsideList,
     #[error(
-        "a second list begins here; join the lists, or keep only one. For a lock of each, use --sets"
+        "a second list begins here; join the lists, keep only one, or give its label with --ignore-column. For a lock of each, use --sets"
     )]
     SecondList,
     #[error("continues the list with an operator; write all its codes in one pair of brackets")]
@@ -188,10 +190,14 @@ pub enum Kind {
 
     #[error("bad JSON at column {column}: {cause}")]
     Json { column: usize, cause: String },
-    #[error(
-        "holds no code and no list of codes; if it wraps records, take them out first, as `jq .data` does"
-    )]
+    #[error("holds no code and no list of codes")]
     NoCodeInObject,
+    #[error("{0}; if an object wraps the records, take them out first with jq, as in `jq .data`")]
+    MayWrap(Box<Kind>),
+    #[error(
+        "the object has no {0:?}; for other keys, use --set-column and --column, and give a key of starts with --start-column"
+    )]
+    NoKeysOfSet(String),
     #[error("has no known key either")]
     NoKnownKey,
     #[error("no record within the limit of 64 KiB has the keys that are needed")]
@@ -265,6 +271,14 @@ impl Error {
     /// Whether it is a doubt about the whole text, which ends the run even under `--keep-going`.
     pub fn is_about_layout(&self) -> bool {
         matches!(self.kind, Kind::Watched(_) | Kind::OtherRole(_))
+    }
+
+    /// Adds the way out for an object around records, if the `text` opens one that has others in it.
+    pub fn suggest_unwrapping(self, text: &[u8]) -> Error {
+        match text.starts_with(b"{") && text[1..].contains(&b'{') {
+            true => Error { kind: Kind::MayWrap(self.kind.into()), ..self },
+            false => self,
+        }
     }
 
     /// Adds the hint that a word which is no code would be one with so many `wheels`.

@@ -157,10 +157,6 @@ fn read_part(text: Cursor<'_>, rules: &Rules<'_>, notes: &mut Notes) -> Result<P
 /// The sets of an object such as `{"front": ["0001"], "back": []}`, if nothing comes after its `end`.
 fn read_map(text: Cursor<'_>, mut end: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Vec<Part>>> {
     match Object::parse(text).ok().filter(|object| is_map_of_sets(object, rules)) {
-        // As one set, `{"data": [{"set": "a", ...}, {"set": "b", ...}]}` would join them all.
-        Some(map) if map.members().any(|(_, array)| array.contains(&b'{')) => {
-            Err(text.error_about(text.rest(), Kind::NoCodeInObject).into())
-        }
         Some(map) if end.skip_blanks()?.is_none() => Ok(Some(Part::all_in_map(&map, rules)?)),
         _ => Ok(None),
     }
@@ -173,7 +169,9 @@ fn is_map_of_sets(object: &Object<'_>, rules: &Rules<'_>) -> bool {
         let meaning = rules.meaning(key.as_bytes());
         let is_plural =
             meaning.noun != Noun::Ignored && matches!(&*meaning.plain, "sets" | "names");
-        !meaning.is_known() && !is_plural && value.starts_with(b"[")
+        // As one set, `{"data": [{"set": "a", ...}, {"set": "b", ...}]}` would join them all.
+        let is_list = value.starts_with(b"[") && !value.contains(&b'{');
+        !meaning.is_known() && !is_plural && is_list
     })
 }
 
