@@ -13,6 +13,7 @@ mod limits;
 mod looking;
 #[cfg(target_os = "linux")]
 mod lost_page;
+mod messages;
 mod named;
 mod names;
 mod own_sets;

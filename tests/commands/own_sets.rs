@@ -298,7 +298,7 @@ fn a_set_with_no_rows_can_count_as_empty() {
     let sandbox = doors();
     sandbox.write("now.csv", "set,deadend\nfront,0001\nfront,0009\n");
     let query = "lockquery --sets now.csv --targets orders.csv";
-    sandbox.says(query, 1, "now.csv lacks it; if it has no deadends, use --absent-as-empty");
+    sandbox.says(query, 1, "the set has no deadends, use --absent-as-empty");
     for (flags, expected) in [
         ("", "4\n2\n1\n"),
         ("--dir doors --no-fallback", "4\n2\n1\n"),

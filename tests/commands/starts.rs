@@ -124,3 +124,24 @@ fn a_start_among_the_targets_is_refused_unless_their_file_gives_the_lock() {
     assert_eq!(sandbox.out("lockquery --sets sets --targets ./sets"), "1\n");
     assert_eq!(sandbox.out("lockquery --deadends-file sets --targets sets"), "1\n");
 }
+
+#[test]
+fn a_file_of_sets_that_gives_no_start_does_not_overrule_a_table() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in", "set,target\nplain,0002\nfront,0002\n");
+    sandbox.write("built", "set,deadend,start\nfront,0001,0003\nplain,0001,\n");
+    sandbox.out("locktable build --sets built --dir d");
+    let query = "lockquery -q --dir d --sets x --targets in";
+    for text in [
+        "set,deadend,from\nfront,0001,3\nplain,0001,\n",
+        "set,deadend,start\nfront,0001,\nplain,0001,\n",
+        r#"{"front": ["0001"], "plain": ["0001"]}"#,
+    ] {
+        sandbox.write("x", text);
+        let message = "in:3: no answer for the set \"front\": its table starts at 0003";
+        assert_eq!(sandbox.says(query, 1, message), "4\n");
+        assert_eq!(sandbox.out(&format!("{query} --start 0000")), "4\n4\n");
+    }
+    sandbox.write("x", "set,deadend,start\nfront,0001,\nplain,0001,0003\n");
+    assert_eq!(sandbox.out(query), "1\n4\n");
+}

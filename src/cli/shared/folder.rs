@@ -14,6 +14,7 @@ use anyhow::{Context, Result};
 use super::alike::{Matching, NameError};
 use super::listing::Listing;
 use super::name::SetName;
+use super::nearest::nearest;
 
 pub struct NamedFolder<'a> {
     path: &'a Path,
@@ -50,6 +51,16 @@ impl<'a> NamedFolder<'a> {
             io::Error::new(ErrorKind::NotFound, "the folder has no file of just this name")
         });
         Err(cause).with_context(|| format!("can't read {}", path.display()))
+    }
+
+    /// Whether the folder has no table of this name, or of an alike one.
+    pub fn lacks(&self, name: &SetName) -> bool {
+        matches!(self.find_listed(name), Ok(None))
+    }
+
+    /// The [`nearest`] name among those of its tables.
+    pub fn nearest(&self, name: &SetName) -> Option<SetName> {
+        nearest(name, Listing::of(self.path, Matching::Exact).names.names()).cloned()
     }
 
     /// The folder is listed again only after a miss, and only if it has changed.

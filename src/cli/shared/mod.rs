@@ -17,6 +17,7 @@ mod name;
 
 mod group;
 mod likeness;
+mod nearest;
 
 mod alike;
 
@@ -36,6 +37,7 @@ pub use self::group::{Group, add_deadends, is_blank};
 pub use self::identity::{is_same_file, regular_file};
 pub use self::listing::{Listing, is_listed_as_table, tables_in};
 pub use self::name::{SetName, UnfitName, trim};
+pub use self::nearest::nearest;
 pub use self::outlet::{Outlet, follow_links};
 pub use self::rebuild::{
     ClaimError, FileError, Others, Put, Rebuild, Slot, put_table, show_tables,

@@ -95,6 +95,31 @@ impl<'a> NamedLocks<'a> {
         }
     }
 
+    /// Whether no set has this name, or an alike one.
+    pub fn is_absent(&self, name: &SetName) -> bool {
+        match &self.sets {
+            Some(file) => matches!(file.find(name), Ok(None)),
+            None => self.folder.as_ref().is_some_and(|folder| folder.lacks(name)),
+        }
+    }
+
+    /// What to do about a set that is absent. Its name is more likely mistyped than that of an empty set.
+    pub fn advice_on_absent(&self, name: &SetName) -> String {
+        let nearest = match &self.sets {
+            Some(file) => file.nearest(name),
+            None => self.folder.as_ref().and_then(|folder| folder.nearest(name)),
+        };
+        let mut advice = match nearest {
+            Some(nearest) => format!("check the spelling: the nearest name is {nearest:?}"),
+            None => "check the spelling".to_owned(),
+        };
+        if self.sets.is_some() && self.empty_set.is_none() {
+            advice +=
+                ". Only if the name is right and the set has no deadends, use --absent-as-empty";
+        }
+        advice
+    }
+
     pub fn kept(&self) -> MutexGuard<'_, Kept> {
         hold(&self.kept)
     }
@@ -119,15 +144,11 @@ impl<'a> NamedLocks<'a> {
 
     /// Chooses for the `lock` of `--sets`, or else for the table's own.
     fn choose(&self, lock: Option<Lock>, offer: Offer<'static>) -> Result<Choice<'static>> {
-        let has_right_wheels = |table: &Table<'_>| {
-            let found = table.wheels();
-            ensure!(found == self.wheels, "its table has {found} wheels; use --wheels {found}");
-            Ok(())
-        };
+        let accept = |table: &Table<'_>| self.expect_no_forgotten_flag(table);
         let Some(lock) = lock else {
-            return Choice::for_own_lock(offer, self.start, self.changes, has_right_wheels);
+            return Choice::for_own_lock(offer, self.start, self.changes, accept);
         };
-        let mut choice = Choice::for_lock_if(self.changes.apply(lock)?, offer, has_right_wheels)?;
+        let mut choice = Choice::for_lock_if(self.changes.apply(lock)?, offer, accept)?;
         // The folder may have been rebuilt since the sets were read.
         if choice.has_other_table()
             && self.changes.is_empty()
@@ -139,6 +160,21 @@ impl<'a> NamedLocks<'a> {
             );
         }
         Ok(choice)
+    }
+
+    /// Fails for a table that shows that the run lacks a flag. A live search would then answer for
+    /// another lock than is meant.
+    fn expect_no_forgotten_flag(&self, table: &Table<'_>) -> Result<()> {
+        let (wheels, start) = (table.wheels(), table.start());
+        ensure!(wheels == self.wheels, "its table has {wheels} wheels; use --wheels {wheels}");
+        if let Some(file) = self.sets.as_ref().filter(|file| !file.gives_a_start) {
+            ensure!(
+                self.start.is_some() || start.index() == 0,
+                "its table starts at {start}, but no set in {} has a start; give their column with --start-column, or one start for all with --start",
+                file.name
+            );
+        }
+        Ok(())
     }
 }
 

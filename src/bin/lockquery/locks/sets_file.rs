@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use locktable::cli::input::{Columns, NamedSet, Rules, Sets};
-use locktable::cli::shared::{NameError, NameIndex, SetName};
+use locktable::cli::shared::{NameError, NameIndex, SetName, nearest};
 use locktable::cli::{console, files};
 use locktable::{Code, Lock};
 
@@ -17,6 +17,8 @@ pub struct SetsFile {
     sets: Vec<NamedSet>,
     /// Which of the names that the user gave are this file's.
     pub found: Columns,
+    /// Some set has a start of its own.
+    pub gives_a_start: bool,
 }
 
 impl SetsFile {
@@ -28,11 +30,13 @@ impl SetsFile {
         let mut reader = Sets::new(files::open_text(path)?, rules)?;
         let (names, sets) = reader.take_sets_of_rows();
         let found = sets.first().map_or(Columns::NONE, |named| named.found);
-        let mut file = SetsFile { name: files::input_name(path), names, sets, found };
+        let mut file =
+            SetsFile { name: files::input_name(path), names, sets, found, gives_a_start: false };
         let outcome = reader.try_for_each(|named| file.add(named?));
         reader.take_notes().iter().for_each(console::note);
         outcome?;
         file.found.start = reader.has_starts();
+        file.gives_a_start = reader.gives_a_start();
         Ok(file)
     }
 
@@ -48,7 +52,11 @@ impl SetsFile {
 
     /// The error for a set that is absent.
     pub fn lacks_it(&self) -> anyhow::Error {
-        anyhow!("{} lacks it; if it has no deadends, use --absent-as-empty", self.name)
+        anyhow!("{} lacks it", self.name)
+    }
+
+    pub fn nearest(&self, name: &SetName) -> Option<SetName> {
+        nearest(name, self.names.names()).cloned()
     }
 
     fn add(&mut self, mut named: NamedSet) -> Result<()> {

@@ -11,7 +11,7 @@ mod thread_cache;
 
 use std::mem::ManuallyDrop;
 use std::ops::Range;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -62,10 +62,11 @@ pub fn run(args: &Args, changes: &Changes, start: Code) -> Result<()> {
     Run::new(args, &ensure_unchanged).answer(list.reader, &style, threads::count, new_answerer)
 }
 
-/// Which of the notes that come once in a run have been given.
+/// Which of the messages that come once in a run have been given.
 #[derive(Default)]
 struct Noted {
     absent_set: AtomicBool,
+    advice_on_absent: AtomicBool,
     fetching_again: AtomicBool,
 }
 
@@ -172,7 +173,7 @@ impl OwnSets<'_> {
                 output.note_once(&self.noted.absent_set, row, note)?;
                 (name, Some(stand_in))
             }
-            Err(cause) => return fail(output, &cause),
+            Err(cause) => return fail(output, &self.with_advice(cause, &name, output)?),
         };
 
         // Lock the cache before `kept`, so that an evicted set can't be cached again.
@@ -181,7 +182,7 @@ impl OwnSets<'_> {
         let choice =
             match kept.unwrap_or_else(|| self.locks.open(&name, output.expect_turn().is_err())) {
                 Ok(choice) => choice,
-                Err(cause) => return fail(output, &cause),
+                Err(cause) => return fail(output, &self.with_advice(cause, &name, output)?),
             };
         output.fall_back(row, choice.fallback.as_deref())?;
         let is_searching = choice.is_searching();
@@ -195,6 +196,22 @@ impl OwnSets<'_> {
         }
         cache.add(cell, targets.text, choice);
         Ok(())
+    }
+
+    /// The `cause` of a row's error, with advice if this is the run's first set that is absent.
+    fn with_advice(
+        &self,
+        cause: String,
+        name: &SetName,
+        output: &Output<'_>,
+    ) -> Result<String, Halt> {
+        let is_given = &self.noted.advice_on_absent;
+        if is_given.load(Ordering::Relaxed) || !self.locks.is_absent(name) {
+            return Ok(cause);
+        }
+        output.expect_turn()?;
+        is_given.store(true, Ordering::Relaxed);
+        Ok(format!("{cause}; {}", self.locks.advice_on_absent(name)))
     }
 
     /// Waits for the batch's turn if the set is costly, and evicts others if there is no room for it.

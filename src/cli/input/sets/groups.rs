@@ -26,6 +26,8 @@ pub struct Groups<'a> {
     pub notes: Notes,
     /// A column or key of starts has been found.
     pub has_starts: bool,
+    /// A set that is complete has had a start there.
+    pub gives_a_start: bool,
     /// An object or a code has come, so the file is no export of no rows.
     pub has_content: bool,
     /// Only a set that has a deadend is cached, so its further rows need no check for a blank one.
@@ -57,6 +59,7 @@ impl<'a> Groups<'a> {
             ready: VecDeque::new(),
             notes: Notes::default(),
             has_starts: found.start,
+            gives_a_start: false,
             has_content: false,
             spellings: Arc::default(),
             rules,
@@ -277,6 +280,7 @@ impl<'a> Groups<'a> {
         if let Some(row) = group.blank_row {
             self.notes.add(Remark::EmptySet, || row);
         }
+        self.gives_a_start |= group.start.is_some();
         let start = self.rules.code(group.start.unwrap_or(self.rules.start));
         let set = Set { start, deadends: group.deadends };
         NamedSet { set, name, place, found }

@@ -116,6 +116,11 @@ impl<'a> Sets<'a> {
         self.groups.has_starts
     }
 
+    /// Whether some set has had a start there.
+    pub fn gives_a_start(&self) -> bool {
+        self.groups.gives_a_start
+    }
+
     /// How far the reading has come, in bytes, unless it has ended.
     pub fn consumed(&self) -> Option<u64> {
         self.rest.as_ref().map(Reader::consumed)

@@ -197,6 +197,10 @@ impl WordParser {
             Err(_) if self.layout == Layout::AfterLabel && begins_a_label(cursor)? => {
                 return Ok(None);
             }
+            // As in `{"data": [{"target": "0202"}, ...]}`.
+            Err(cause) if self.layout == Layout::AfterLabel && word.raw.contains(&b'}') => {
+                Err(Kind::MayWrap(cause.into()))
+            }
             Err(cause) => Err(self.first_line.explain(cause, self.line_has_word, cursor, rules)?),
         };
         // A code with all its digits is never a part of a number or of a remark.

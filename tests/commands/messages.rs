@@ -1,0 +1,46 @@
+//! Messages that lead to the right answer.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn the_first_error_for_an_absent_set_shows_the_nearest_name_on_any_thread() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sets", "set,deadend\nStore Room 4,0001\nStore Room 14,0001\ncellar,0009\n");
+    sandbox.out("locktable build --sets sets --dir d");
+    let rows = "cellar,0002\n".repeat(100_000);
+    sandbox.write("in", format!("set,target\n{rows}sotre room 4,0002\n{rows}celar,0002\n{rows}"));
+    for (source, threads) in [("--sets sets", 1), ("--sets sets", 3), ("--dir d", 3)] {
+        let query =
+            format!("RAYON_NUM_THREADS={threads} lockquery {source} --targets in --keep-going");
+        let errors = sandbox.out(&format!("{query} 2>&1 >/dev/null || true"));
+        let [first, second] = Vec::from_iter(errors.lines())[..] else { panic!("{errors}") };
+        let (before, after) =
+            first.split_once("check the spelling: the nearest name is \"Store Room 4\"").unwrap();
+        assert!(!before.contains("--absent-as-empty") && !second.contains("nearest"), "{errors}");
+        assert_eq!(after.contains("--absent-as-empty"), source == "--sets sets");
+    }
+    sandbox.write("in", "set,target\nroof,0002\n");
+    sandbox.says("lockquery --sets sets --targets in", 1, "check the spelling. Only if");
+}
+
+#[test]
+fn records_in_a_wrapping_object_are_refused_with_the_tool_that_takes_them_out() {
+    let sandbox = Sandbox::new();
+    for (flag, record) in [
+        ("-d '' --targets", r#"{"id": 7, "target": "0001"}"#),
+        ("0002 --deadends-file", r#"{"id": 7, "deadend": "0001"}"#),
+        ("--sets", r#"{"name": "a", "deadends": ["0001"]}"#),
+        ("--cases", r#"{"deadends": ["0001"], "target": "0002"}"#),
+    ] {
+        let records = |count| vec![record; count].join(", ");
+        for text in [
+            format!(r#"{{"data": [{}]}}"#, records(2)),
+            format!(r#"{{"total": 2, "data": [{}]}}"#, records(2)),
+            format!(r#"{{"data": [{}]}}"#, records(100_000)),
+            format!(r#"{{"front": {record}, "back": {record}}}"#),
+        ] {
+            sandbox.write("x", text);
+            sandbox.says(&format!("lockquery {flag} x < /dev/null"), 1, "with jq");
+        }
+    }
+}
