@@ -39,6 +39,7 @@ fn what_is_clear_is_read_in_silence() {
         ("target,id,note", "0202,7,\"see also\n0001, and more\"", "0202"),
         ("id,target,note", "7,0202,\"a\nprose\n8,0001,b\"", "0202"),
         ("id, target, note", "1, 0202, \"\n2, 0009, \"\n3, 0001, x", "0202 0009 0001"),
+        ("id, size, target, by", "1, \", 0202, \"\n2, 12\", 0009, \"\n3, \", 0001, x", "0202 0009 0001"),
         ("id, room, target", "2, \", 0202\n3, \", 0001", "0202 0001"),
     ] {
         assert_eq!(read(header, rows, false), (codes.to_owned(), String::new()), "{rows:?}");

@@ -41,21 +41,20 @@ impl Table {
         text.replace('$', &code).replace(',', &char::from(self.delimiter).to_string())
     }
 
-    /// Whether the quotes of a cell would stand alone in one column. With spaces before them, that is byte
-    /// for byte how people type ditto marks, which `quotes.rs` has read as rows:
+    /// Whether a cell of several lines would open with a ditto mark, and close with another or with an inch
+    /// mark. After spaces, that is byte for byte how people type those, so `quotes.rs` has it read as rows:
     ///
     /// ```text
     /// 8455, "
-    /// 8252, "
+    /// 8252, 12"
     /// ```
     fn has_ditto_marks(&self) -> bool {
         let delimiter = char::from(self.delimiter);
-        self.rows.iter().flat_map(|row| row.iter().enumerate()).any(|(column, cell)| {
-            let (first, last) = (cell.lines().next(), cell.lines().next_back());
-            let begins_alone =
-                first.is_some_and(|line| line.split(delimiter).next().unwrap().trim().is_empty());
-            let ends_alone = last.is_some_and(|line| line.split(delimiter).skip(column).eq([" "]));
-            cell.contains('\n') && begins_alone && ends_alone
+        self.rows.concat().iter().filter(|cell| cell.contains('\n')).any(|cell| {
+            let opens_alone = cell.trim_start_matches(' ').starts_with([delimiter, '\r', '\n']);
+            let closes_alone =
+                cell.ends_with(' ') && cell.trim_end_matches(' ').ends_with(delimiter);
+            opens_alone && (closes_alone || cell.ends_with(|last: char| last.is_ascii_digit()))
         })
     }
 

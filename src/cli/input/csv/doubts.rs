@@ -1,8 +1,6 @@
 //! Rows whose quotes may have been meant in another way than they are read. They are errors, unless
 //! `--trust-quotes` is given.
 
-use std::ptr;
-
 use super::RowLayout;
 use super::cells::CellReader;
 use super::quotes::{
@@ -130,16 +128,17 @@ fn may_join_cells(row: &CellReader, text: &[u8]) -> bool {
     })
 }
 
-/// Whether the quote at an offset of a `row` stands alone after a space, in this `column`.
-fn is_ditto_in(row: &[u8], quote: usize, column: usize, columns: RowLayout) -> bool {
-    let cells = || cells_of_line(row, columns.delimiter);
-    row[..quote].last().is_some_and(|&before| is_space(before, columns.delimiter))
-        && cells().nth(column).is_some_and(|cell| ptr::eq(cell, &row[quote..=quote]))
-        && cells().count() <= columns.width
+/// Whether the quote that comes after this `text` is an inch mark, or a ditto mark after a space.
+fn is_before_a_mark(text: &[u8], delimiter: u8) -> bool {
+    let spaces = text.iter().rev().take_while(|&&byte| is_space(byte, delimiter)).count();
+    match text[..text.len() - spaces].last() {
+        Some(&last) if spaces > 0 => last == delimiter,
+        last => last.is_some_and(u8::is_ascii_digit),
+    }
 }
 
 /// Watches for a quote that is text, as its line doesn't close it, but that a later row closes. The two
-/// could be one row, unless they are ditto marks, one below the other:
+/// could be one row, unless the first is a ditto mark, and the second is one too or is an inch mark:
 ///
 /// ```text
 /// 1, 0202, "see
@@ -153,8 +152,7 @@ pub enum QuoteWatch {
     /// A quote has been open since this line.
     Open {
         line: Option<u64>,
-        /// The column that it stands alone in, if it does.
-        ditto: Option<usize>,
+        is_ditto: bool,
     },
 }
 
@@ -176,13 +174,13 @@ impl QuoteWatch {
         columns: RowLayout,
         cursor: &Cursor<'_>,
     ) -> Option<Error> {
-        let QuoteWatch::Open { line, ditto } = *self else {
+        let QuoteWatch::Open { line, is_ditto } = *self else {
             return None;
         };
         let close = closing_quote(row)?;
         *self = QuoteWatch::Idle;
-        let are_dittos = ditto.is_some_and(|column| is_ditto_in(row, close, column, columns));
-        (!are_dittos && ends_a_cell(&row[close + 1..], columns.delimiter))
+        let are_marks = is_ditto && is_before_a_mark(&row[..close], columns.delimiter);
+        (!are_marks && ends_a_cell(&row[close + 1..], columns.delimiter))
             .then(|| cursor.place_on(line).error(Kind::DoubtfulQuotes(Quotes::SplitRow), ""))
     }
 
@@ -198,7 +196,7 @@ impl QuoteWatch {
         let is_short = cells.iter().len() < columns.width;
         // Of two ditto marks in a row, the second could only close the first.
         let mut closed_to = 0;
-        for (column, cell) in cells.all_written().enumerate() {
+        for cell in cells.all_written() {
             // In `1, ",", 0202, "x"`, a ditto mark could be closed within what is read as one cell.
             if cell.start < closed_to
                 && cursor.bytes.get(closed_to..cell.end).is_some_and(|rest| rest.contains(&b'"'))
@@ -218,10 +216,7 @@ impl QuoteWatch {
                         // A lone quote is a ditto mark, unless the row breaks off with it.
                         let is_ditto = ends_a_cell(inside, cells.delimiter)
                             && !(is_short && cell.end == row_end);
-                        *self = QuoteWatch::Open {
-                            line: cursor.count_to(cursor.at),
-                            ditto: is_ditto.then_some(column),
-                        };
+                        *self = QuoteWatch::Open { line: cursor.count_to(cursor.at), is_ditto };
                     }
                 }
             }
