@@ -4,6 +4,9 @@
 //! | --- | --- | --- | --- |
 //! | as a set's name ([`NameIndex::add`]) | an error | another set | the same set |
 //! | as a row's name ([`NameIndex::find`]) | an error | absent | that set |
+//!
+//! `Münster` and `Munster` are two towns. So even `Loose` never joins two sets that differ in an accent,
+//! although a row may leave its set's accents out.
 
 use std::hash::BuildHasher;
 use std::{fmt, str};
@@ -13,7 +16,7 @@ use foldhash::HashMap;
 use hashbrown::HashTable;
 
 use super::excerpt::shorten;
-use super::likeness::likeness;
+use super::likeness::{differ_in_accents, likeness};
 use super::name::SetName;
 
 /// A long name is quoted from this many characters before its first difference.
@@ -40,6 +43,13 @@ pub struct NameIndex {
     by_likeness: HashMap<String, Alike>,
 }
 
+/// What gives a name: a set, or a row that asks for one.
+#[derive(Clone, Copy, PartialEq)]
+enum Giver {
+    Set,
+    Row,
+}
+
 /// The positions of the first two sets with one likeness. Only stored sets can have a second.
 #[derive(Clone, Copy)]
 struct Alike {
@@ -52,6 +62,7 @@ struct Alike {
 pub enum NameError {
     Alike { name: SetName, known: SetName },
     AlikeToSeveral { name: SetName, known: [SetName; 2] },
+    OtherAccents { name: SetName, known: SetName },
     NoLetterOrDigit(SetName),
     NotUtf8(SetName),
 }
@@ -77,7 +88,7 @@ impl NameIndex {
             return Ok(position);
         }
         let likeness = self.likeness(&name);
-        let known = self.find_alike(&name, likeness.as_deref())?;
+        let known = self.find_alike(&name, likeness.as_deref(), Giver::Set)?;
         Ok(known.unwrap_or_else(|| self.push(name, likeness)))
     }
 
@@ -89,15 +100,14 @@ impl NameIndex {
         })
     }
 
-    /// The position of the set that a name means. There is none only if that set is surely absent.
+    /// The position of the set that a row's name means. There is none only if that set is surely absent.
     pub fn find(&self, name: &SetName) -> Result<Option<usize>, NameError> {
-        if let Some(position) = self.find_equal(name) {
-            return Ok(Some(position));
-        }
-        if !is_utf8(name) {
-            return Err(NameError::NotUtf8(name.clone()));
-        }
-        self.find_alike(name, self.likeness(name).as_deref())
+        self.find_for(name, Giver::Row)
+    }
+
+    /// The position of the set that [`NameIndex::add`] would join this one with.
+    pub(super) fn find_same_set(&self, name: &SetName) -> Result<Option<usize>, NameError> {
+        self.find_for(name, Giver::Set)
     }
 
     pub fn find_equal(&self, name: &SetName) -> Option<usize> {
@@ -109,11 +119,22 @@ impl NameIndex {
         (self.matching != Matching::Exact).then(|| likeness(name)).flatten()
     }
 
+    fn find_for(&self, name: &SetName, giver: Giver) -> Result<Option<usize>, NameError> {
+        if let Some(position) = self.find_equal(name) {
+            return Ok(Some(position));
+        }
+        if !is_utf8(name) {
+            return Err(NameError::NotUtf8(name.clone()));
+        }
+        self.find_alike(name, self.likeness(name).as_deref(), giver)
+    }
+
     /// For a name that is equal to none.
     fn find_alike(
         &self,
         name: &SetName,
         likeness: Option<&str>,
+        giver: Giver,
     ) -> Result<Option<usize>, NameError> {
         if self.matching == Matching::Exact {
             return Ok(None);
@@ -127,6 +148,9 @@ impl NameIndex {
             return Err(NameError::NotUtf8(unreadable.clone()));
         }
         match (second, self.matching) {
+            (None, _) if giver == Giver::Set && differ_in_accents(name, known) => {
+                Err(NameError::OtherAccents { name: name.clone(), known: known.clone() })
+            }
             (None, Matching::Loose) => Ok(Some(first)),
             (None, _) => Err(NameError::Alike { name: name.clone(), known: known.clone() }),
             (Some(second), _) => Err(NameError::AlikeToSeveral {
@@ -170,6 +194,12 @@ impl NameError {
                 let [first, second] = shorten_pair(first, second);
                 format!(
                     "the name {name:?} is alike to both {first:?} and {second:?}; spell it as one of them, or use {exact} if it means a third set"
+                )
+            }
+            NameError::OtherAccents { name, known } => {
+                let [known, name] = shorten_pair(known, name);
+                format!(
+                    "the names {known:?} and {name:?} are alike, but differ in an accent or a stroke; correct one if they mean one set, or use {exact} if two"
                 )
             }
             NameError::NoLetterOrDigit(name) => format!(
@@ -230,6 +260,15 @@ mod tests {
         assert_eq!(added("Hall 1"), [Some(0); 3]);
         assert_eq!(added("Hall 2"), [Some(1); 3]);
         assert_eq!(added("\""), [None, Some(1), None]);
+    }
+
+    #[test]
+    fn only_a_row_may_differ_in_its_accents() {
+        let names = &["Café".as_bytes()];
+        let added = |text| ALL.map(|matching| stored(matching, names).add(name(text)).ok());
+        assert_eq!(added("Cafe"), [None, Some(1), None]);
+        assert_eq!(added("CAFÉ"), [None, Some(1), Some(0)]);
+        assert_eq!(found(names, b"cafe"), [Err(()), Ok(None), Ok(Some(0))]);
     }
 
     #[test]

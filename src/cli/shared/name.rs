@@ -7,6 +7,7 @@ use std::{fmt, str};
 use bstr::ByteSlice;
 use unicase::UniCase;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use super::device::is_reserved_on_windows;
 use super::excerpt::shorten;
@@ -129,13 +130,26 @@ fn is_invisible(character: char) -> bool {
     )
 }
 
-/// `text` without its letter case, and with the plain form of each character: `Ｍ²` is `m2`.
+/// `text` without its letter case and ignorable characters, and with the plain form of the rest: `Ｍ²` is `m2`.
 pub(super) fn fold(text: &str) -> String {
     // ASCII fast path, with the same result.
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    UniCase::new(text.nfkc().collect::<String>()).to_folded_case().nfkc().collect()
+    let plain: String = text.nfkc().filter(|&character| !is_ignorable(character)).collect();
+    UniCase::new(plain).to_folded_case().nfkc().collect()
+}
+
+/// Whether it has no shape of its own. Some file systems pass over such characters in a name.
+fn is_ignorable(character: char) -> bool {
+    let is_variation_selector =
+        matches!(character, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
+    let is_hangul_filler = matches!(character, '\u{115f}' | '\u{1160}');
+    let is_grapheme_joiner = character == '\u{34f}';
+    is_variation_selector
+        || is_hangul_filler
+        || is_grapheme_joiner
+        || character.general_category() == GeneralCategory::Format
 }
 
 /// Writes each character that a file's name can't have as in a URL: `A/B` is `A%2FB.lkt`. So is a `%` that
