@@ -104,6 +104,32 @@ fn a_signal_leaves_only_whole_tables_in_a_store() {
 }
 
 #[test]
+fn a_failed_write_ends_a_build_whose_input_stays_open() {
+    for threads in [1, 4] {
+        let sandbox = Sandbox::new();
+        let sets = ["a", "bad"].map(|name| format!("{{\"name\": \"{name}\", \"deadends\": []}}\n"));
+        sandbox.write("sets", sets.concat());
+        // The build itself holds the pipe open for writing, so its input never ends.
+        let line = format!(
+            "mkdir -p d/bad.lkt; mkfifo pipe; exec 3<> pipe; cat sets >&3
+             RAYON_NUM_THREADS={threads} locktable build --sets pipe --dir d"
+        );
+        assert_eq!(sandbox.says(&line, 1, "error: can't write d/bad.lkt"), "d/a.lkt\n");
+    }
+}
+
+#[test]
+fn no_table_is_started_after_a_failed_write() {
+    let sandbox = Sandbox::new();
+    let rows = String::from_iter((0..500).map(|set| format!("s{set},0001\n")));
+    sandbox.write("sets", "set,deadend\n".to_owned() + &rows);
+    // Each of the two builders fails at its first table, however they take turns.
+    let line = "mkdir -p d/s{0,1}.lkt; RAYON_NUM_THREADS=2 locktable build --sets sets --dir d";
+    assert_eq!(sandbox.says(line, 1, "can't write d/s0.lkt"), "");
+    assert_eq!(sandbox.out("ls -A d"), "s0.lkt\ns1.lkt\n");
+}
+
+#[test]
 fn a_write_needs_no_chmod_no_sync_and_no_room_in_the_name() {
     let sandbox = Sandbox::with(&Plain::example());
     let build = "locktable build deadends.txt -o";

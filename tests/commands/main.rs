@@ -4,6 +4,8 @@ mod cases;
 mod completions;
 mod docs;
 mod doubts;
+#[cfg(target_os = "linux")]
+mod exfat;
 mod exports;
 #[cfg(target_os = "linux")]
 mod faults;
@@ -21,6 +23,8 @@ mod readers;
 #[allow(dead_code)]
 #[path = "../support/reference.rs"]
 mod reference;
+#[cfg(target_os = "linux")]
+mod rights;
 mod rows;
 mod sandbox;
 #[cfg(target_os = "linux")]

@@ -53,6 +53,31 @@ fn alike_names_among_the_sets_are_an_error_two_sets_or_one() {
 }
 
 #[test]
+fn sets_that_differ_in_an_accent_are_never_joined() {
+    for (one, other) in [("Münster", "Munster"), ("Корпус И", "Корпус Й"), ("Łaz", "Laz")]
+    {
+        let sandbox = with_folder(&[&format!("{one},0001")]);
+        let in_doubt = format!("{one:?} and {other:?} are alike, but differ in an accent");
+        let build = "locktable build --sets sets --dir d --match-names loose";
+        write_orders(&sandbox, &[one, other]);
+
+        write_sets(&sandbox, &[&format!("{other},0009")]);
+        sandbox.says(&format!("{build} --others keep"), 1, &in_doubt);
+        assert_eq!(sandbox.out("lockquery --dir d --match-names loose < in"), "4\n4\n");
+
+        let rows = format!("set,deadend\n{one},0001\n{other},0009");
+        let whole = format!(r#"{{"{one}": ["0001"], "{other}": ["0001"]}}"#);
+        for sets in [whole, rows] {
+            sandbox.write("sets", sets);
+            sandbox.says(&format!("{build} --others delete"), 1, &in_doubt);
+            sandbox.says("lockquery --sets sets --match-names loose < in", 1, &in_doubt);
+        }
+        sandbox.out("locktable build --sets sets --dir d --match-names exact");
+        assert_eq!(sandbox.out("lockquery --dir d --match-names loose < in"), "4\n2\n");
+    }
+}
+
+#[test]
 fn a_name_of_marks_alone_needs_an_exact_match() {
     let sandbox = with_folder(&["a,0001", "〃,0001"]);
     write_orders(&sandbox, &["〃"]);
@@ -122,7 +147,7 @@ fn loose_names_give_the_answers_of_a_plain_search_week_after_week() {
     let sandbox = Sandbox::new();
     let mut random = fastrand::Rng::with_seed(0);
     let typed = |door: usize, random: &mut fastrand::Rng| {
-        let word = random.choice(["Café", "CAFE", "cafe\u{301}", "Ｃａｆé"]).unwrap();
+        let word = random.choice(["Café", "CAFÉ", "cafe\u{301}", "Ｃａｆé"]).unwrap();
         let gap = random.choice(["", " ", "  ", "-", "_0", " 00"]).unwrap();
         format!("{word}{gap}{door}{}", random.choice(["", ".0"]).unwrap())
     };
@@ -144,7 +169,8 @@ fn loose_names_give_the_answers_of_a_plain_search_week_after_week() {
         let (mut orders, mut expected) = ("set,target\n".to_owned(), Vec::new());
         for _ in 0..50_000 {
             let (door, code) = (random.usize(..locks.len()), random.usize(..10_000));
-            orders += &format!("{},{code:04}\n", typed(door, &mut random));
+            // Only an order may leave the accent out.
+            orders += &format!("{},{code:04}\n", typed(door, &mut random).replace('É', "E"));
             expected.push(solved[door][code]);
         }
         sandbox.write("in", orders);
@@ -258,14 +284,70 @@ fn nothing_is_deleted_unless_every_table_was_written() {
 }
 
 #[test]
-fn a_table_that_comes_during_the_build_is_not_deleted() {
-    let sandbox = with_folder(&["mended,0002"]);
-    let mut build = sandbox.talk("locktable build --sets - --dir d --others delete");
-    assert_eq!(build.say(r#"{"name": "front", "deadends": []}"#).as_deref(), Some("d/front.lkt"));
-    sandbox.out("locktable build -d 0001 -o d/late.lkt");
-    drop(build.child.stdin.take());
-    assert!(build.child.wait().unwrap().success());
-    assert_eq!(files(&sandbox), "front.lkt|late.lkt");
+fn an_empty_export_changes_nothing() {
+    let sandbox = with_folder(&["front,0001", "back,0002"]);
+    let build = "locktable build --sets sets --dir d --others delete";
+    let before = sandbox.out("cksum d/*");
+    for sets in [
+        r#"{"data": []}"#,
+        r#"{"results": [], "errors": []}"#,
+        "set,deadend\nNULL,NULL\n",
+        "set,start,deadend\nFRONT,0005,\n",
+    ] {
+        sandbox.write("sets", sets);
+        assert_eq!(sandbox.says(build, 1, "looks like an empty export"), "");
+        assert_eq!(sandbox.out("cksum d/*"), before);
+    }
+    for (sets, left) in [
+        (r#"{"new": [], "front": []}"#, "front.lkt|new.lkt"),
+        (r#"{"side": [], "top": ["0001"]}"#, "side.lkt|top.lkt"),
+    ] {
+        sandbox.write("sets", sets);
+        sandbox.out(build);
+        assert_eq!(files(&sandbox), left);
+    }
+    // A new folder has nothing to lose.
+    sandbox.write("sets", r#"{"front": []}"#);
+    assert_eq!(sandbox.out(&format!("rm -r d; {build}")), "d/front.lkt\n");
+}
+
+#[test]
+fn a_set_can_be_renamed_to_an_alike_name() {
+    let sandbox = with_folder(&["Annex 7,0001", "annex_7,0001"]);
+    for (name, flag) in [("ANNEX 7", ""), ("annex-07", ""), ("Ännex 7", "--match-names loose")] {
+        write_sets(&sandbox, &[&format!("{name},0002")]);
+        sandbox.out(&format!("locktable build --sets sets --dir d --others delete {flag}"));
+        assert_eq!(files(&sandbox), format!("{name}.lkt"));
+        assert_eq!(sandbox.out("lockquery -t d/*.lkt 0002"), "-1\n");
+    }
+}
+
+#[test]
+fn a_table_that_is_written_during_the_build_is_not_deleted() {
+    for sets in ["set,deadend\nfront,0001", r#"{"name": "front", "deadends": ["0001"]}"#] {
+        let sandbox = with_folder(&["mended,0002", "rewritten,0002"]);
+        sandbox.write("sets", sets);
+        // Opening the pipe waits until the build has opened it too.
+        sandbox.out(
+            "touch -t 200001010000 d/*; mkfifo export
+             locktable build --sets export --dir d --others delete &
+             { for name in late rewritten; do locktable build -d 0001 -o d/$name.lkt; done; cat sets; } > export
+             wait $!",
+        );
+        assert_eq!(files(&sandbox), "front.lkt|late.lkt|rewritten.lkt");
+    }
+}
+
+#[test]
+fn no_pipe_in_a_folder_is_opened() {
+    let sandbox = with_folder(&["front,0001"]);
+    write_orders(&sandbox, &["FRONT"]);
+    sandbox
+        .out("mkfifo d/._pipe.lkt d/pipe.lkt; locktable build --sets sets --dir d --others delete");
+    assert_eq!(sandbox.out("lockquery --dir d --match-names loose < in"), "4\n");
+    for line in ["locktable info d", "locktable verify d"] {
+        assert!(sandbox.says(line, 1, "d/pipe.lkt is not a regular file").contains("front"));
+    }
 }
 
 #[test]

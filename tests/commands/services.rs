@@ -105,6 +105,37 @@ fn every_path_works_below_a_folder_that_may_not_be_searched() {
 }
 
 #[test]
+fn tables_that_cannot_be_seen_are_an_error_unless_they_are_kept() {
+    if !has(&format!("{WITHOUT_RIGHTS} true")) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("sets", "set,deadend\nfront,0001\n");
+    sandbox.out("mkdir d; locktable build -d 0002 -o d/old.lkt");
+    for (hide, message) in [("300 d", "can't list d"), ("0 d/old.lkt", "can't read d/old.lkt")] {
+        let build = format!(
+            "trap 'chmod 700 d' EXIT; chmod {hide}; {WITHOUT_RIGHTS} locktable build --sets sets --dir d"
+        );
+        sandbox.says(&build, 1, message);
+        sandbox.says(&format!("{build} --others delete"), 1, message);
+        assert_eq!(sandbox.out(&format!("{build} --others keep")), "d/front.lkt\n");
+    }
+}
+
+#[test]
+fn a_file_is_written_and_replaced_without_proc() {
+    let without_proc = |line: &str| {
+        format!("unshare --map-root-user --mount sh -ec 'mount -t tmpfs none /proc; {line}'")
+    };
+    if has(&without_proc("true")) {
+        let builds =
+            "locktable build -d 0002 -o t.lkt; chmod 640 t.lkt; locktable build -d 0001 -o t.lkt";
+        let line = without_proc(builds) + "; lockquery -t t.lkt 0002; ls -A; stat -c %a t.lkt";
+        assert_eq!(Sandbox::new().out(&line), "4\nt.lkt\n640\n");
+    }
+}
+
+#[test]
 fn one_thread_starts_no_other() {
     if !has(&format!("{STRACE} true")) || !has("script --version") {
         return;

@@ -29,7 +29,7 @@ fn a_name_in_another_case_is_only_alike() {
     assert_eq!(sandbox.says(&query(""), 1, "are alike"), "4\nerror\n");
     assert_eq!(sandbox.says(&query("--match-names exact"), 1, "can't read"), "4\nerror\n");
     assert_eq!(sandbox.out(&query("--match-names loose")), "4\n4\n");
-    sandbox.says(&emulated(&format!("{BUILD} --others delete")), 1, "are alike");
+    sandbox.says(&emulated(&format!("{BUILD} --others keep")), 1, "are alike");
     assert_eq!(files(&sandbox), "front.lkt\nmended.lkt\n");
 }
 
@@ -42,11 +42,13 @@ fn a_table_that_was_written_under_another_case_is_not_deleted() {
         assert_eq!(files(&sandbox), "front.lkt\n");
         assert_eq!(sandbox.out(&query("--match-names loose")), format!("{moves}\n{moves}\n"));
 
-        let sandbox = with_sets(&format!("Front,{deadend}\n"));
-        sandbox.out(&emulated(&format!("{BUILD} --others delete --match-names exact")));
-        assert_eq!(files(&sandbox), "Front.lkt\n");
-        let answers = sandbox.says(&query("--match-names exact"), 1, "can't read");
-        assert_eq!(answers, format!("error\n{moves}\n"));
+        for flag in ["", "--match-names exact"] {
+            let sandbox = with_sets(&format!("Front,{deadend}\n"));
+            sandbox.out(&emulated(&format!("{BUILD} --others delete {flag}")));
+            assert_eq!(files(&sandbox), "Front.lkt\n");
+            let answers = sandbox.says(&query("--match-names exact"), 1, "can't read");
+            assert_eq!(answers, format!("error\n{moves}\n"));
+        }
     }
 }
 
@@ -93,4 +95,13 @@ fn a_table_that_comes_during_the_build_stays() {
     drop(build.child.stdin.take());
     assert!(build.child.wait().unwrap().success());
     assert_eq!(files(&sandbox), "front.lkt\nlate.lkt\n");
+}
+
+#[test]
+fn a_failed_write_ends_a_build_whose_input_stays_open() {
+    let sandbox = with_sets("");
+    sandbox.out("mkdir doors/blocked.lkt");
+    let mut build = sandbox.talk(&emulated("exec locktable build --sets - --dir doors"));
+    assert_eq!(build.say(r#"{"name": "blocked", "deadends": []}"#), None);
+    assert_eq!(build.child.wait().unwrap().code(), Some(1));
 }

@@ -76,6 +76,27 @@ finally:
     os.chmod("..", 0o700)
 """
 
+WITHOUT_PROC = """
+import os, subprocess, locktable
+subprocess.check_call(["mount", "-t", "tmpfs", "none", "/proc"])
+os.chdir({folder!r})
+for deadend in (2, 1):
+    locktable.build([deadend]).save("t.lkt")
+print(os.listdir(), locktable.load("t.lkt").moves(2))
+"""
+
+INTO_A_FOLDER_THAT_CANNOT_BE_LISTED = """
+import os, locktable
+os.mkdir({folder!r}, 0o300)
+for others in (None, "delete", "keep"):
+    try:
+        locktable.build_sets(["front"], [1]).save({folder!r}, others=others)
+        print("saved")
+    except PermissionError:
+        print("refused")
+os.chmod({folder!r}, 0o700)
+"""
+
 
 def output_of(script, launcher=()):
     command = [*launcher, sys.executable, "-c", script]
@@ -158,3 +179,15 @@ def test_saving_works_below_a_folder_that_may_not_be_searched(tmp_path):
     without_rights = require("unshare", "--user")
     script = BELOW_A_CLOSED_FOLDER.format(folder=str(folder))
     assert output_of(script, without_rights) == "[4, 4]"
+
+
+def test_saving_works_without_proc(tmp_path):
+    with_own_mounts = require("unshare", "--map-root-user", "--mount")
+    script = WITHOUT_PROC.format(folder=str(tmp_path))
+    assert output_of(script, with_own_mounts) == "['t.lkt'] 4"
+
+
+def test_a_folder_that_cannot_be_listed_needs_others_keep(tmp_path):
+    script = INTO_A_FOLDER_THAT_CANNOT_BE_LISTED.format(folder=str(tmp_path / "doors"))
+    outcomes = output_of(script, require("unshare", "--user")).split()
+    assert outcomes == ["refused", "refused", "saved"]

@@ -1,13 +1,12 @@
 //! The tables that `info` and `verify` are given: files, and folders of them.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use locktable::cli::command::Reported;
 use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, TableFile};
-use locktable::cli::shared::is_listed_as_table;
+use locktable::cli::shared::tables_in;
 use locktable::{Table, TableError};
 
 /// The path, if `paths` name one table rather than several or a folder.
@@ -42,7 +41,7 @@ pub fn report<T>(
     for path in paths {
         files::expect_no_output_in(path)?;
         match list(path) {
-            Ok(listed) => tables.extend(listed.into_iter().map(Ok)),
+            Ok(listed) => tables.extend(listed),
             Err(error) => tables.push(Err(error)),
         }
     }
@@ -72,15 +71,16 @@ fn is_folder(path: &Path) -> bool {
 }
 
 /// The `.lkt` files of a folder, by name, or else `path` itself.
-fn list(path: &Path) -> Result<Vec<PathBuf>> {
+fn list(path: &Path) -> Result<Vec<Result<PathBuf>>> {
     if !is_folder(path) {
-        return Ok(vec![path.to_owned()]);
+        return Ok(vec![Ok(path.to_owned())]);
     }
-    let mut tables: Vec<PathBuf> = fs::read_dir(path)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-        .with_context(|| format!("can't read {}", path.display()))?;
-    tables.retain(|table| is_listed_as_table(table));
+    let tables = tables_in(path).with_context(|| format!("can't read {}", path.display()))?;
     ensure!(!tables.is_empty(), "{} has no .lkt files", path.display());
-    tables.sort();
-    Ok(tables)
+    let unless_special = |table: PathBuf| {
+        // Opening a pipe could block.
+        ensure!(table.is_file() || !table.exists(), "{} is not a regular file", table.display());
+        Ok(table)
+    };
+    Ok(tables.into_iter().map(unless_special).collect())
 }

@@ -4,10 +4,9 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use same_file::Handle;
 
-use super::is_standard;
-use crate::cli::shared::{Outlet, regular_file};
+use super::{is_input, is_standard};
+use crate::cli::shared::Outlet;
 
 /// Where a table, an export or a map goes.
 pub struct Destination<'a> {
@@ -21,8 +20,7 @@ impl<'a> Destination<'a> {
         if is_standard(path) {
             return Ok(Destination { path, outlet: Outlet::Stdout });
         }
-        let output = regular_file(path);
-        if output.is_some() && output == input.and_then(regular_input) {
+        if input.is_some_and(|input| is_input(path, input)) {
             bail!("{} is also the input; choose another name for -o", path.display());
         }
         let outlet = Outlet::at(path).with_context(|| format!("can't write {}", path.display()))?;
@@ -40,8 +38,4 @@ impl<'a> Destination<'a> {
             _ => format!("can't write {}", self.path.display()),
         })
     }
-}
-
-fn regular_input(path: &Path) -> Option<Handle> {
-    if is_standard(path) { Handle::stdin().ok() } else { regular_file(path) }
 }

@@ -25,7 +25,11 @@ pub use self::store::Store;
 pub use self::table_file::{TableFile, read_table};
 use super::console;
 use super::input::Stream;
-use super::shared::tables_in;
+use super::shared::{follow_links, is_same_file, regular_file, tables_in};
+
+/// On Linux, these are links to the files behind the two streams.
+const STDIN_LINK: &str = "/dev/stdin";
+const STDOUT_LINK: &str = "/dev/stdout";
 
 /// Whether `path` stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {
@@ -50,7 +54,7 @@ pub fn open_text(path: &Path) -> Result<Stream<'static>> {
     let Some(found) = metadata_if_regular(&file) else {
         return Ok(Stream::new(&name, file));
     };
-    expect_not_output(&name, &file)?;
+    expect_not_output(path)?;
     Stream::file(&name, file, found.len()).with_context(|| format!("can't read {name}"))
 }
 
@@ -69,14 +73,38 @@ pub fn is_output_shared() -> bool {
     }
 }
 
+/// Whether writing to `path` would replace the regular file of an `input`.
+pub fn is_input(path: &Path, input: &Path) -> bool {
+    match is_standard(input) {
+        true => is_behind(Handle::stdin(), STDIN_LINK, path),
+        false => is_same_file(path, input),
+    }
+}
+
+/// Whether an `input` may be a file with a table's name.
+pub fn is_named_like_a_table(input: &Path) -> bool {
+    let file = follow_links(if is_standard(input) { STDIN_LINK.as_ref() } else { input });
+    file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("lkt"))
+}
+
+/// Whether `path` is the regular file behind a standard `stream`. The `link` tells under which name that
+/// was opened, which matters where each spelling has an inode of its own.
+fn is_behind(stream: io::Result<Handle>, link: &str, path: &Path) -> bool {
+    stream.is_ok_and(|stream| {
+        metadata_if_regular(stream.as_file()).is_some()
+            && (Some(stream) == regular_file(path)
+                || cfg!(target_os = "linux") && is_same_file(link.as_ref(), path))
+    })
+}
+
 /// Fails if an input is the regular file that standard output goes to. `>` has emptied that, and
 /// `>>` would damage it or make it endless.
-fn expect_not_output(name: &str, input: &File) -> Result<()> {
-    let is_output = Handle::stdout().is_ok_and(|output| {
-        metadata_if_regular(output.as_file()).is_some()
-            && input.try_clone().and_then(Handle::from_file).is_ok_and(|input| input == output)
-    });
-    ensure!(!is_output, "{name} is also the output; write to another file");
+fn expect_not_output(input: &Path) -> Result<()> {
+    let is_output = match is_standard(input) {
+        true => Handle::stdin().is_ok_and(|stdin| Some(stdin) == Handle::stdout().ok()),
+        false => is_behind(Handle::stdout(), STDOUT_LINK, input),
+    };
+    ensure!(!is_output, "{} is also the output; write to another file", input_name(input));
     Ok(())
 }
 
@@ -87,10 +115,7 @@ pub fn expect_no_output_in(folder: &Path) -> Result<()> {
         metadata_if_regular(output.as_file()).is_some_and(|found| found.len() > 0)
     };
     if Handle::stdout().is_ok_and(|output| is_filled(&output)) {
-        for path in tables_in(folder).filter(|path| path.is_file()) {
-            File::open(&path)
-                .map_or(Ok(()), |table| expect_not_output(&path.display().to_string(), &table))?;
-        }
+        tables_in(folder).iter().flatten().try_for_each(|table| expect_not_output(table))?;
     }
     Ok(())
 }
@@ -116,4 +141,10 @@ pub fn print(lines: &[u8]) -> Result<()> {
         })
     });
     written.context("can't write to standard output")
+}
+
+/// Ends the process as an error of `main` does, but from any thread.
+pub fn exit_with_error(error: &anyhow::Error) -> ! {
+    let message = console::error_line(format_args!("{error:#}"));
+    console::without_bar(|| exit_with(&[&message]))
 }

@@ -100,7 +100,7 @@ impl TableFile {
 
 fn open(path: &Path, name: &str) -> Result<File> {
     let file = File::open(path).with_context(|| format!("can't read {name}"))?;
-    expect_not_output(name, &file)?;
+    expect_not_output(path)?;
     Ok(file)
 }
 

@@ -34,7 +34,8 @@ pub(super) fn likeness(name: &SetName) -> Option<String> {
             if likeness.ends_with(char::is_numeric) {
                 likeness.push(' ');
             }
-            likeness += if ends_in_decimal_point(before) { run } else { without_leading_zeros(run) };
+            likeness +=
+                if ends_in_decimal_point(before) { run } else { without_leading_zeros(run) };
         } else if is_dash(first) {
             (run, rest) = split_run(rest, is_dash);
             if is_minus(before, rest) {

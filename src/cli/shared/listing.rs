@@ -21,9 +21,13 @@ pub struct Listing {
 }
 
 impl Listing {
+    /// A folder that can't be listed counts as empty, as it can still be used.
     pub fn of(folder: &Path, matching: Matching) -> Listing {
-        let mut paths = Vec::from_iter(tables_in(folder));
-        paths.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
+        Listing::of_tables(tables_in(folder).unwrap_or_default(), matching)
+    }
+
+    /// That of the `paths` from [`tables_in`].
+    pub fn of_tables(paths: Vec<PathBuf>, matching: Matching) -> Listing {
         let mut listing =
             Listing { names: NameIndex::new(matching), files: Vec::new(), nameless: Vec::new() };
         paths.into_iter().for_each(|path| listing.add(path));
@@ -50,35 +54,35 @@ impl Listing {
     }
 }
 
-/// The tables in a folder. One that can't be listed counts as empty, as it can still be used.
-pub fn tables_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path()).filter(|path| is_listed_as_table(path))
-}
-
-/// Whether a file that was found in a folder is meant to be a table. Beside each file that it copies,
-/// macOS may leave one with `._` before its name.
-pub fn is_listed_as_table(path: &Path) -> bool {
-    let may_be_from_macos =
-        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
-    path.extension().is_some_and(|ending| ending == "lkt")
-        && !(may_be_from_macos && lacks_the_signature(path))
+/// The files of a folder that are meant to be tables, in the order of their names.
+pub fn tables_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder)?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension() == Some("lkt".as_ref()) && !is_from_macos(path));
+    paths.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
+    Ok(paths)
 }
 
 /// Whether it is a regular file that begins as a table does.
-pub(super) fn has_table_header(path: &Path) -> bool {
-    // Opening anything else could block.
-    path.is_file() && read_header(path).is_ok_and(|header| Table::len_from_header(&header).is_ok())
+pub(super) fn has_table_header(path: &Path) -> io::Result<bool> {
+    Ok(Table::len_from_header(&read_header(path)?).is_ok())
 }
 
-fn lacks_the_signature(path: &Path) -> bool {
-    read_header(path).is_ok_and(|header| {
+/// Beside each file that it copies, macOS may leave one with `._` before its name. But a set may have
+/// such a name too.
+fn is_from_macos(path: &Path) -> bool {
+    let lacks_the_signature = |header: Vec<u8>| {
         header.is_empty() || Table::len_from_header(&header) == Err(TableError::NotATable)
-    })
+    };
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
+        && read_header(path).is_ok_and(lacks_the_signature)
 }
 
+/// Anything but a regular file has none, as opening it could block.
 fn read_header(path: &Path) -> io::Result<Vec<u8>> {
     let mut header = Vec::with_capacity(Table::HEADER_LEN);
-    File::open(path)?.take(Table::HEADER_LEN as u64).read_to_end(&mut header)?;
+    if path.is_file() {
+        File::open(path)?.take(Table::HEADER_LEN as u64).read_to_end(&mut header)?;
+    }
     Ok(header)
 }

@@ -4,6 +4,8 @@
 //! The feature `__shared` compiles this module without the rest of `cli`, so it uses none of that.
 
 // Each module uses only those above it.
+#[cfg(unix)]
+mod access_list;
 mod device;
 mod excerpt;
 
@@ -11,11 +13,12 @@ mod span;
 mod thread_count;
 
 mod by_cell;
-mod identity;
+mod rights;
 
 mod name;
 
 mod group;
+mod identity;
 mod likeness;
 
 mod alike;
@@ -33,10 +36,10 @@ pub use self::by_cell::{ByCell, run_len};
 pub use self::excerpt::shorten;
 pub use self::folder::{FoundTable, NamedFolder};
 pub use self::group::{Group, add_deadends, is_blank};
-pub use self::identity::{is_same_file, regular_file};
-pub use self::listing::{Listing, is_listed_as_table, tables_in};
+pub use self::identity::{follow_links, is_same_file, regular_file};
+pub use self::listing::{Listing, tables_in};
 pub use self::name::{SetName, UnfitName, trim};
-pub use self::outlet::{Outlet, follow_links};
+pub use self::outlet::Outlet;
 pub use self::rebuild::{
     ClaimError, FileError, Others, Put, Rebuild, Slot, put_table, show_tables,
 };

@@ -1,23 +1,21 @@
 //! What stands at a path that is to be written, and the safe way to write there.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
 use super::device::is_windows_device;
-use super::replace::{folder_of, replace};
+use super::identity::follow_links;
+use super::replace::replace;
 
 pub enum Outlet {
     Stdout,
     /// A pipe or a device, which must be written into.
     Stream(PathBuf),
-    /// A regular file at the end of any links, and what is known of the one to replace.
-    File {
-        path: PathBuf,
-        old: Option<Metadata>,
-    },
+    /// A regular file at the end of any links. It need not exist yet.
+    File(PathBuf),
 }
 
 impl Outlet {
@@ -26,19 +24,18 @@ impl Outlet {
         if is_windows_device(path) {
             return Ok(Outlet::Stream(path.to_owned()));
         }
-        let old = match fs::metadata(path) {
+        match fs::metadata(path) {
             Ok(found) if !found.is_file() => return Ok(Outlet::Stream(path.to_owned())),
             // As with /dev/stdout: replacing the file would lose what the shell put there.
             Ok(_) if is_stdout(path) => return Ok(Outlet::Stdout),
-            Ok(old) => Some(old),
-            Err(error) if error.kind() == ErrorKind::NotFound => None,
-            Err(error) => return Err(error),
-        };
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
         let path = follow_links(path);
         if names_a_folder(&path) {
             return Err(io::Error::new(ErrorKind::IsADirectory, "it names a folder, not a file"));
         }
-        Ok(Outlet::File { path, old })
+        Ok(Outlet::File(path))
     }
 
     /// `content` may be called a second time, to start afresh.
@@ -46,9 +43,7 @@ impl Outlet {
         match self {
             Outlet::Stdout => buffered(io::stdout().lock(), content),
             Outlet::Stream(path) => buffered(File::options().write(true).open(path)?, content),
-            Outlet::File { path, old } => {
-                replace(path, old.as_ref(), |file| buffered(file, &content))
-            }
+            Outlet::File(path) => replace(path, |file| buffered(file, &content)),
         }
     }
 }
@@ -65,14 +60,6 @@ fn is_stdout(path: &Path) -> bool {
 fn names_a_folder(path: &Path) -> bool {
     let whole = path.as_os_str().as_encoded_bytes();
     path.file_name().is_some_and(|name| !whole.ends_with(name.as_encoded_bytes()))
-}
-
-/// Where symbolic links lead, even if nothing is there yet. `fs::metadata` has refused a loop.
-pub fn follow_links(path: &Path) -> PathBuf {
-    let links = std::iter::successors(Some(path.to_owned()), |link| {
-        fs::read_link(link).ok().map(|target| folder_of(link).join(target))
-    });
-    links.take(256).last().unwrap_or_default()
 }
 
 fn buffered(

@@ -1,20 +1,21 @@
 //! Writing the tables of some sets into a folder that may hold tables already.
 //!
 //! Each set claims a [`Slot`] and puts its table there. The *others* are the tables that were there
-//! before, and that no set has claimed: they would go on answering with old deadends.
+//! before the sets were read, and that no set has claimed: they would go on answering with old deadends.
 
 use std::collections::hash_map::Entry;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
 
 use foldhash::{HashMap, HashSet};
 
 use super::alike::{Matching, NameError};
-use super::identity::is_same_file;
-use super::listing::{Listing, has_table_header};
-use super::name::{SetName, UnfitName, fold};
+use super::identity::{folded_name, is_same_file};
+use super::listing::{Listing, has_table_header, tables_in};
+use super::name::{SetName, UnfitName};
 use super::replace::replace_unsynced;
 
 /// A message names this many of the others.
@@ -38,6 +39,8 @@ pub struct Rebuild<'a> {
     earlier: Listing,
     /// The earlier files, by their [`folded_name`].
     earlier_by_fold: HashMap<String, Vec<PathBuf>>,
+    /// When each had last been written, if the others are to be deleted.
+    earlier_times: HashMap<PathBuf, SystemTime>,
     /// The sets so far, by the [`folded_name`] of their files. Some file systems can't tell `Front` from
     /// `front`, and a folder may be copied to one, so on none may one build write both.
     sets_by_fold: HashMap<String, SetName>,
@@ -86,14 +89,43 @@ pub enum Put {
 }
 
 impl<'a> Rebuild<'a> {
-    pub fn of(folder: &'a Path, matching: Matching, others: Others) -> Rebuild<'a> {
-        let earlier = Listing::of(folder, matching);
+    /// Lists the folder. That must come before the sets are read, so that a table that comes meanwhile stays.
+    pub fn of(
+        folder: &'a Path,
+        matching: Matching,
+        others: Others,
+    ) -> Result<Rebuild<'a>, FileError> {
+        let paths = match tables_in(folder) {
+            Ok(paths) => paths,
+            Err(error) if is_missing(&error) || others == Others::Keep => Vec::new(),
+            Err(error) => return Err(FileError::new("list", folder, error)),
+        };
         let mut earlier_by_fold: HashMap<String, Vec<PathBuf>> = HashMap::default();
-        for path in earlier.paths() {
+        let mut earlier_times = HashMap::default();
+        for path in &paths {
             earlier_by_fold.entry(folded_name(path)).or_default().push(path.clone());
+            if others == Others::Delete {
+                earlier_times.extend(time_written(path).map(|time| (path.clone(), time)));
+            }
         }
-        let (sets_by_fold, claimed, waiting) = Default::default();
-        Rebuild { folder, others, earlier, earlier_by_fold, sets_by_fold, claimed, waiting }
+        Ok(Rebuild {
+            folder,
+            others,
+            earlier: Listing::of_tables(paths, matching),
+            earlier_by_fold,
+            earlier_times,
+            sets_by_fold: HashMap::default(),
+            claimed: HashSet::default(),
+            waiting: Vec::new(),
+        })
+    }
+
+    /// Whether the others may be deleted for an input with this set. An empty export can pass for a set, as
+    /// `{"data": []}` does. But it has no deadend, and no table of the folder has its name.
+    pub fn is_vouched_for_by(&self, name: &SetName, has_deadends: bool) -> bool {
+        has_deadends
+            || !self.had_tables()
+            || matches!(self.earlier.names.find_same_set(name), Ok(Some(_)))
     }
 
     pub fn had_tables(&self) -> bool {
@@ -109,13 +141,14 @@ impl<'a> Rebuild<'a> {
                 return Err(ClaimError::SharedFile(first.get().clone(), name.clone()));
             }
         }
-        let held = match self.occupant(&paths) {
-            None => None,
-            Some(other) if self.others == Others::Delete && has_table_header(other) => {
-                Some(Arc::default())
-            }
-            Some(other) => return Err(ClaimError::Occupied(name.clone(), other.clone())),
+        let occupants = self.occupants(&paths);
+        let will_go = |other: &Path| {
+            self.others == Others::Delete && has_table_header(other).unwrap_or(false)
         };
+        if let Some(other) = occupants.iter().find(|other| !will_go(other)) {
+            return Err(ClaimError::Occupied(name.clone(), other.to_path_buf()));
+        }
+        let held = (!occupants.is_empty()).then(Arc::default);
         self.claimed.extend(paths.iter().cloned());
         let slot = Slot { paths, held };
         if slot.held.is_some() {
@@ -124,15 +157,26 @@ impl<'a> Rebuild<'a> {
         Ok(slot)
     }
 
-    /// The others, in the order of their names. A file that is no table is none of them.
-    pub fn others(&self) -> Vec<&Path> {
-        let unclaimed = self.earlier.paths().filter(|&path| !self.claimed.contains(path));
-        unclaimed.map(PathBuf::as_path).filter(|path| has_table_header(path)).collect()
+    /// The others, in the order of their names. A file that is no table is none of them, and nor is one
+    /// that another builder has written meanwhile.
+    pub fn others(&self) -> Result<Vec<&Path>, FileError> {
+        let mut others = Vec::new();
+        for path in self.earlier.paths().filter(|&path| !self.claimed.contains(path)) {
+            match has_table_header(path) {
+                Ok(true) if !self.is_rewritten(path) => others.push(path.as_path()),
+                // It may be a table that goes on answering for another user.
+                Err(error) if !is_missing(&error) && self.others != Others::Keep => {
+                    return Err(FileError::new("read", path, error));
+                }
+                _ => {}
+            }
+        }
+        Ok(others)
     }
 
     /// Deletes the others, and tells of each. Every slot must have got its table.
     pub fn delete_others(&self, mut on_deleted: impl FnMut(&Path)) -> Result<(), FileError> {
-        let others = self.others();
+        let others = self.others()?;
         self.replace_links_to(&others)?;
         for path in others {
             match fs::remove_file(path) {
@@ -152,9 +196,11 @@ impl<'a> Rebuild<'a> {
     fn paths_of(&self, name: &SetName) -> Result<Vec<PathBuf>, ClaimError> {
         let Listing { names, files, .. } = &self.earlier;
         let own = name.file_name().map(|file| self.folder.join(file));
-        let position = match names.find(name) {
+        let position = match names.find_same_set(name) {
             Ok(Some(position)) => position,
             Ok(None) => return Ok(vec![own?]),
+            // The set has been renamed, and the table of its old name is one of the others.
+            Err(_) if self.others == Others::Delete => return Ok(vec![own?]),
             Err(doubt) => {
                 own?;
                 return Err(ClaimError::InDoubt(self.folder.to_owned(), doubt.into()));
@@ -169,15 +215,22 @@ impl<'a> Rebuild<'a> {
         Ok([own.clone()].into_iter().chain(stored.filter(|path| *path != own)).collect())
     }
 
-    /// The earlier file that the first of a set's `paths` would write over, although it has another name.
-    fn occupant(&self, paths: &[PathBuf]) -> Option<&PathBuf> {
+    /// The earlier files that the first of a set's `paths` may write over, although they have other names.
+    ///
+    /// A path that exists but is not listed is another spelling of a listed one. Inodes can't tell which,
+    /// since exfat-fuse gives each spelling its own.
+    fn occupants(&self, paths: &[PathBuf]) -> Vec<&PathBuf> {
         let own = &paths[0];
-        let similar = self.earlier_by_fold.get(&folded_name(own))?;
-        // A file that is listed under just this name is no other.
-        if similar.contains(own) {
-            return None;
+        match self.earlier_by_fold.get(&folded_name(own)) {
+            Some(similar) if !similar.contains(own) && own.symlink_metadata().is_ok() => {
+                similar.iter().filter(|path| !paths.contains(path)).collect()
+            }
+            _ => Vec::new(),
         }
-        similar.iter().find(|path| !paths.contains(path) && is_same_file(own, path))
+    }
+
+    fn is_rewritten(&self, path: &Path) -> bool {
+        self.earlier_times.get(path).is_some_and(|&then| time_written(path) != Some(then))
     }
 
     /// A set's table that was up to date may be a symbolic link to one of the `others`. It becomes a copy.
@@ -238,7 +291,10 @@ pub fn show_tables(paths: &[&Path]) -> String {
     }
 }
 
-/// Equal for two files that some file system takes for one.
-fn folded_name(path: &Path) -> String {
-    fold(&path.file_name().unwrap_or_default().to_string_lossy())
+fn is_missing(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
+fn time_written(path: &Path) -> Option<SystemTime> {
+    path.symlink_metadata().and_then(|file| file.modified()).ok()
 }

@@ -1,12 +1,17 @@
 //! Replacing a file in one step, so that it is either as it was or complete.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
+#[cfg(unix)]
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
+
+use super::identity::folder_of;
+use super::rights::Rights;
 
 /// Keeps the process from ending while a temporary file exists.
 pub struct WriteGuard {
@@ -49,19 +54,23 @@ impl Write for UntilEnding<'_> {
 }
 
 /// Replaces `path` by what `write` writes, and waits until that is on the disk. The new file takes
-/// the mode and owner of the `old` one. `write` may be called a second time, to start afresh.
+/// the [`Rights`] of the old one. `write` may be called a second time, to start afresh.
 pub(super) fn replace(
     path: &Path,
-    old: Option<&Metadata>,
     write: impl Fn(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
+    let old = Rights::of(path)?;
     let fill = |file: &File| {
-        old.inspect(|old| inherit(file, old));
         write(&mut UntilEnding(file))?;
-        file.sync_all().or_else(|error| is_refusal(&error).then_some(()).ok_or(error))
+        old.iter().for_each(|old| old.give_to(file));
+        unless_refused(file.sync_all())
     };
-    match through_unnamed_file(path, fill) {
-        Err(error) if is_refusal(&error) => through_named_file(path, fill),
+    match through_unnamed_file(path, old.as_ref(), fill) {
+        // An unnamed file gets its name through /proc, which a chroot may lack.
+        Err(error) if is_refusal(&error) || error.kind() == ErrorKind::NotFound => {
+            through_named_file(path, old.as_ref(), fill)?;
+            sync_folder(folder_of(path))
+        }
         replaced => replaced,
     }
 }
@@ -69,7 +78,7 @@ pub(super) fn replace(
 /// Replaces `path` itself, even if it is a link, and does not wait for the disk, which would take
 /// far longer than building a table. A table that a crash damages fails its checksum.
 pub(super) fn replace_unsynced(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    through_named_file(path, |mut file| file.write_all(bytes))
+    through_named_file(path, None, |mut file| file.write_all(bytes))
 }
 
 /// Whether the error is what atomic-write-file meets on a file system that won't sync, in a folder
@@ -79,15 +88,32 @@ fn is_refusal(error: &io::Error) -> bool {
     [InvalidFilename, InvalidInput, PermissionDenied, Unsupported].contains(&error.kind())
 }
 
+/// Only Unix can open a folder for that.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    if !cfg!(unix) {
+        return Ok(());
+    }
+    unless_refused(File::open(folder).and_then(|folder| folder.sync_all()))
+}
+
+fn unless_refused(synced: io::Result<()>) -> io::Result<()> {
+    synced.or_else(|error| if is_refusal(&error) { Ok(()) } else { Err(error) })
+}
+
 /// Where the file system allows it, the new file has no name until it is complete, so even a kill
 /// leaves nothing behind.
-fn through_unnamed_file(path: &Path, fill: impl Fn(&File) -> io::Result<()>) -> io::Result<()> {
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn through_unnamed_file(
+    path: &Path,
+    old: Option<&Rights>,
+    fill: impl Fn(&File) -> io::Result<()>,
+) -> io::Result<()> {
     let options = &mut AtomicWriteFile::options();
-    // It would take a refused chmod for a failure. `inherit` does not.
     #[cfg(unix)]
     {
-        use atomic_write_file::unix::OpenOptionsExt;
-        options.preserve_mode(false).preserve_owner(false);
+        use atomic_write_file::unix::OpenOptionsExt as _;
+        // It would take a refused chmod for a failure, and it knows of no access list.
+        options.preserve_mode(false).preserve_owner(false).mode(first_mode(old));
     }
     guarded(|| {
         let new = options.open(path)?;
@@ -112,10 +138,18 @@ fn remove_draft(path: &Path, draft: &Handle) {
     }
 }
 
-fn through_named_file(path: &Path, fill: impl Fn(&File) -> io::Result<()>) -> io::Result<()> {
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn through_named_file(
+    path: &Path,
+    old: Option<&Rights>,
+    fill: impl Fn(&File) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    #[cfg(unix)]
+    options.mode(first_mode(old));
     guarded(|| {
-        // Made by `File`, for the mode of any new file.
-        let (file, new) = temporary_beside(path, |name| File::create_new(name))?;
+        let (file, new) = temporary_beside(path, |name| options.open(name))?;
         fill(&file)?;
         if cfg!(windows) {
             rename_over_open_file(&new.path, path)?;
@@ -190,18 +224,8 @@ impl Drop for Temporary {
     }
 }
 
-/// Takes over as much of the owner and the mode as the user and the file system allow.
-fn inherit(file: &File, old: &Metadata) {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, but anyone may try for the group.
-        let _ = fchown(file, None, Some(old.gid()));
-        let _ = fchown(file, Some(old.uid()), None);
-    }
-    let _ = file.set_permissions(old.permissions());
-}
-
-pub(super) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// With no `old` file, it is the mode of any new one, which the umask then narrows.
+#[cfg(unix)]
+fn first_mode(old: Option<&Rights>) -> u32 {
+    old.map_or(0o666, Rights::first_mode)
 }

@@ -26,7 +26,8 @@ class Sets(Mapping[str, Table]):
     A name is a str or an int, and means what it means to the commands: 17 is
     "17", and spaces at its ends don't count. Names that are only alike, such as
     "Hall 1" and "hall-01", are an error, unless `match_names` says that they are
-    different sets ("exact") or one set ("loose").
+    different sets ("exact") or one set ("loose"). Two sets whose names differ in
+    an accent are never joined.
     """
 
     __module__ = "locktable"
@@ -72,6 +73,9 @@ class Sets(Mapping[str, Table]):
         The folder is made if it is missing. If it holds tables of other sets,
         `FileExistsError` is raised before anything is written, unless `others`
         says to "keep" or to "delete" them. Files that are no tables always stay.
+
+        "delete" raises `ValueError` for what looks like an empty query: sets that
+        have no deadend at all, and name none of the folder's tables.
         """
         self._tables.save(folder, others)
 

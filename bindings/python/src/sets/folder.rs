@@ -5,7 +5,7 @@ use std::path::Path;
 
 use locktable::cli::shared::{
     ClaimError, FileError, Listing, Matching, NameIndex, Others, Rebuild, SetName, Slot,
-    show_tables,
+    show_tables, tables_in,
 };
 use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
 use pyo3::prelude::*;
@@ -17,10 +17,8 @@ use crate::work::map_on_every_core;
 
 /// The names and their tables, in the order of their files' names.
 pub fn load(py: Python<'_>, path: &Path, matching: Matching) -> PyResult<(NameIndex, Vec<Table>)> {
-    let listing = py.detach(|| {
-        fs::read_dir(path).map_err(|error| os_error(error, path))?;
-        PyResult::Ok(Listing::of(path, matching))
-    })?;
+    let listing = py.detach(|| tables_in(path).map(|paths| Listing::of_tables(paths, matching)));
+    let listing = listing.map_err(|error| os_error(error, path))?;
     if let Some(file) = listing.nameless.first() {
         return Err(PyValueError::new_err(format!("{file:?} has the name of no set")));
     }
@@ -37,7 +35,7 @@ pub fn load(py: Python<'_>, path: &Path, matching: Matching) -> PyResult<(NameIn
 
 /// Writes nothing unless every name will do, and the folder's other tables are settled.
 pub fn save(py: Python<'_>, path: &Path, sets: &NamedTables, others: Others) -> PyResult<()> {
-    let (rebuild, slots) = py.detach(|| plan(path, &sets.names, others))?;
+    let (rebuild, slots) = py.detach(|| plan(path, sets, others))?;
     fs::create_dir_all(path).map_err(|error| os_error(error, path))?;
     let writes = Vec::from_iter(slots.iter().zip(&sets.tables));
     map_on_every_core(py, &writes, |(slot, table)| {
@@ -49,22 +47,26 @@ pub fn save(py: Python<'_>, path: &Path, sets: &NamedTables, others: Others) -> 
     Ok(())
 }
 
-/// A slot for each of the `names`.
+/// A slot for each of the `sets`.
 fn plan<'a>(
     path: &'a Path,
-    names: &NameIndex,
+    sets: &NamedTables,
     others: Others,
 ) -> PyResult<(Rebuild<'a>, Vec<Slot>)> {
-    // A failed query looks the same as one of no sets.
-    if others == Others::Delete && names.names().is_empty() {
-        let message = format!("there is no set, so others=\"delete\" deletes nothing in {path:?}");
-        return Err(PyValueError::new_err(message));
+    let names = sets.names.names();
+    let mut rebuild = Rebuild::of(path, sets.names.matching(), others).map_err(file_error)?;
+    let vouches = |(name, table): (&SetName, &Py<Table>)| {
+        rebuild.is_vouched_for_by(name, table.get().0.table().deadend_count() > 0)
+    };
+    if others == Others::Delete && !names.iter().zip(&sets.tables).any(vouches) {
+        return Err(PyValueError::new_err(format!(
+            "no set has a deadend or names a table in {path:?}, as after an empty query; nothing was changed, so if these sets are right, remove the old tables yourself"
+        )));
     }
-    let mut rebuild = Rebuild::of(path, names.matching(), others);
     let claim = |name| rebuild.claim(name).map_err(|error| refusal(name, error));
-    let slots = names.names().iter().map(claim).collect::<PyResult<_>>()?;
+    let slots = names.iter().map(claim).collect::<PyResult<_>>()?;
     if others == Others::Refuse
-        && let left @ [_, ..] = &rebuild.others()[..]
+        && let left @ [_, ..] = &rebuild.others().map_err(file_error)?[..]
     {
         return Err(PyFileExistsError::new_err(format!(
             "{path:?} holds tables that these sets do not name: {}; they would go on answering, so pass others=\"delete\", or else others=\"keep\"",

@@ -1,21 +1,23 @@
 mod many;
 mod named;
+mod orders;
+mod queue;
 mod tally;
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, iter, mem};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::ArgGroup;
+use locktable::Code;
 use locktable::cli::command::{self, Refusal};
 use locktable::cli::console::{self, Progress};
 use locktable::cli::files::{self, Destination, Store};
-use locktable::cli::input::{NamedSet, Place, Rules, Sets};
 use locktable::cli::lock_args::{Deadends, LockArgs};
-use locktable::cli::shared::{Matching, Others, Rebuild, SetName, show_tables};
-use locktable::{Code, Lock};
+use locktable::cli::shared::{FileError, Matching, Others, Rebuild, show_tables};
 
 use self::named::NamedTables;
+use self::orders::Order;
 use self::tally::Tally;
 
 /// Search a lock once, and write its table
@@ -79,15 +81,6 @@ pub struct Args {
     lock: LockArgs,
 }
 
-/// A lock to build a table for, among many.
-struct Order {
-    lock: Lock,
-    name: Option<SetName>,
-    place: Place,
-    /// How much progress it stands for.
-    steps: u64,
-}
-
 pub fn run(args: &Args) -> Result<()> {
     command::share_stdin(args.files.iter().map(PathBuf::as_path))?;
     let start = args.lock.start(None)?;
@@ -96,32 +89,29 @@ pub fn run(args: &Args) -> Result<()> {
     }
     args.dir.iter().chain(&args.store).try_for_each(|folder| files::expect_no_output_in(folder))?;
 
-    let (orders, total) = match &args.sets {
-        Some(path) => orders_of_sets(args, start, path)?,
-        None => orders_of_lists(args, start),
-    };
-    let progress = Progress::new("building", total);
-    if let Some(folder) = &args.store {
-        let store = Store::create(folder)?;
-        let jobs =
-            orders.map(|order| order.map(|order| (move || store.put(&order.lock), order.steps)));
-        return many::build(jobs, start.wheels(), &progress);
+    match (&args.store, &args.dir) {
+        (Some(folder), _) => build_store(args, start, folder),
+        (_, Some(folder)) => build_named(args, start, folder),
+        _ => unreachable!("clap requires a destination"),
     }
-    let folder = args.dir.as_ref().expect("clap requires a destination");
-    build_named(args, folder, orders, start.wheels(), &progress)
 }
 
-fn build_named(
-    args: &Args,
-    folder: &Path,
-    orders: impl Iterator<Item = Result<Order>>,
-    wheels: usize,
-    progress: &Progress,
-) -> Result<()> {
+fn build_store(args: &Args, start: Code, folder: &Path) -> Result<()> {
+    let (orders, total) = orders::read(args, start, None)?;
+    let progress = Progress::new("building", total);
+    let store = Store::create(folder)?;
+    let jobs = orders.map(|order| order.map(|order| (move || store.put(&order.lock), order.steps)));
+    many::build(jobs, start.wheels(), &progress)
+}
+
+fn build_named(args: &Args, start: Code, folder: &Path) -> Result<()> {
     let matching = args.match_names.unwrap_or_default();
     // Only a file of sets stands for the whole folder.
     let others = if args.sets.is_some() { args.others.unwrap_or_default() } else { Others::Keep };
-    let mut rebuild = Rebuild::of(folder, matching, others);
+    let mut rebuild = Rebuild::of(folder, matching, others).map_err(unknown_others)?;
+    let (orders, total) =
+        orders::read(args, start, (others == Others::Delete).then_some(&rebuild))?;
+    let progress = Progress::new("building", total);
     fs::create_dir_all(folder)
         .with_context(|| format!("can't create the folder {}", folder.display()))?;
     let inputs = args.files.iter().chain(&args.sets).map(PathBuf::as_path);
@@ -136,7 +126,7 @@ fn build_named(
         };
         Ok((job, steps))
     });
-    many::build(jobs, wheels, progress)?;
+    many::build(jobs, start.wheels(), &progress)?;
     settle_others(folder, &rebuild, others, tally)
 }
 
@@ -147,13 +137,7 @@ fn settle_others(
     others: Others,
     tally: &Tally,
 ) -> Result<()> {
-    // A failed export looks the same as one of no sets.
-    ensure!(
-        others != Others::Delete || !tally.is_empty(),
-        "the input has no set, so --others delete has deleted nothing in {}",
-        folder.display()
-    );
-    let left = rebuild.others();
+    let left = rebuild.others().map_err(unknown_others)?;
     if others == Others::Refuse && !left.is_empty() {
         bail!(
             "{} also holds tables that these sets do not name: {}; they would go on answering, so use --others delete, or else --others keep",
@@ -168,6 +152,13 @@ fn settle_others(
         rebuild.delete_others(|path| console::note(format_args!("deleted {}", path.display())))?;
     }
     Ok(())
+}
+
+fn unknown_others(error: FileError) -> anyhow::Error {
+    anyhow!(
+        "{error}: {}; old tables may go on answering, so mend that, or use --others keep",
+        error.source
+    )
 }
 
 fn build_one(args: &Args, start: Code, path: &Path) -> Result<()> {
@@ -186,59 +177,4 @@ fn build_one(args: &Args, start: Code, path: &Path) -> Result<()> {
     let _building = Progress::new("building", None);
     let table = lock.build_table();
     output.write(|out| out.write_all(&table))
-}
-
-/// The locks, each read when it is asked for, and the progress that all of them stand for.
-type Orders<'a> = (Box<dyn Iterator<Item = Result<Order>> + 'a>, Option<u64>);
-
-fn orders_of_lists(args: &Args, start: Code) -> Orders<'_> {
-    let files = args.files.iter().map(|path| Deadends::File(path, args.start_column.as_deref()));
-    let lists: Vec<_> =
-        files.chain(Deadends::given(args.deadends.as_deref(), None, None)).collect();
-    let total = lists.len() as u64;
-    let orders = lists.into_iter().map(move |deadends| {
-        let (name, shown) = match deadends {
-            Deadends::File(path, _) => (
-                SetName::of_file(path).filter(|_| !files::is_standard(path)),
-                files::input_name(path),
-            ),
-            Deadends::Argument { flag, .. } => (None, flag.to_owned()),
-        };
-        Ok(Order {
-            lock: args.lock.read_set(deadends, start)?,
-            name,
-            place: Place { name: shown, line: None },
-            steps: 1,
-        })
-    });
-    (Box::new(orders), Some(total))
-}
-
-fn orders_of_sets<'a>(args: &'a Args, start: Code, path: &Path) -> Result<Orders<'a>> {
-    let stream = files::open_text(path)?;
-    let file_len = stream.file_len();
-    let rules = args.lock.rules_of_sets(&args.set_column, args.start_column.as_deref(), start);
-    let rules = Rules { matching: args.match_names.unwrap_or_default(), ..rules };
-    let mut sets = Sets::new(stream, rules)?;
-    // Progress goes by bytes, unless all the sets had to be read first.
-    let total = match sets.consumed() {
-        Some(_) => file_len,
-        None => sets.size_hint().1.map(|count| count as u64),
-    };
-    let mut reached = 0;
-    let orders = iter::from_fn(move || {
-        let next = sets.next();
-        sets.take_notes().iter().for_each(console::note);
-        let now = sets.consumed().unwrap_or(reached + 1);
-        let steps = now.saturating_sub(mem::replace(&mut reached, now));
-        let order = next?.and_then(|NamedSet { set, name, place, found }| {
-            rules.expect_found(found, place.clone())?;
-            Ok(Order { lock: set.lock(), name, place, steps })
-        });
-        Some(order)
-    });
-    // A file that gives no set leaves no folder behind.
-    let mut orders = orders.peekable();
-    orders.next_if(Result::is_err).transpose()?;
-    Ok((Box::new(orders), total))
 }

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use locktable::Lock;
+use locktable::cli::files;
 use locktable::cli::input::Place;
-use locktable::cli::shared::{
-    Matching, NameIndex, Rebuild, SetName, Slot, follow_links, is_same_file,
-};
+use locktable::cli::shared::{Matching, NameIndex, Rebuild, SetName, Slot};
 
 pub struct NamedTables<'a> {
     names: NameIndex,
@@ -28,13 +27,10 @@ struct Claim {
 
 impl<'a> NamedTables<'a> {
     pub fn new(matching: Matching, inputs: impl Iterator<Item = &'a Path>) -> NamedTables<'a> {
-        let is_like_a_table = |path: &&Path| {
-            follow_links(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("lkt"))
-        };
         NamedTables {
             names: NameIndex::new(matching),
             claims: Vec::new(),
-            inputs: inputs.filter(is_like_a_table).collect(),
+            inputs: inputs.filter(|input| files::is_named_like_a_table(input)).collect(),
             hasher: RandomState::new(),
         }
     }
@@ -68,7 +64,7 @@ impl<'a> NamedTables<'a> {
 
         let slot = rebuild.claim(name).with_context(|| place.to_string())?;
         let is_an_input =
-            |path: &&PathBuf| self.inputs.iter().any(|input| is_same_file(input, path));
+            |path: &&PathBuf| self.inputs.iter().any(|input| files::is_input(path, input));
         if let Some(path) = slot.paths.iter().find(is_an_input) {
             bail!("{} is also an input; choose another folder for --dir", path.display());
         }

@@ -21,10 +21,6 @@ impl Tally {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        hold(&self.0).is_empty()
-    }
-
     /// Gives the note, with the `others`: the tables that the input doesn't name.
     pub fn tell(&self, folder: &Path, others: &[&Path]) {
         let done = hold(&self.0);

@@ -1,0 +1,124 @@
+//! Reading the locks of a build of many tables.
+
+use std::path::Path;
+use std::{iter, mem};
+
+use anyhow::{Result, bail};
+use locktable::cli::input::{NamedSet, Place, Rules, Sets};
+use locktable::cli::lock_args::Deadends;
+use locktable::cli::shared::{Rebuild, SetName};
+use locktable::cli::{console, files};
+use locktable::{Code, Lock};
+
+use super::Args;
+
+/// A lock to build a table for, among many.
+pub struct Order {
+    pub lock: Lock,
+    pub name: Option<SetName>,
+    pub place: Place,
+    /// How much progress it stands for.
+    pub steps: u64,
+}
+
+/// The locks, each read when it is asked for, and the progress that all of them stand for.
+type Orders<'a> = (Box<dyn Iterator<Item = Result<Order>> + 'a>, Option<u64>);
+
+/// For a rebuild that is `deleting` the other tables, it fails unless some set vouches for the input.
+pub fn read<'a>(args: &'a Args, start: Code, deleting: Option<&Rebuild<'_>>) -> Result<Orders<'a>> {
+    match &args.sets {
+        Some(path) => of_sets(args, start, path, deleting),
+        None => Ok(of_lists(args, start)),
+    }
+}
+
+fn of_lists(args: &Args, start: Code) -> Orders<'_> {
+    let files = args.files.iter().map(|path| Deadends::File(path, args.start_column.as_deref()));
+    let lists: Vec<_> =
+        files.chain(Deadends::given(args.deadends.as_deref(), None, None)).collect();
+    let total = lists.len() as u64;
+    let orders = lists.into_iter().map(move |deadends| {
+        let (name, shown) = match deadends {
+            Deadends::File(path, _) => (
+                SetName::of_file(path).filter(|_| !files::is_standard(path)),
+                files::input_name(path),
+            ),
+            Deadends::Argument { flag, .. } => (None, flag.to_owned()),
+        };
+        Ok(Order {
+            lock: args.lock.read_set(deadends, start)?,
+            name,
+            place: Place { name: shown, line: None },
+            steps: 1,
+        })
+    });
+    (Box::new(orders), Some(total))
+}
+
+fn of_sets<'a>(
+    args: &'a Args,
+    start: Code,
+    path: &Path,
+    deleting: Option<&Rebuild<'_>>,
+) -> Result<Orders<'a>> {
+    let stream = files::open_text(path)?;
+    let file_len = stream.file_len();
+    let rules = args.lock.rules_of_sets(&args.set_column, args.start_column.as_deref(), start);
+    let rules = Rules { matching: args.match_names.unwrap_or_default(), ..rules };
+    let mut reader = Sets::new(stream, rules)?;
+    // Progress goes by bytes, unless all the sets had to be read first.
+    let total = match reader.consumed() {
+        Some(_) => file_len,
+        None => reader.size_hint().1.map(|count| count as u64),
+    };
+    let mut reached = 0;
+    let mut sets = iter::from_fn(move || {
+        let next = reader.next();
+        reader.take_notes().iter().for_each(console::note);
+        let now = reader.consumed().unwrap_or(reached + 1);
+        let steps = now.saturating_sub(mem::replace(&mut reached, now));
+        Some(next?.and_then(|named| {
+            rules.expect_found(named.found, named.place.clone())?;
+            Ok((named, steps))
+        }))
+    })
+    .fuse();
+
+    let first = match deleting {
+        Some(rebuild) => read_until_vouched_for(&mut sets, rebuild, path)?,
+        // A file that gives no set leaves no folder behind.
+        None => Vec::from_iter(sets.next().transpose()?),
+    };
+    let orders = first.into_iter().map(Ok).chain(sets).map(|next| {
+        let (NamedSet { set, name, place, .. }, steps) = next?;
+        Ok(Order { lock: set.lock(), name, place, steps })
+    });
+    Ok((Box::new(orders), total))
+}
+
+/// The `sets` up to the first that shows the file at `path` to be no empty export. No table may be written
+/// before that, or its name would vouch for the same export the next time.
+fn read_until_vouched_for(
+    sets: impl Iterator<Item = Result<(NamedSet, u64)>>,
+    rebuild: &Rebuild<'_>,
+    path: &Path,
+) -> Result<Vec<(NamedSet, u64)>> {
+    let mut read = Vec::new();
+    for next in sets {
+        let (named, steps) = next?;
+        let vouches = |name| rebuild.is_vouched_for_by(name, !named.set.deadends.is_empty());
+        // A set with no name ends the build with an error of its own.
+        let is_last = named.name.as_ref().is_none_or(vouches);
+        read.push((named, steps));
+        if is_last {
+            return Ok(read);
+        }
+    }
+    let file = files::input_name(path);
+    if read.is_empty() {
+        bail!("{file} has no set, so --others delete has deleted nothing");
+    }
+    bail!(
+        "{file} looks like an empty export, as it has no deadend and names no table of the folder; nothing was changed, so if it is right, remove the old tables yourself"
+    )
+}
