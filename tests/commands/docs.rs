@@ -58,6 +58,19 @@ fn the_commands_and_the_nightly_job_run() {
         let sandbox = Sandbox::new();
         save_programs(COMMANDS, &sandbox);
         assert!(assert_transcripts(Path::new(COMMANDS), &sandbox) > 0);
+
+        let night =
+            |change: &str| format!("sqlite3 site.db \"{change}\"; sh nightly.sh > /dev/null");
+        let answered = || String::from_utf8(sandbox.read("answered.csv")).unwrap();
+        sandbox.out(&night("UPDATE doors SET name = 'FRONT' WHERE id = 1; DELETE FROM jams"));
+        assert_eq!(answered(), "id,set,target,moves\n1,front,0002,2\n2,BACK,0001,2\n");
+
+        sandbox.out(&night("DELETE FROM orders"));
+        assert_eq!(answered(), "id,set,target,moves\n");
+        assert_eq!(sandbox.out("sh compare.sh sets.csv"), "id,set,target,moves,now\n");
+
+        sandbox.says(&night("DELETE FROM doors"), 1, "has no set");
+        assert_eq!(sandbox.out("LC_ALL=C ls doors"), "FRONT.lkt\nback.lkt\n");
     }
 }
 

@@ -19,8 +19,12 @@ pub const FOR_FLOATS: &str =
     "; one blank cell turns a column of integers into floats, and astype(\"Int64\") turns it back";
 
 /// Ends the message for a cell that holds a list or an array.
-const FOR_COLLECTIONS: &str =
-    "; this cell holds several, and explode() gives each a row of its own";
+const FOR_COLLECTIONS: &str = "; this cell holds several, and explode() gives each a row of its own; \
+     in polars, use explode(..., empty_as_null=True), or a set with an empty list is dropped";
+
+/// Ends the message for a column of texts that have lost their leading zeros.
+const FOR_SHORT_TEXTS: &str =
+    "; read such a column as Int64, since zfill would make a code of every blank";
 
 /// Why an object is not a code of the lock at hand.
 pub enum Fault {
@@ -146,9 +150,10 @@ impl Fault {
         let message = |reason: &str| format!("bad {role} {}{place}: {reason}", show(object));
         let kind = if role == NAME { NAME } else { "code" };
         match self {
-            Fault::Malformed(error) => {
-                PyValueError::new_err(message(&format!("{error}{}", padding_advice(object, error))))
-            }
+            Fault::Malformed(error) => PyValueError::new_err(message(&format!(
+                "{error}{}",
+                padding_advice(object, error, place)
+            ))),
             Fault::OutOfRange { wheels } => {
                 let highest = count(wheels) - 1;
                 PyValueError::new_err(message(&format!("it is not from 0 to {highest}")))
@@ -171,10 +176,11 @@ impl Fault {
 }
 
 /// Ends the message for a text of digits that may have lost its leading zeros.
-fn padding_advice(text: &Bound<'_, PyAny>, error: CodeError) -> String {
+fn padding_advice(text: &Bound<'_, PyAny>, error: CodeError, place: &str) -> String {
     match (error, text.extract::<String>().map(|digits| digits.parse::<u32>())) {
         (CodeError::OtherWheels { expected, found }, Ok(Ok(number))) if found < expected => {
-            format!("; for {number:0expected$}, pass that text or the integer {number}")
+            let for_column = if place.is_empty() { "" } else { FOR_SHORT_TEXTS };
+            format!("; for {number:0expected$}, pass that text or the integer {number}{for_column}")
         }
         _ => String::new(),
     }

@@ -99,11 +99,40 @@ def test_stored_alike_names_open_and_an_equal_one_wins(tmp_path: Path) -> None:
 def test_a_name_that_is_alike_to_a_table_of_the_folder(tmp_path: Path) -> None:
     locktable.Sets({"Hall 1": ONE}).save(tmp_path)
     with pytest.raises(ValueError, match=r"Hall 1.*match_names"):
-        locktable.Sets({"hall-01": NINE}).save(tmp_path, others="delete")
+        locktable.Sets({"hall-01": NINE}).save(tmp_path, others="keep")
     locktable.Sets({"hall-01": NINE}, match_names="loose").save(tmp_path)
     assert dict(locktable.load_sets(tmp_path)) == {"Hall 1": NINE}
     locktable.Sets({"hall-01": ONE}, match_names="exact").save(tmp_path, others="keep")
     assert dict(locktable.load_sets(tmp_path)) == {"Hall 1": NINE, "hall-01": ONE}
+    locktable.Sets({"HALL 1": ONE}).save(tmp_path, others="delete")
+    assert dict(locktable.load_sets(tmp_path)) == {"HALL 1": ONE}
+
+
+def test_sets_that_differ_in_an_accent_are_never_joined(tmp_path: Path) -> None:
+    towns = {"Münster": ONE, "Munster": NINE}
+    in_doubt = '"Münster" and "Munster".*match_names="exact"'
+    with pytest.raises(ValueError, match=in_doubt):
+        locktable.build_sets(list(towns), [1, 9], match_names="loose")
+    with pytest.raises(ValueError, match=in_doubt):
+        locktable.Sets(dict.fromkeys(towns, ONE), match_names="loose")
+    first, second = (locktable.Sets({t: towns[t]}, match_names="loose") for t in towns)
+    assert first.moves("munster", 2) == 4
+    first.save(tmp_path)
+    with pytest.raises(ValueError, match=in_doubt):
+        second.save(tmp_path, others="keep")
+
+    locktable.Sets(towns, match_names="exact").save(tmp_path)
+    stored = locktable.load_sets(tmp_path, match_names="loose")
+    assert dict(pickle.loads(pickle.dumps(stored))) == towns
+
+
+def test_an_empty_query_changes_nothing(tmp_path: Path) -> None:
+    locktable.Sets({"front": ONE, "back": ONE}).save(tmp_path)
+    with pytest.raises(ValueError, match="empty query"):
+        locktable.build_sets(["NULL"], ["NULL"]).save(tmp_path, others="delete")
+    assert names_in(tmp_path) == ["back.lkt", "front.lkt"]
+    locktable.Sets({"new": FREE, "front": FREE}).save(tmp_path, others="delete")
+    assert dict(locktable.load_sets(tmp_path)) == {"front": FREE, "new": FREE}
 
 
 def test_other_tables_are_refused_kept_or_deleted(tmp_path: Path) -> None:
@@ -157,12 +186,14 @@ def test_an_array_in_a_cell_is_no_blank(cell: Any) -> None:
 
 @pytest.mark.parametrize("make", [pl.Series, pa.array])
 def test_a_column_of_lists_is_refused(make: Any) -> None:
-    with pytest.raises(TypeError, match="explode"):
+    with pytest.raises(TypeError, match=r"explode.*empty_as_null=True"):
         locktable.build_sets(["a", "b"], make([["0001", "0009"], ["0002"]]))
 
 
 def test_a_short_code_is_told_what_to_type() -> None:
     with pytest.raises(ValueError, match="for 0245, pass that text or the integer 245"):
+        FREE.moves("245")
+    with pytest.raises(ValueError, match=r"integer 245; read such a column as Int64"):
         FREE.moves(["245"])
     with pytest.raises(ValueError, match=r"4 wheels$"):
         FREE.moves("02450")
