@@ -121,7 +121,7 @@ impl<'a> Rebuild<'a> {
     }
 
     /// Whether the others may be deleted for an input with this set. An empty export can pass for a set, as
-    /// `{"data": []}` does. But it has no deadend, and no table of the folder has its name.
+    /// `{"data": []}` does. But it has no deadend, and names no table. A folder with none has nothing to lose.
     pub fn is_vouched_for_by(&self, name: &SetName, has_deadends: bool) -> bool {
         has_deadends
             || !self.had_tables()

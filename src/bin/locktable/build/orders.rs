@@ -106,11 +106,13 @@ fn read_until_vouched_for(
     let mut read = Vec::new();
     for next in sets {
         let (named, steps) = next?;
-        let vouches = |name| rebuild.is_vouched_for_by(name, !named.set.deadends.is_empty());
-        // A set with no name ends the build with an error of its own.
-        let is_last = named.name.as_ref().is_none_or(vouches);
+        let Some(name) = &named.name else {
+            // It ends the build with an error of its own.
+            return Ok(vec![(named, steps)]);
+        };
+        let vouches = rebuild.is_vouched_for_by(name, !named.set.deadends.is_empty());
         read.push((named, steps));
-        if is_last {
+        if vouches {
             return Ok(read);
         }
     }
