@@ -295,7 +295,10 @@ fn an_empty_export_changes_nothing() {
         "set,start,deadend\nFRONT,0005,\n",
     ] {
         sandbox.write("sets", sets);
-        assert_eq!(sandbox.says(build, 1, "looks like an empty export"), "");
+        // A table that the first wrote would vouch for the same export in the second.
+        for line in [build.trim_end_matches("--others delete"), build] {
+            assert_eq!(sandbox.says(line, 1, "looks like an empty export"), "");
+        }
         assert_eq!(sandbox.out("cksum d/*"), before);
     }
     for (sets, left) in [

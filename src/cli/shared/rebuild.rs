@@ -124,8 +124,8 @@ impl<'a> Rebuild<'a> {
     /// `{"data": []}` does. But it has no deadend, and names no table. A folder with none has nothing to lose.
     pub fn is_vouched_for_by(&self, name: &SetName, has_deadends: bool) -> bool {
         has_deadends
-            || !self.had_tables()
             || matches!(self.earlier.names.find_same_set(name), Ok(Some(_)))
+            || !self.earlier.paths().any(|path| has_table_header(path).unwrap_or(true))
     }
 
     pub fn had_tables(&self) -> bool {

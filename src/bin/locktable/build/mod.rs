@@ -109,8 +109,7 @@ fn build_named(args: &Args, start: Code, folder: &Path) -> Result<()> {
     // Only a file of sets stands for the whole folder.
     let others = if args.sets.is_some() { args.others.unwrap_or_default() } else { Others::Keep };
     let mut rebuild = Rebuild::of(folder, matching, others).map_err(unknown_others)?;
-    let (orders, total) =
-        orders::read(args, start, (others == Others::Delete).then_some(&rebuild))?;
+    let (orders, total) = orders::read(args, start, (others != Others::Keep).then_some(&rebuild))?;
     let progress = Progress::new("building", total);
     fs::create_dir_all(folder)
         .with_context(|| format!("can't create the folder {}", folder.display()))?;

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::{iter, mem};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use locktable::cli::input::{NamedSet, Place, Rules, Sets};
 use locktable::cli::lock_args::Deadends;
-use locktable::cli::shared::{Rebuild, SetName};
+use locktable::cli::shared::{Others, Rebuild, SetName};
 use locktable::cli::{console, files};
 use locktable::{Code, Lock};
 
@@ -24,10 +24,10 @@ pub struct Order {
 /// The locks, each read when it is asked for, and the progress that all of them stand for.
 type Orders<'a> = (Box<dyn Iterator<Item = Result<Order>> + 'a>, Option<u64>);
 
-/// For a rebuild that is `deleting` the other tables, it fails unless some set vouches for the input.
-pub fn read<'a>(args: &'a Args, start: Code, deleting: Option<&Rebuild<'_>>) -> Result<Orders<'a>> {
+/// For the `rebuild` of a whole folder, it fails unless some set vouches for the input.
+pub fn read<'a>(args: &'a Args, start: Code, rebuild: Option<&Rebuild<'_>>) -> Result<Orders<'a>> {
     match &args.sets {
-        Some(path) => of_sets(args, start, path, deleting),
+        Some(path) => of_sets(args, start, path, rebuild),
         None => Ok(of_lists(args, start)),
     }
 }
@@ -59,7 +59,7 @@ fn of_sets<'a>(
     args: &'a Args,
     start: Code,
     path: &Path,
-    deleting: Option<&Rebuild<'_>>,
+    rebuild: Option<&Rebuild<'_>>,
 ) -> Result<Orders<'a>> {
     let stream = files::open_text(path)?;
     let file_len = stream.file_len();
@@ -84,11 +84,14 @@ fn of_sets<'a>(
     })
     .fuse();
 
-    let first = match deleting {
+    let first = match rebuild {
         Some(rebuild) => read_until_vouched_for(&mut sets, rebuild, path)?,
         // A file that gives no set leaves no folder behind.
         None => Vec::from_iter(sets.next().transpose()?),
     };
+    if first.is_empty() && args.others == Some(Others::Delete) {
+        bail!("{} has no set, so --others delete has deleted nothing", files::input_name(path));
+    }
     let orders = first.into_iter().map(Ok).chain(sets).map(|next| {
         let (NamedSet { set, name, place, .. }, steps) = next?;
         Ok(Order { lock: set.lock(), name, place, steps })
@@ -116,11 +119,10 @@ fn read_until_vouched_for(
             return Ok(read);
         }
     }
-    let file = files::input_name(path);
-    if read.is_empty() {
-        bail!("{file} has no set, so --others delete has deleted nothing");
-    }
-    bail!(
-        "{file} looks like an empty export, as it has no deadend and names no table of the folder; nothing was changed, so if it is right, remove the old tables yourself"
-    )
+    ensure!(
+        read.is_empty(),
+        "{} looks like an empty export, as it has no deadend and names no table of the folder; nothing was changed, so if it is right, remove the old tables yourself or use --others keep",
+        files::input_name(path)
+    );
+    Ok(read)
 }
