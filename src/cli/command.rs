@@ -11,6 +11,7 @@ use anyhow::{Result, bail};
 use clap::{Arg, Command, Parser, ValueHint};
 use clap_complete::Shell;
 
+use super::shared::escape;
 use super::{console, files, shared, threads};
 
 /// An error with an exit status of its own. Any other is 1.
@@ -49,7 +50,7 @@ pub fn main<A>(parsed: Result<A, clap::Error>, run: impl FnOnce(A) -> Result<()>
         Err(usage) => {
             // It quotes the arguments, which may hold anything.
             for line in usage.to_string().lines() {
-                let _ = writeln!(io::stderr(), "{}", console::escape(line));
+                let _ = writeln!(io::stderr(), "{}", escape(line));
             }
             return ExitCode::from(2);
         }

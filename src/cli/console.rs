@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::shared::escape;
 use super::threads;
 
 static PROGRAM: OnceLock<&str> = OnceLock::new();
@@ -83,18 +84,6 @@ impl Messages {
 fn is_printable_ascii(text: &str) -> bool {
     // With no early end, the loop is vectorised.
     text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'))
-}
-
-/// Spells out every character that a terminal might act on or hide.
-pub fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            ' '..='~' => escaped.push(character),
-            _ => escaped.extend(character.escape_debug()),
-        }
-    }
-    escaped
 }
 
 /// Takes the progress bar off the screen while `write` runs.

@@ -44,3 +44,19 @@ fn records_in_a_wrapping_object_are_refused_with_the_tool_that_takes_them_out() 
         }
     }
 }
+
+#[test]
+fn the_marks_of_a_script_are_printed_and_invisible_characters_are_spelt_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sets", "set,deadend\ncellar,0009\n");
+    for (name, shown) in [
+        ("दिल्ली", "दिल्ली"),
+        ("บ้านใหม่", "บ้านใหม่"),
+        ("a\u{202e}b\u{fe0f}c\u{1b}d", r"a\u{202e}b\u{fe0f}c\u{1b}d"),
+    ] {
+        sandbox.write("in", format!("set,target\n{name},0002\n"));
+        sandbox.says("lockquery --sets sets --targets in", 1, &format!("the set \"{shown}\""));
+        sandbox.write("in", format!("id,target\n1,{name}\n"));
+        sandbox.says("lockquery -d '' --targets in", 1, &format!("\"{shown}\" is not a code"));
+    }
+}

@@ -197,3 +197,9 @@ def test_a_short_code_is_told_what_to_type() -> None:
         FREE.moves(["245"])
     with pytest.raises(ValueError, match=r"4 wheels$"):
         FREE.moves("02450")
+
+
+def test_an_unknown_name_is_shown_the_nearest() -> None:
+    doors = locktable.Sets({"दिल्ली 4": ONE, "cellar": NINE})
+    with pytest.raises(KeyError, match='the nearest name is "दिल्ली 4"'):
+        doors.moves(["cellar", "दल्ली 4"], [2, 2])

@@ -2,8 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use locktable::cli::command;
-use locktable::cli::console::{self, Progress};
+use locktable::cli::console::Progress;
 use locktable::cli::files::{self, TableFile};
+use locktable::cli::shared::escape;
 use locktable::{Code, Summary};
 use serde::Serializer;
 use serde_json::json;
@@ -86,7 +87,7 @@ fn lines(summaries: &[(String, Summary)]) -> String {
     let cells = |(path, summary): &(String, Summary)| {
         let most = summary.max_moves.map_or("-".into(), |most| most.to_string());
         [
-            console::escape(path) + ":",
+            escape(path) + ":",
             summary.start.to_string(),
             summary.deadends.to_string(),
             summary.reachable.to_string(),

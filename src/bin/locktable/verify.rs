@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use locktable::Lock;
 use locktable::cli::command::{self, Refusal};
-use locktable::cli::console::{self, Progress};
+use locktable::cli::console::Progress;
 use locktable::cli::files::{self, TableFile};
 use locktable::cli::lock_args::{Deadends, LockArgs};
+use locktable::cli::shared::escape;
 
 use crate::tables;
 
@@ -44,7 +45,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let inputs = args.tables.iter().chain(&args.deadends_file);
     command::share_stdin(inputs.map(PathBuf::as_path))?;
-    let verdict = |name: &str| format!("{}: every entry is right\n", console::escape(name));
+    let verdict = |name: &str| format!("{}: every entry is right\n", escape(name));
     if let Some(path) = tables::only(&args.tables) {
         let file = TableFile::open(path)?;
         verify(args, &file)?;

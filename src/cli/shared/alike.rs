@@ -15,7 +15,7 @@ use bstr::ByteSlice;
 use foldhash::HashMap;
 use hashbrown::HashTable;
 
-use super::excerpt::shorten;
+use super::excerpt::{quote, shorten};
 use super::likeness::{differ_in_accents, likeness};
 use super::name::SetName;
 
@@ -187,19 +187,19 @@ impl NameError {
             NameError::Alike { name, known } => {
                 let [known, name] = shorten_pair(known, name);
                 format!(
-                    "the names {known:?} and {name:?} are alike; use {loose} if they mean one set, or {exact} if two"
+                    "the names {known} and {name} are alike; use {loose} if they mean one set, or {exact} if two"
                 )
             }
             NameError::AlikeToSeveral { name, known: [first, second] } => {
                 let [first, second] = shorten_pair(first, second);
                 format!(
-                    "the name {name:?} is alike to both {first:?} and {second:?}; spell it as one of them, or use {exact} if it means a third set"
+                    "the name {name:?} is alike to both {first} and {second}; spell it as one of them, or use {exact} if it means a third set"
                 )
             }
             NameError::OtherAccents { name, known } => {
                 let [known, name] = shorten_pair(known, name);
                 format!(
-                    "the names {known:?} and {name:?} are alike, but differ in an accent or a stroke; correct one if they mean one set, or use {exact} if two"
+                    "the names {known} and {name} are alike, but differ in an accent or a stroke; correct one if they mean one set, or use {exact} if two"
                 )
             }
             NameError::NoLetterOrDigit(name) => format!(
@@ -221,14 +221,14 @@ impl fmt::Display for NameError {
 
 impl std::error::Error for NameError {}
 
-/// Both names, shortened so that their first difference stays in sight.
+/// Both names in quotes, shortened so that their first difference stays in sight.
 fn shorten_pair(one: &SetName, other: &SetName) -> [String; 2] {
     let [one, other] = [one, other].map(|name| name.as_bytes().to_str_lossy());
     let in_common = one.chars().zip(other.chars()).take_while(|(one, other)| one == other).count();
     let skipped = in_common.saturating_sub(CHARACTERS_BEFORE);
     [one, other].map(|name| {
         let shown = shorten(String::from_iter(name.chars().skip(skipped)).as_bytes());
-        if skipped > 0 { format!("...{shown}") } else { shown }
+        quote(&if skipped > 0 { format!("...{shown}") } else { shown })
     })
 }
 

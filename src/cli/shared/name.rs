@@ -7,10 +7,9 @@ use std::{fmt, str};
 use bstr::ByteSlice;
 use unicase::UniCase;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
-use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use super::device::is_reserved_on_windows;
-use super::excerpt::shorten;
+use super::excerpt::{is_ignorable, quote, shorten};
 
 /// In bytes. With `.lkt` it stays below the 255 that file systems allow.
 const MAX_FILE_STEM: usize = 200;
@@ -33,7 +32,7 @@ pub enum UnfitName {
     NotUtf8,
     #[error("this set's name is longer than the limit of {MAX_FILE_STEM} bytes for a table's")]
     TooLong,
-    #[error("the name {0:?} has a control character, which a table's name can't have")]
+    #[error("the name {} has a control character, which a table's name can't have", quote(.0))]
     Control(String),
 }
 
@@ -107,7 +106,7 @@ impl Hash for SetName {
 /// As a message quotes it.
 impl fmt::Debug for SetName {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        shorten(&self.spelling).fmt(out)
+        out.write_str(&quote(&shorten(&self.spelling)))
     }
 }
 
@@ -138,18 +137,6 @@ pub(super) fn fold(text: &str) -> String {
     }
     let plain: String = text.nfkc().filter(|&character| !is_ignorable(character)).collect();
     UniCase::new(plain).to_folded_case().nfkc().collect()
-}
-
-/// Whether it has no shape of its own. Some file systems pass over such characters in a name.
-fn is_ignorable(character: char) -> bool {
-    let is_variation_selector =
-        matches!(character, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
-    let is_hangul_filler = matches!(character, '\u{115f}' | '\u{1160}');
-    let is_grapheme_joiner = character == '\u{34f}';
-    is_variation_selector
-        || is_hangul_filler
-        || is_grapheme_joiner
-        || character.general_category() == GeneralCategory::Format
 }
 
 /// Writes each character that a file's name can't have as in a URL: `A/B` is `A%2FB.lkt`. So is a `%` that

@@ -13,6 +13,7 @@ use std::time::SystemTime;
 use foldhash::{HashMap, HashSet};
 
 use super::alike::{Matching, NameError};
+use super::excerpt::quote;
 use super::identity::{folded_name, is_same_file};
 use super::listing::{Listing, has_table_header, tables_in};
 use super::name::{SetName, UnfitName};
@@ -284,7 +285,7 @@ pub fn put_table(path: &Path, table: &[u8]) -> Result<Put, FileError> {
 /// The names of some tables for a message, as in `"back", "cellar" and 12 more`.
 pub fn show_tables(paths: &[&Path]) -> String {
     let stems = paths.iter().filter_map(|path| path.file_stem()).take(NAMES_SHOWN);
-    let shown = Vec::from_iter(stems.map(|stem| format!("{stem:?}"))).join(", ");
+    let shown = Vec::from_iter(stems.map(|stem| quote(&stem.to_string_lossy()))).join(", ");
     match paths.len().saturating_sub(NAMES_SHOWN) {
         0 => shown,
         more => format!("{shown} and {more} more"),

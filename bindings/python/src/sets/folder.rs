@@ -11,7 +11,7 @@ use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 
 use super::{NamedTables, names};
-use crate::files::{self, os_error};
+use crate::files::{self, os_error, show};
 use crate::table::Table;
 use crate::work::map_on_every_core;
 
@@ -20,13 +20,13 @@ pub fn load(py: Python<'_>, path: &Path, matching: Matching) -> PyResult<(NameIn
     let listing = py.detach(|| tables_in(path).map(|paths| Listing::of_tables(paths, matching)));
     let listing = listing.map_err(|error| os_error(error, path))?;
     if let Some(file) = listing.nameless.first() {
-        return Err(PyValueError::new_err(format!("{file:?} has the name of no set")));
+        return Err(PyValueError::new_err(format!("{} has the name of no set", show(file))));
     }
     let tables = map_on_every_core(py, &listing.files, |spellings| {
         let path = &spellings[0];
         // Opening a pipe could block.
         if path.exists() && !path.is_file() {
-            return Err(PyOSError::new_err(format!("{path:?} is not a regular file")));
+            return Err(PyOSError::new_err(format!("{} is not a regular file", show(path))));
         }
         files::load(path).map(Table)
     })?;
@@ -60,7 +60,8 @@ fn plan<'a>(
     };
     if others == Others::Delete && !names.iter().zip(&sets.tables).any(vouches) {
         return Err(PyValueError::new_err(format!(
-            "no set has a deadend or names a table in {path:?}, as after an empty query; nothing was changed, so if these sets are right, remove the old tables yourself"
+            "no set has a deadend or names a table in {}, as after an empty query; nothing was changed, so if these sets are right, remove the old tables yourself",
+            show(path)
         )));
     }
     let claim = |name| rebuild.claim(name).map_err(|error| refusal(name, error));
@@ -69,7 +70,8 @@ fn plan<'a>(
         && let left @ [_, ..] = &rebuild.others().map_err(file_error)?[..]
     {
         return Err(PyFileExistsError::new_err(format!(
-            "{path:?} holds tables that these sets do not name: {}; they would go on answering, so pass others=\"delete\", or else others=\"keep\"",
+            "{} holds tables that these sets do not name: {}; they would go on answering, so pass others=\"delete\", or else others=\"keep\"",
+            show(path),
             show_tables(left)
         )));
     }

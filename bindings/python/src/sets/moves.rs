@@ -4,7 +4,7 @@
 
 use std::slice;
 
-use locktable::cli::shared::SetName;
+use locktable::cli::shared::{SetName, nearest};
 use pyo3::exceptions::{PyKeyError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -198,8 +198,13 @@ impl<'a> Tables<'a> {
 
     /// The exception for a `name` that has no position, and was given as the `item` at `place`.
     fn unknown(self, name: &SetName, item: &Bound<'_, PyAny>, place: &str) -> PyErr {
-        let doubt = self.sets.names.find(name).err();
-        let reason = doubt.map(|doubt| format!(": {}", names::explain(&doubt))).unwrap_or_default();
+        let reason = match self.sets.names.find(name) {
+            Err(doubt) => format!(": {}", names::explain(&doubt)),
+            Ok(_) => match nearest(name, self.sets.names.names()) {
+                Some(nearest) => format!("; check the spelling: the nearest name is {nearest:?}"),
+                None => "; check the spelling".to_owned(),
+            },
+        };
         PyKeyError::new_err(format!("no set has the name {}{place}{reason}", code::show(item)))
     }
 }

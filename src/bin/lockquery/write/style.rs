@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use locktable::cli::input::{Case, RecordKind};
-use locktable::cli::{console, print};
+use locktable::cli::print;
+use locktable::cli::shared::escape;
 use locktable::{Code, Source};
 use serde_json::json;
 use serde_json::value::RawValue;
@@ -131,7 +132,7 @@ impl Style {
         match &self.lines {
             Lines::Plain => write_error(text),
             Lines::Csv => {
-                cells::inert(text, &console::escape(word));
+                cells::inert(text, &escape(word));
                 self.add_cells(text, CSV, write_error, &[]);
             }
             &Lines::Rows(dialect) => {
@@ -140,8 +141,8 @@ impl Style {
                 text.extend(surplus);
             }
             Lines::Jsonl => {
-                let target = json!((!word.is_empty()).then(|| console::escape(word)));
-                let error = json!(console::escape(message));
+                let target = json!((!word.is_empty()).then(|| escape(word)));
+                let error = json!(escape(message));
                 text.extend(format!("{{\"target\":{target},\"error\":{error}}}").bytes());
             }
             Lines::Objects { keys } => {

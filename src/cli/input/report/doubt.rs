@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use crate::cli::shared::quote;
+
 /// What the codes of a list are for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -57,7 +59,7 @@ impl Role {
 
 /// The message for a code under the first of these `columns`, and for further ones under the others.
 pub fn unread(columns: &[WatchedColumn]) -> String {
-    let mut names = Vec::from_iter(columns.iter().map(|column| format!("{:?}", column.name)));
+    let mut names = Vec::from_iter(columns.iter().map(|column| quote(&column.name)));
     names.dedup();
     let mut message = format!("stands under {}, which is not read", names[0]);
     if names.len() > 1 {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::doubt::{Quotes, Role, WatchedColumn, unread};
-use crate::cli::shared::{NameError, SetName, shorten};
+use crate::cli::shared::{NameError, SetName, quote, shorten};
 
 /// Something wrong in a user's text.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -119,7 +119,7 @@ pub enum Kind {
     Bars,
     #[error("has several columns or keys; pick one with --column NAME")]
     NoColumnPicked,
-    #[error("has no column or key {given:?}; give the one with the codes that name")]
+    #[error("has no column or key {}; give the one with the codes that name", quote(.given))]
     ColumnNotAmong { given: String },
     #[error("is given as the column, but no header row, key or label has that name")]
     NoSuchColumn,
@@ -195,7 +195,7 @@ pub enum Kind {
     #[error("{0}; if an object wraps the records, take them out first with jq, as in `jq .data`")]
     MayWrap(Box<Kind>),
     #[error(
-        "the object has no {0:?}; for other keys, use --set-column and --column, and give a key of starts with --start-column"
+        "the object has no {}; for other keys, use --set-column and --column, and give a key of starts with --start-column", quote(.0)
     )]
     NoKeysOfSet(String),
     #[error("has no known key either")]
@@ -204,7 +204,7 @@ pub enum Kind {
     NoFitRecord,
     #[error("is not a JSON object")]
     NotAnObject,
-    #[error("the object has no {0:?}")]
+    #[error("the object has no {}", quote(.0))]
     NoKey(String),
 
     #[error(
@@ -292,7 +292,7 @@ impl Error {
     pub fn cause(&self) -> impl fmt::Display {
         fmt::from_fn(|out| match self.text.as_str() {
             "" => write!(out, "{}", self.kind),
-            text => write!(out, "{text:?} {}", self.kind),
+            text => write!(out, "{} {}", quote(text), self.kind),
         })
     }
 }

@@ -3,6 +3,7 @@
 use std::{fmt, mem};
 
 use super::error::Place;
+use crate::cli::shared::quote;
 
 /// A remark on a place in a user's text.
 #[derive(Clone, Debug, PartialEq)]
@@ -88,9 +89,9 @@ impl Note {
 impl fmt::Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let remark = match &self.remark {
-            Remark::Titles { first, more: 0 } => &format!("skipped the title {first:?}"),
+            Remark::Titles { first, more: 0 } => &format!("skipped the title {}", quote(first)),
             Remark::Titles { first, more } => {
-                &format!("skipped the title {first:?}, and {more} more")
+                &format!("skipped the title {}, and {more} more", quote(first))
             }
             Remark::SkippedRow => {
                 "skipped this row, and any others that are empty or comments; has it lost its code? If a row may begin with #, use --no-comments"
