@@ -133,7 +133,9 @@ pub(super) fn is_no_name(plain: &str) -> bool {
 
 /// A name without its case and ornament: `"Dead ends":` is `deadends`.
 pub(super) fn plain_name(name: &[u8]) -> String {
-    plain_characters(name).collect()
+    let mut plain = String::with_capacity(name.len());
+    plain.extend(plain_characters(name));
+    plain
 }
 
 /// A quick test that most cells fail, and that any passes whose [`Rules::column_name`] is `plain`.

@@ -80,11 +80,8 @@ impl Picks {
         let watched = unread.filter_map(|(at, one)| {
             let is_after_codes = at > codes.position;
             let beside = Beside { codes: codes.rank, is_after_codes, has_start: start.is_some() };
-            Some(WatchedColumn {
-                position: at,
-                name: shorten(one.name),
-                watch: rules.watch(one, beside)?,
-            })
+            let watch = rules.watch(one, beside)?;
+            Some(WatchedColumn { position: at, name: shorten(one.name), watch })
         });
         let watched = Watched(watched.collect());
         Ok(Picks { codes, sets, start, target, has_set_and_name, found, watched })

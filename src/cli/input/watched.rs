@@ -7,6 +7,7 @@
 //!
 //! Keys and labels count as columns do. Each further word in these rules would refuse more plain data.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
@@ -15,6 +16,7 @@ use super::columns::{Meaning, Noun, Rank, Spelling, is_no_name};
 use super::report::{Error, Kind, Place, Watch, WatchedColumn};
 use super::rules::{Role, Rules, ZERO_FRACTION};
 use super::syntax::CellSyntax;
+use super::text::digits::{leading_digits, padded};
 use super::text::is_quote;
 
 /// A name that ends in one of these is never watched.
@@ -35,7 +37,7 @@ pub struct Watched(pub Arc<[WatchedColumn]>);
 
 impl Watched {
     /// Fails if the `cell` at any watched position holds codes. The error names them all.
-    #[inline]
+    #[inline(never)]
     pub fn expect_no_codes<'a>(
         &self,
         cell: impl Fn(usize) -> &'a [u8],
@@ -133,23 +135,27 @@ impl Rules<'_> {
         }
     }
 
-    /// Whether a cell or a value is a code or a list of them, as far as this `watch` is concerned.
-    #[inline]
-    pub(super) fn holds_codes(&self, cell: &[u8], watch: Watch) -> bool {
-        // Fast paths: a number, a word, a date or a time shows in its first few bytes.
-        let unquoted = cell.strip_prefix(b"\"").unwrap_or(cell);
-        let digits = unquoted.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        match unquoted[digits..] {
-            [] | [b'"'] => {
-                (1..=self.wheels).contains(&digits)
-                    && self.counts_as_code(&unquoted[..digits], watch)
-            }
-            [b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'/' | b':', ..] | [b'.', b'1'..=b'9', ..] => false,
-            _ => self.is_list_of_codes(cell, watch),
-        }
+    /// The fast path of [`Rules::holds_codes`], for a `cell` of the text. A number, a word, a date or a time
+    /// shows in its first eight bytes.
+    #[inline(always)]
+    pub(super) fn holds_codes_at(&self, text: &[u8], cell: Range<usize>, watch: Watch) -> bool {
+        let quotes =
+            usize::from(cell.len() > 1 && text[cell.start] == b'"' && text[cell.end - 1] == b'"');
+        let (start, len) = (cell.start + quotes, cell.len() - 2 * quotes);
+        let head = text[start..].first_chunk().copied().unwrap_or_else(|| padded(&text[start..]));
+        let digits = leading_digits(u64::from_le_bytes(head)).min(len);
+        let may_hold_codes = match head.get(digits) {
+            _ if digits > self.wheels => false,
+            _ if digits == len => self.counts_as_code(&head[..len], watch),
+            Some(b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'/' | b':') => false,
+            Some(b'.') => !matches!(head.get(digits + 1), Some(b'1'..=b'9')),
+            _ => true,
+        };
+        may_hold_codes && self.holds_codes(&text[cell], watch)
     }
 
-    fn is_list_of_codes(&self, cell: &[u8], watch: Watch) -> bool {
+    /// Whether a cell or a value is a code or a list of them, as far as this `watch` is concerned.
+    pub(super) fn holds_codes(&self, cell: &[u8], watch: Watch) -> bool {
         let is_gap =
             |mark: char| mark.is_whitespace() || is_quote(mark) || ",;=\\[](){}".contains(mark);
         let words = || {
@@ -167,7 +173,7 @@ impl Rules<'_> {
     #[inline]
     fn counts_as_code(&self, number: &[u8], watch: Watch) -> bool {
         match watch {
-            Watch::LeadingZero => number.len() == self.wheels && number[0] == b'0',
+            Watch::LeadingZero => number.len() == self.wheels && number.starts_with(b"0"),
             _ => self.pad || self.is_long_enough(number),
         }
     }

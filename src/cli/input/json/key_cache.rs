@@ -7,8 +7,13 @@
 //! ```text
 //! {"id": 7, "set": "front", "started": "May", "target": "0202"}    has the shape    set, target
 //! ```
+//!
+//! Most files also repeat one order of keys. So the text that first came after a key's value is tried before
+//! anything is scanned or looked up: here `, "set":` after `id`.
 
+use arrayvec::ArrayVec;
 use foldhash::HashMap;
+use wide::u8x32;
 
 use super::keys::{self, Model, Values};
 use super::plain::Scanner;
@@ -18,27 +23,45 @@ use crate::cli::input::picks::Picks;
 use crate::cli::input::report::Watch;
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::Cursor;
+use crate::cli::input::text::digits::padded;
+use crate::cli::shared::ByCell;
 
 /// A file may have a new key in every object, so the cache is emptied once it has about this many bytes.
-const MOST_BYTES: usize = MIB;
+const MOST_BYTES: usize = 2 * MIB;
 /// What a key takes beside its text.
-const ENTRY_BYTES: usize = 64;
+const ENTRY_BYTES: usize = 160;
+/// An object with more keys in its shape is left to the real parser. So the positions of all fit in a `u128`.
+const SHAPE_LEN: usize = 8;
+const GUESS_LEN: usize = 32;
+const _: () = assert!(MOST_BYTES / ENTRY_BYTES < u16::MAX as usize);
 
 #[derive(Default)]
 pub struct KeyCache {
     keys: Vec<Key>,
     /// The position of each among the `keys`, by its text with any escapes.
-    positions: HashMap<Box<[u8]>, u32>,
-    picks: HashMap<Vec<u32>, Picks>,
+    positions: ByCell<u16>,
+    /// How an object is likely to begin.
+    first: Option<Guess>,
+    /// By the shape.
+    picks: HashMap<u128, Picks>,
     bytes: usize,
-    /// The shape of the object that is being scanned, and its value for each key of that.
-    shape: Vec<u32>,
-    values: Vec<Span>,
 }
 
 struct Key {
     name: String,
     kept: Kept,
+    /// What is likely to come after its value.
+    next: Option<Guess>,
+}
+
+/// A text that the scanner has accepted before, from a brace or a comma to a colon.
+struct Guess {
+    /// As much as there is room for. A longer text never matches.
+    text: [u8; GUESS_LEN],
+    len: usize,
+    spans_lines: bool,
+    /// That of the key in it.
+    position: u16,
 }
 
 /// When a key is a part of the shape.
@@ -59,36 +82,80 @@ impl KeyCache {
         model: Option<&Model>,
         rules: &Rules<'_>,
     ) -> Option<Values> {
-        let object = cursor.moved_to(scanner.at);
-        self.shape.clear();
-        self.values.clear();
-        scanner.object(|key, value| {
-            let position = self.positions.get(key).copied().or_else(|| self.add_key(key, rules))?;
-            let is_kept = match self.keys[position as usize].kept {
+        let begin = scanner.at;
+        let (mut shape, mut values) =
+            (ArrayVec::<_, SHAPE_LEN>::new(), ArrayVec::<_, SHAPE_LEN>::new());
+        let mut previous = None;
+        while let Some(position) = self.next_key(previous, scanner, cursor.bytes, rules)? {
+            let value = scanner.next_value()?;
+            let is_kept = match self.keys[usize::from(position)].kept {
                 Kept::Always => true,
                 Kept::IfItHoldsCodes(watch) => {
-                    rules.holds_codes(&cursor.bytes[value.clone()], watch)
+                    rules.holds_codes_at(cursor.bytes, value.range(), watch)
                 }
                 Kept::Never => false,
             };
             if is_kept {
-                self.shape.push(position);
-                self.values.push(Span::new(value));
+                shape.try_push(position).ok()?;
+                values.push(value);
             }
-            Some(())
-        })?;
-        let picks = match self.picks.get(&self.shape) {
+            previous = Some(position);
+        }
+        let packed = shape
+            .iter()
+            .fold(0, |packed, &position| packed << u16::BITS | u128::from(position + 1));
+        let picks = match self.picks.get(&packed) {
             Some(picks) => picks,
-            None => {
-                self.add_shape(model, rules)?;
-                &self.picks[&self.shape]
-            }
+            None => self.add_shape(&shape, packed, model, rules)?,
         };
-        Values::of(picks, &self.values, &object, rules).ok()
+        Values::of(picks, &values, &cursor.moved_to(begin), rules).ok()
+    }
+
+    /// [`Scanner::next_key`] after the `previous` key, which gives the position of the next.
+    #[inline(always)]
+    fn next_key(
+        &mut self,
+        previous: Option<u16>,
+        scanner: &mut Scanner<'_>,
+        text: &[u8],
+        rules: &Rules<'_>,
+    ) -> Option<Option<u16>> {
+        let start = scanner.at;
+        if let Some(guess) = self.guess_after(previous)
+            && let equal =
+                u8x32::from(scanner.ahead::<GUESS_LEN>()).simd_eq(u8x32::from(guess.text))
+            && equal.to_bitmask().trailing_ones() as usize >= guess.len
+        {
+            scanner.at += guess.len;
+            scanner.spans_lines |= guess.spans_lines;
+            return Some(Some(guess.position));
+        }
+        let Some(key) = scanner.next_key(previous.is_none())? else {
+            return Some(None);
+        };
+        let position = match self.positions.get(key, text) {
+            Some(&position) => position,
+            None => self.add_key(key, text, rules)?,
+        };
+        self.guess_after(previous).get_or_insert_with(|| {
+            let text = &text[start..scanner.at];
+            let spans_lines = memchr::memchr2(b'\n', b'\r', text).is_some();
+            Guess { text: padded(text), len: text.len(), spans_lines, position }
+        });
+        Some(Some(position))
+    }
+
+    #[inline(always)]
+    fn guess_after(&mut self, previous: Option<u16>) -> &mut Option<Guess> {
+        match previous {
+            Some(position) => &mut self.keys[usize::from(position)].next,
+            None => &mut self.first,
+        }
     }
 
     #[cold]
-    fn add_key(&mut self, written: &[u8], rules: &Rules<'_>) -> Option<u32> {
+    fn add_key(&mut self, key: Span, text: &[u8], rules: &Rules<'_>) -> Option<u16> {
+        let written = key.of(text);
         let name: String = serde_json::from_slice(&[b"\"", written, b"\""].concat()).ok()?;
         let meaning = rules.meaning(name.as_bytes());
         let kept = match rules.strictest_watch(&meaning) {
@@ -98,21 +165,24 @@ impl KeyCache {
             None => Kept::Never,
         };
         self.reserve(ENTRY_BYTES + 2 * written.len())?;
-        let position = self.keys.len() as u32;
-        self.positions.insert(written.into(), position);
-        self.keys.push(Key { name, kept });
+        let position = self.keys.len() as u16;
+        self.positions.insert(key, text, position);
+        self.keys.push(Key { name, kept, next: None });
         Some(position)
     }
 
     #[cold]
-    fn add_shape(&mut self, model: Option<&Model>, rules: &Rules<'_>) -> Option<()> {
-        let names = self.shape.iter().map(|&position| self.keys[position as usize].name.as_bytes());
-        let picks = keys::pick(names.clone(), model, rules).ok()??;
-        self.reserve(
-            size_of::<Picks>() + names.map(|name| ENTRY_BYTES + name.len()).sum::<usize>(),
-        )?;
-        self.picks.insert(self.shape.clone(), picks);
-        Some(())
+    fn add_shape(
+        &mut self,
+        shape: &[u16],
+        packed: u128,
+        model: Option<&Model>,
+        rules: &Rules<'_>,
+    ) -> Option<&Picks> {
+        let names = shape.iter().map(|&position| self.keys[usize::from(position)].name.as_bytes());
+        let picks = keys::pick(names, model, rules).ok()??;
+        self.reserve(ENTRY_BYTES * shape.len())?;
+        Some(self.picks.entry(packed).or_insert(picks))
     }
 
     /// Counts so many more `bytes`. If there is no room for them, it empties the cache and fails.

@@ -79,8 +79,10 @@ impl Values {
         if picks.has_set_and_name && rules.reads_rows_of_sets() && is_list() {
             return Err(object.error(Kind::SetAndName));
         }
-        let place = |position: usize| object.place(values[position].range().start);
-        picks.watched.expect_no_codes(text, place, rules)?;
+        if !picks.watched.0.is_empty() {
+            let place = |position: usize| object.place(values[position].range().start);
+            picks.watched.expect_no_codes(text, place, rules)?;
+        }
 
         let value = |pick: Option<Pick>| pick.map_or(Span::default(), |pick| values[pick.position]);
         Ok(Values {

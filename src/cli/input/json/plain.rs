@@ -3,11 +3,13 @@
 //! All that it accepts is JSON. At anything else, and at some rare things such as very deep nesting,
 //! it gives up and leaves the object to the real parser.
 
-use std::ops::Range;
+use std::mem;
 
 use wide::i8x16;
 
+use crate::cli::input::batch::Span;
 use crate::cli::input::text::Cursor;
+use crate::cli::input::text::digits::{EIGHT, leading_digits, padded};
 use crate::cli::input::words::is_regular_array;
 
 /// Deeper values are left to the real parser, which knows the limit.
@@ -34,36 +36,40 @@ impl<'a> Scanner<'a> {
         Some(Scanner::new(cursor.bytes, cursor.at + len))
     }
 
-    /// Moves over an object, and shows `member` each key and where its value lies.
+    /// Moves over an object's opening brace or a comma, and then over a key and its colon. It gives where
+    /// the key lies between its quotes, or else none if the object ends here.
     #[inline(always)]
-    pub fn object(
-        &mut self,
-        member: impl FnMut(&'a [u8], Range<usize>) -> Option<()>,
-    ) -> Option<()> {
-        self.object_at(0, member)
+    pub fn next_key(&mut self, is_first: bool) -> Option<Option<Span>> {
+        let has_member = match is_first {
+            true => self.byte(b'{').and_then(|()| self.next_solid())? != b'}',
+            false => self.byte(b',').is_some(),
+        };
+        if !has_member {
+            return self.byte(b'}').map(|()| None);
+        }
+        (self.next_solid()? == b'"').then_some(())?;
+        let start = self.at + 1;
+        self.string()?;
+        let key = Span::new(start..self.at - 1);
+        self.byte(b':').map(|()| Some(key))
     }
 
+    /// Moves over the value of a member of the outermost object, and gives where it lies.
     #[inline(always)]
-    fn object_at(
-        &mut self,
-        depth: usize,
-        mut member: impl FnMut(&'a [u8], Range<usize>) -> Option<()>,
-    ) -> Option<()> {
-        self.byte(b'{')?;
-        if self.next_solid()? == b'}' {
-            return self.byte(b'}');
-        }
-        loop {
-            let key = self.key()?;
-            self.byte(b':')?;
+    pub fn next_value(&mut self) -> Option<Span> {
+        self.next_solid()?;
+        let start = self.at;
+        self.value(0)?;
+        Some(Span::new(start..self.at))
+    }
+
+    fn object(&mut self, depth: usize) -> Option<()> {
+        let mut is_first = true;
+        while self.next_key(mem::take(&mut is_first))?.is_some() {
             self.next_solid()?;
-            let value_start = self.at;
             self.value(depth)?;
-            member(key, value_start..self.at)?;
-            if self.byte(b',').is_none() {
-                return self.byte(b'}');
-            }
         }
+        Some(())
     }
 
     fn array(&mut self, depth: usize) -> Option<()> {
@@ -100,7 +106,7 @@ impl<'a> Scanner<'a> {
     #[inline(never)]
     fn other_value(&mut self, depth: usize) -> Option<()> {
         match self.text[self.at] {
-            b'{' if depth < MAX_DEPTH => self.object_at(depth + 1, |_, _| Some(())),
+            b'{' if depth < MAX_DEPTH => self.object(depth + 1),
             b'[' if depth < MAX_DEPTH => self.array(depth + 1),
             _ => {
                 let mut names = ["null", "true", "false"].into_iter();
@@ -108,15 +114,6 @@ impl<'a> Scanner<'a> {
                 Some(())
             }
         }
-    }
-
-    /// A string, and its text with any escapes.
-    #[inline(always)]
-    fn key(&mut self) -> Option<&'a [u8]> {
-        (self.next_solid()? == b'"').then_some(())?;
-        let start = self.at + 1;
-        self.string()?;
-        Some(&self.text[start..self.at - 1])
     }
 
     #[inline(always)]
@@ -137,13 +134,13 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     fn next_special(&mut self) -> Option<u8> {
         loop {
-            let bytes = i8x16::from(self.rest().first_chunk::<16>()?.map(u8::cast_signed));
+            let bytes = i8x16::from(self.ahead::<16>().map(u8::cast_signed));
             let is = |byte: u8| bytes.simd_eq(i8x16::splat(byte.cast_signed()));
             // As signed numbers, the bytes beyond ASCII are below the space too.
             let special = (is(b'"') | is(b'\\') | bytes.simd_lt(i8x16::splat(0x20))).to_bitmask();
             if special != 0 {
                 self.at += special.trailing_zeros() as usize;
-                return Some(self.text[self.at]);
+                return self.text.get(self.at).copied();
             }
             self.at += 16;
         }
@@ -184,9 +181,15 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     fn digits(&mut self) -> Option<()> {
-        let len = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
-        self.at += len;
-        (len > 0).then_some(())
+        let start = self.at;
+        // Eight at a time, since no branch could predict the length of a number.
+        loop {
+            let len = leading_digits(u64::from_le_bytes(self.ahead()));
+            self.at += len;
+            if len < EIGHT {
+                return (self.at > start).then_some(());
+            }
+        }
     }
 
     /// Moves over any spaces, and then over `wanted`.
@@ -220,6 +223,12 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// The next few bytes, with zeros where the text has ended.
+    #[inline(always)]
+    pub fn ahead<const LEN: usize>(&self) -> [u8; LEN] {
+        self.rest().first_chunk().copied().unwrap_or_else(|| padded(self.rest()))
+    }
+
     #[inline(always)]
     fn rest(&self) -> &'a [u8] {
         &self.text[self.at..]
@@ -235,16 +244,12 @@ mod tests {
         let values =
             ["-1.5e3", "null", r#""Größe \"\u00e9\" of some length""#, r#"[0, {"a": [true]}, {}]"#];
         for value in values {
-            let object = format!("{{\"é\": {value} }}");
-            let text = object.clone() + &" ".repeat(16);
+            let text = format!("{{\"é\": {value} }}");
             let mut scanner = Scanner::new(text.as_bytes(), 0);
-            let mut members = Vec::new();
-            let outcome = scanner.object(|key, value| {
-                members.push((key, &text[value]));
-                Some(())
-            });
-            assert_eq!((outcome, scanner.at), (Some(()), object.len()), "{value}");
-            assert_eq!(members, [("é".as_bytes(), value)]);
+            let key = scanner.next_key(true).flatten().map(|key| &text[key.range()]);
+            let found = scanner.next_value().map(|value| &text[value.range()]);
+            assert_eq!((key, found), (Some("é"), Some(value)));
+            assert_eq!((scanner.next_key(false), scanner.at), (Some(None), text.len()));
         }
     }
 }

@@ -16,6 +16,12 @@ pub fn load(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(*bytes.first_chunk().expect("the caller has eight bytes"))
 }
 
+/// The first bytes of a text, with zeros for those that it lacks.
+#[cold]
+pub fn padded<const LEN: usize>(text: &[u8]) -> [u8; LEN] {
+    std::array::from_fn(|at| text.get(at).copied().unwrap_or(0))
+}
+
 /// How many of a word's bytes are digits, before the first that is not.
 #[inline(always)]
 pub fn leading_digits(word: u64) -> usize {
