@@ -115,3 +115,23 @@ fn the_quick_way_agrees_with_the_real_parser() {
     }
     assert!(good > 8000, "only {good} records were sound");
 }
+
+/// The cache of keys is emptied several times over, and most objects break the order of the one before.
+#[test]
+fn wide_records_give_their_codes_whatever_their_keys_and_their_order() {
+    let random = &mut fastrand::Rng::with_seed(0);
+    let (mut text, mut expected) = (String::new(), Vec::new());
+    for row in 0..400 {
+        let mut members = Vec::from_iter((0..300).map(|at| match at % 3 {
+            0 => format!("\"new {row} {at}\": {at}"),
+            1 => format!("\"a question that is too long to be guessed \\u00e9{at}\": \"0001\""),
+            _ => format!("\"start{at}\": \"May\""),
+        }));
+        members.retain(|_| random.u8(..20) > 0);
+        let code = random.u32(..10_000);
+        members.insert(random.usize(..members.len()), format!("\"target\": \"{code:04}\""));
+        text += &format!("{{{}}}\n", members.join(", "));
+        expected.push(Ok(code));
+    }
+    assert_eq!(read_list(text.as_bytes(), TARGETS).codes, expected);
+}

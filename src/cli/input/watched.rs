@@ -37,7 +37,7 @@ pub struct Watched(pub Arc<[WatchedColumn]>);
 
 impl Watched {
     /// Fails if the `cell` at any watched position holds codes. The error names them all.
-    #[inline(never)]
+    #[inline(always)]
     pub fn expect_no_codes<'a>(
         &self,
         cell: impl Fn(usize) -> &'a [u8],

@@ -33,6 +33,8 @@ const ENTRY_BYTES: usize = 160;
 /// An object with more keys in its shape is left to the real parser. So the positions of all fit in a `u128`.
 const SHAPE_LEN: usize = 8;
 const GUESS_LEN: usize = 32;
+/// In hits.
+const COST_OF_MISS: i64 = 3;
 const _: () = assert!(MOST_BYTES / ENTRY_BYTES < u16::MAX as usize);
 
 #[derive(Default)]
@@ -62,6 +64,8 @@ struct Guess {
     spans_lines: bool,
     /// That of the key in it.
     position: u16,
+    /// It grows with each hit. Once misses have used it up, trying would cost more than it saves.
+    trust: i64,
 }
 
 /// When a key is a part of the shape.
@@ -82,7 +86,6 @@ impl KeyCache {
         model: Option<&Model>,
         rules: &Rules<'_>,
     ) -> Option<Values> {
-        let begin = scanner.at;
         let (mut shape, mut values) =
             (ArrayVec::<_, SHAPE_LEN>::new(), ArrayVec::<_, SHAPE_LEN>::new());
         let mut previous = None;
@@ -108,7 +111,8 @@ impl KeyCache {
             Some(picks) => picks,
             None => self.add_shape(&shape, packed, model, rules)?,
         };
-        Values::of(picks, &values, &cursor.moved_to(begin), rules).ok()
+        keys::check(picks, &values, cursor, rules).ok()?;
+        Some(Values::of(picks, &values))
     }
 
     /// [`Scanner::next_key`] after the `previous` key, which gives the position of the next.
@@ -121,14 +125,15 @@ impl KeyCache {
         rules: &Rules<'_>,
     ) -> Option<Option<u16>> {
         let start = scanner.at;
-        if let Some(guess) = self.guess_after(previous)
-            && let equal =
-                u8x32::from(scanner.ahead::<GUESS_LEN>()).simd_eq(u8x32::from(guess.text))
-            && equal.to_bitmask().trailing_ones() as usize >= guess.len
-        {
-            scanner.at += guess.len;
-            scanner.spans_lines |= guess.spans_lines;
-            return Some(Some(guess.position));
+        if let Some(guess) = self.guess_after(previous).as_mut().filter(|guess| guess.trust > 0) {
+            let equal = scanner.ahead(u8x32::from_array).simd_eq(u8x32::from_array(guess.text));
+            if equal.to_bitmask().trailing_ones() as usize >= guess.len {
+                guess.trust += 1;
+                scanner.at += guess.len;
+                scanner.spans_lines |= guess.spans_lines;
+                return Some(Some(guess.position));
+            }
+            guess.trust -= COST_OF_MISS;
         }
         let Some(key) = scanner.next_key(previous.is_none())? else {
             return Some(None);
@@ -140,7 +145,13 @@ impl KeyCache {
         self.guess_after(previous).get_or_insert_with(|| {
             let text = &text[start..scanner.at];
             let spans_lines = memchr::memchr2(b'\n', b'\r', text).is_some();
-            Guess { text: padded(text), len: text.len(), spans_lines, position }
+            Guess {
+                text: padded(text),
+                len: text.len(),
+                spans_lines,
+                position,
+                trust: 16 * COST_OF_MISS,
+            }
         });
         Some(Some(position))
     }

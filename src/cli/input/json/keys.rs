@@ -64,35 +64,38 @@ pub fn pick<'a>(
     }
 }
 
-impl Values {
-    /// Takes the `picks` from the values of an `object`, and fails if a watched one holds codes.
-    #[inline(always)]
-    pub fn of(
-        picks: &Picks,
-        values: &[Span],
-        object: &Cursor<'_>,
-        rules: &Rules<'_>,
-    ) -> Result<Values, Error> {
-        let text = |position: usize| values[position].of(object.bytes);
-        let is_list =
-            || picks.codes.noun == Noun::Deadends || text(picks.codes.position)[0] == b'[';
-        if picks.has_set_and_name && rules.reads_rows_of_sets() && is_list() {
-            return Err(object.error(Kind::SetAndName));
-        }
-        if !picks.watched.0.is_empty() {
-            let place = |position: usize| object.place(values[position].range().start);
-            picks.watched.expect_no_codes(text, place, rules)?;
-        }
+/// Fails if the `values` of an `object` put the `picks` in doubt.
+#[inline(always)]
+pub fn check(
+    picks: &Picks,
+    values: &[Span],
+    object: &Cursor<'_>,
+    rules: &Rules<'_>,
+) -> Result<(), Error> {
+    let text = |position: usize| values[position].of(object.bytes);
+    let is_list = || picks.codes.noun == Noun::Deadends || text(picks.codes.position)[0] == b'[';
+    if picks.has_set_and_name && rules.reads_rows_of_sets() && is_list() {
+        return Err(object.error(Kind::SetAndName));
+    }
+    picks.watched.expect_no_codes(
+        text,
+        |position| object.place(values[position].range().start),
+        rules,
+    )
+}
 
+impl Values {
+    #[inline(always)]
+    pub fn of(picks: &Picks, values: &[Span]) -> Values {
         let value = |pick: Option<Pick>| pick.map_or(Span::default(), |pick| values[pick.position]);
-        Ok(Values {
+        Values {
             codes: values[picks.codes.position],
             set: value(picks.sets),
             start: value(picks.start),
             target: value(picks.target),
             is_whole_set: picks.is_whole_set(),
             found: picks.found,
-        })
+        }
     }
 
     /// The start that the `object` gives, if it does.

@@ -74,8 +74,10 @@ impl<'a> Object<'a> {
     }
 
     pub fn values(&self, model: Option<&Model>, rules: &Rules<'_>) -> Result<Values, Error> {
-        let values = self.members().map(|(_, value)| Span::new(self.cursor.range_of(value)));
-        Values::of(&self.pick(model, rules)?, &Vec::from_iter(values), &self.cursor, rules)
+        let values =
+            Vec::from_iter(self.members().map(|(_, value)| Span::new(self.cursor.range_of(value))));
+        let picks = self.pick(model, rules)?;
+        keys::check(&picks, &values, &self.cursor, rules).map(|()| Values::of(&picks, &values))
     }
 
     /// The error for an object that has no key for the codes.

@@ -134,7 +134,7 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     fn next_special(&mut self) -> Option<u8> {
         loop {
-            let bytes = i8x16::from(self.ahead::<16>().map(u8::cast_signed));
+            let bytes = self.ahead(|bytes: [u8; 16]| i8x16::from(bytes.map(u8::cast_signed)));
             let is = |byte: u8| bytes.simd_eq(i8x16::splat(byte.cast_signed()));
             // As signed numbers, the bytes beyond ASCII are below the space too.
             let special = (is(b'"') | is(b'\\') | bytes.simd_lt(i8x16::splat(0x20))).to_bitmask();
@@ -184,7 +184,7 @@ impl<'a> Scanner<'a> {
         let start = self.at;
         // Eight at a time, since no branch could predict the length of a number.
         loop {
-            let len = leading_digits(u64::from_le_bytes(self.ahead()));
+            let len = leading_digits(self.ahead(u64::from_le_bytes));
             self.at += len;
             if len < EIGHT {
                 return (self.at > start).then_some(());
@@ -223,10 +223,13 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// The next few bytes, with zeros where the text has ended.
+    /// Loads the next few bytes into a register, with zeros where the text has ended.
     #[inline(always)]
-    pub fn ahead<const LEN: usize>(&self) -> [u8; LEN] {
-        self.rest().first_chunk().copied().unwrap_or_else(|| padded(self.rest()))
+    pub fn ahead<const LEN: usize, T>(&self, load: impl Fn([u8; LEN]) -> T) -> T {
+        match self.rest().first_chunk() {
+            Some(&bytes) => load(bytes),
+            None => load(padded(self.rest())),
+        }
     }
 
     #[inline(always)]

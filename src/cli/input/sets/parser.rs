@@ -108,12 +108,12 @@ impl SetParser {
         rules: &Rules<'_>,
     ) -> Option<usize> {
         let mut scanner = Scanner::after_gap(cursor)?;
-        let object = cursor.moved_to(scanner.at);
+        let begin = scanner.at;
         let values = self.keys.scan(&mut scanner, cursor, None, rules)?;
         let is_named_row = !values.is_whole_set && values.set != Span::default();
         match rules.parse_maybe_quoted(values.codes.of(cursor.bytes)) {
             Some(index) if is_named_row => batch.push_row(index, values),
-            _ => batch.push(Part::of_object(&object, values, rules).ok()?),
+            _ => batch.push(Part::of_object(&cursor.moved_to(begin), values, rules).ok()?),
         }
         Some(scanner.at)
     }
