@@ -1,7 +1,6 @@
 //! What the parser of a list fills: many codes at a time.
 
 use std::ops::Range;
-use std::sync::Mutex;
 
 use super::report::{Error, Notes, Place, Remark};
 use super::rules::Rules;
@@ -40,7 +39,7 @@ pub struct Batch {
     pub has_short_rows: bool,
     /// The position of each row of a set whose list the fast path has read, with its codes. Their set takes
     /// them without a copy. Such a row keeps its place among the `indices` with a 0.
-    pub lists: Vec<(usize, Mutex<Vec<u32>>)>,
+    pub lists: Vec<(usize, Vec<u32>)>,
     /// The words or records that are no codes, in order.
     pub bad: Vec<Bad>,
     errors: ErrorCount,

@@ -203,7 +203,10 @@ impl<P: Parser> Default for Block<P> {
 
 impl<P: Parser> Reader<'_, P> {
     /// Skips the block if its guess was right, and then gives its batch with the text.
-    pub fn confirm<'b>(&'b mut self, block: &'b mut Block<P>) -> Option<(&'b P::Batch, Text<'b>)> {
+    pub fn confirm<'b>(
+        &'b mut self,
+        block: &'b mut Block<P>,
+    ) -> Option<(&'b mut P::Batch, Text<'b>)> {
         let guess = block.guess.as_ref()?;
         let is_right = self.end.is_none()
             && self.holds_nothing()
@@ -217,7 +220,7 @@ impl<P: Parser> Reader<'_, P> {
         let text = block.buffer.held_bytes();
         let (consumed, rest) = text.split_at(guess.consumed);
         self.stream.skip(Parsed { consumed, lines: guess.lines, rest });
-        Some((&block.batch, Text(self.stream.cursor_over(text, guess.consumed))))
+        Some((&mut block.batch, Text(self.stream.cursor_over(text, guess.consumed))))
     }
 
     /// Whether it has consumed all that it has read.

@@ -35,9 +35,10 @@ pub trait Worker<Batch> {
 
     /// Finishes the draft and writes it, with the `notes` on its text, which are in the order of their
     /// lines. All batches before this one have been delivered. It is empty if there are only notes.
+    /// What it holds may be taken, as it is cleared next.
     fn deliver(
         &mut self,
-        batch: &Batch,
+        batch: &mut Batch,
         text: Text<'_>,
         notes: Vec<Note>,
         draft: &mut Self::Draft,
@@ -113,7 +114,7 @@ impl<P: Parser> Turn<'_, P> {
             if self.batch.count() > 0 || !notes.is_empty() {
                 self.activity.begin_batch();
                 worker.draft(&self.batch, self.reader.text(), draft);
-                worker.deliver(&self.batch, self.reader.text(), notes, draft)?;
+                worker.deliver(&mut self.batch, self.reader.text(), notes, draft)?;
                 self.activity.reach(self.reader.consumed());
             }
             if !has_batch? {

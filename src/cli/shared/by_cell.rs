@@ -13,6 +13,8 @@ use super::span::Span;
 /// of `lockquery` would grow by a third.
 const SHORT: usize = 40;
 const WORDS: usize = SHORT / 8;
+/// So many entries need no prefetch.
+const STAY_IN_CACHE: usize = 1024;
 
 /// A short cell as it was written, filled up with zeros, and last its length. With names of mixed
 /// lengths, this is found several times as fast as text, since nothing branches on the length.
@@ -61,12 +63,16 @@ impl<V> ByCell<V> {
     /// hash most likely leads to, and only then reads them.
     #[inline(never)]
     pub fn get_many(&self, cells: &[Span], text: &[u8]) -> Vec<&V> {
+        let mut values = Vec::with_capacity(cells.len());
+        if self.short.len() <= STAY_IN_CACHE {
+            values.extend(cells.iter().map_while(|&cell| self.get(cell, text)));
+            return values;
+        }
         let mut guesses = Vec::with_capacity(cells.len());
         guesses.extend(cells.iter().map_while(|&cell| match short_key(cell, text) {
             Some(key) => self.short.find(self.hash(key), |_| true).map(Entry::prefetch).map(Some),
             None => Some(None),
         }));
-        let mut values = Vec::with_capacity(guesses.len());
         values.extend(guesses.iter().zip(cells).map_while(|(guess, &cell)| match guess {
             Some(entry) if Some(entry.key) == short_key(cell, text) => Some(&entry.value),
             _ => self.get(cell, text),
@@ -108,11 +114,11 @@ impl<V> Default for ByCell<V> {
 }
 
 impl<V> Entry<V> {
-    /// Prefetches its first two cache lines, which are eight words long each.
+    /// Prefetches the cache lines of its first and its last word.
     #[inline(always)]
     fn prefetch(&self) -> &Entry<V> {
         prefetch_index(slice::from_ref(&self.key.0), 0);
-        prefetch_index(slice::from_ref(&self.key.0), 8);
+        prefetch_index(slice::from_ref(&self.key.0), size_of::<Self>() / 8 - 1);
         self
     }
 }

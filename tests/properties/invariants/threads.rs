@@ -111,7 +111,7 @@ impl<T, Batch: Items> Worker<Batch> for Clerk<'_, T, Batch> {
 
     fn deliver(
         &mut self,
-        batch: &Batch,
+        batch: &mut Batch,
         text: Text<'_>,
         notes: Vec<Note>,
         draft: &mut Draft,

@@ -288,7 +288,7 @@ impl<Batch: Items, A: Answerer<Batch>> pipeline::Worker<Batch> for Worker<'_, A>
 
     fn deliver(
         &mut self,
-        batch: &Batch,
+        batch: &mut Batch,
         mut text: Text<'_>,
         notes: Vec<Note>,
         draft: &mut Draft,

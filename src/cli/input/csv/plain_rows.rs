@@ -171,7 +171,7 @@ impl Adder<'_> {
             let cells = cells_in(columns.code).take(count).skip(taken);
             let contents = cells.map(|cell| CellSyntax::Csv.content(&text[cell]));
             for codes in contents.map_while(|content| regular_list(&content, rules)) {
-                batch.lists.push((first + taken, codes.into()));
+                batch.lists.push((first + taken, codes));
                 taken += 1;
             }
         }

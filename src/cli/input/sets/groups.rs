@@ -9,20 +9,19 @@ use super::NamedSet;
 use super::parser::SetBatch;
 use super::part::Part;
 use super::partitions::Partitions;
-use super::spellings::{Run, Spellings};
+use super::spellings::{AS_ABOVE, Spellings, UNKNOWN};
 use crate::cli::input::batch::{Batch, Items, Span, Text};
 use crate::cli::input::problem::Set;
 use crate::cli::input::report::{Error, Kind, Notes, Place, Remark};
 use crate::cli::input::rules::{Columns, Rules};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::whole;
-use crate::cli::mutex::hold;
 use crate::cli::shared::{Group, NameIndex, SetName};
 
 /// The sets of a file, as far as it has been read. It has either whole sets or rows.
 pub struct Groups<'a> {
-    /// The sets that are complete. Those of rows are only once the file ends, and their names stay in `names`.
-    ready: VecDeque<NamedSet>,
+    /// The sets that are complete. Those of rows are only once the file ends.
+    pub ready: VecDeque<NamedSet>,
     pub notes: Notes,
     /// A column or key of starts has been found.
     pub has_starts: bool,
@@ -76,35 +75,33 @@ impl<'a> Groups<'a> {
         !self.open.is_empty()
     }
 
-    /// Adds rows of CSV, which make these `runs`.
+    /// Adds rows of CSV, whose sets were looked up at these `positions`.
     pub fn add_batch(
         &mut self,
-        batch: &Batch,
-        runs: &[Run],
+        batch: &mut Batch,
+        positions: &mut [u32],
         text: &mut Text<'_>,
     ) -> Result<(), Error> {
         // The rows that have not one code, in order.
         let read = |bad| whole::deadends_of_row(bad, text.bytes(), self.syntax, &self.rules);
         let mut others = Vec::from_iter(batch.bad.iter().map(|bad| (bad.at, read(bad))));
-        others.extend(
-            batch.lists.iter().map(|(at, codes)| (*at, Ok(Some(mem::take(&mut *hold(codes)))))),
-        );
+        others.extend(batch.lists.drain(..).map(|(at, codes)| (at, Ok(Some(codes)))));
         others.sort_by_key(|&(at, _)| at);
 
         let mut row = 0;
         for (at, deadends) in others {
-            self.add_rows(batch, row..at, runs, text)?;
+            self.add_rows(batch, row..at, positions, text)?;
             self.add_other_row(batch, at, deadends?, text)?;
             row = at + 1;
         }
-        self.add_rows(batch, row..batch.count(), runs, text)
+        self.add_rows(batch, row..batch.count(), positions, text)
     }
 
     /// [`Groups::add_batch`] for JSON objects, and lists on lines.
     pub fn add_objects(
         &mut self,
-        batch: &SetBatch,
-        runs: &[Run],
+        batch: &mut SetBatch,
+        positions: &mut [u32],
         text: &mut Text<'_>,
     ) -> Result<(), Error> {
         if let Some(found) = batch.found_in_rows {
@@ -113,95 +110,87 @@ impl<'a> Groups<'a> {
             self.has_content = true;
         }
         let mut row = 0;
-        for (rows_before, part) in &batch.parts {
-            self.add_rows(&batch.rows, row..*rows_before, runs, text)?;
-            self.add_part(part, text.place(part.at))?;
-            row = *rows_before;
+        for (rows_before, part) in batch.parts.drain(..) {
+            self.add_rows(&batch.rows, row..rows_before, positions, text)?;
+            self.add_part(text.place(part.at), part)?;
+            row = rows_before;
         }
-        self.add_rows(&batch.rows, row..batch.rows.count(), runs, text)
+        self.add_rows(&batch.rows, row..batch.rows.count(), positions, text)
     }
 
     /// Makes the open sets ready, once the whole file has been read.
     pub fn close(&mut self) {
         if self.has_rows() {
             self.partitions.drain_into(&mut self.open, |set| &mut set.group.deadends);
-            let open = mem::take(&mut self.open).into_iter();
+            let sets = mem::take(&mut self.open).into_iter().zip(self.names.names().to_vec());
             // This uses the memory of `open` again.
-            self.ready = open.map(|set| self.complete(set, None, self.found_in_rows)).collect();
+            self.ready = sets
+                .map(|(set, name)| self.complete(set, Some(name), self.found_in_rows))
+                .collect();
         }
     }
 
-    pub fn ready_count(&self) -> usize {
-        self.ready.len()
-    }
-
-    pub fn take_next(&mut self) -> Option<NamedSet> {
-        let set = self.ready.pop_front()?;
-        // The sets that are left have the last of the names.
-        let name_of_rows = || self.names.names().iter().nth_back(self.ready.len()).cloned();
-        Some(NamedSet { name: set.name.or_else(name_of_rows), ..set })
-    }
-
-    /// All the sets that rows have made, with their names apart.
+    /// All the sets that rows have made, with the index of their names.
     pub fn take_sets_of_rows(&mut self) -> (NameIndex, Vec<NamedSet>) {
         let names = mem::replace(&mut self.names, NameIndex::new(self.rules.matching));
         let sets = if self.has_whole_sets { VecDeque::new() } else { mem::take(&mut self.ready) };
         (names, sets.into())
     }
 
-    pub fn discard_ready(&mut self) {
-        self.ready.clear();
-    }
-
-    /// Adds `rows` that have one code each. The `runs` are those of the whole batch.
+    /// Adds `rows` that have one code each. The `positions` are those of the whole batch.
     fn add_rows(
         &mut self,
         batch: &Batch,
         mut rows: Range<usize>,
-        runs: &[Run],
+        positions: &mut [u32],
         text: &mut Text<'_>,
     ) -> Result<(), Error> {
-        let mut runs = runs[runs.partition_point(|run| run.end as usize <= rows.start)..].iter();
-        while !rows.is_empty()
-            && let Some(&Run { end, position }) = runs.next()
-        {
-            let run = rows.start..rows.end.min(end as usize);
-            rows.start = run.end;
-            let (cell, deadends) = (&batch.sets[run.start], &batch.indices[run.clone()]);
-            // The spelling may have been cached since the runs were found.
-            let position = match position.or_else(|| self.spellings.get(*cell, text.bytes())) {
-                Some(position) => {
-                    for &deadend in deadends {
-                        self.partitions.push(position as usize, deadend);
-                    }
-                    position as usize
-                }
-                None => self.add_to_uncached(*cell, deadends, text)?,
-            };
-            // In JSON, the starts end with the last row that has one.
-            for &start in batch.starts.iter().take(run.end).skip(run.start) {
-                self.open[position].add_start_cell(start, text, self.syntax, &self.rules)?;
+        while !rows.is_empty() {
+            let ahead = &mut positions[rows.clone()];
+            let deadends = &batch.indices[rows.clone()];
+            let mut len = ahead.iter().take_while(|&&position| position < UNKNOWN).count();
+            if len > 0 {
+                self.partitions.add(&ahead[..len], deadends, self.open.len());
+            } else {
+                len = 1 + ahead[1..].iter().take_while(|&&position| position == AS_ABOVE).count();
+                let position =
+                    self.add_to_uncached(batch.sets[rows.start], &deadends[..len], text)?;
+                ahead[..len].fill(position);
             }
+            // In JSON, the starts end with the last row that has one.
+            for (&start, &position) in batch.starts.iter().skip(rows.start).zip(&ahead[..len]) {
+                self.open[position as usize].add_start_cell(
+                    start,
+                    text,
+                    self.syntax,
+                    &self.rules,
+                )?;
+            }
+            rows.start += len;
         }
         Ok(())
     }
 
     /// Adds `deadends` to the set that a `cell` names, and gives its position.
-    #[inline(never)]
     fn add_to_uncached(
         &mut self,
         cell: Span,
         deadends: &[u32],
         text: &mut Text<'_>,
-    ) -> Result<usize, Error> {
+    ) -> Result<u32, Error> {
         let known = self.open.len();
+        // The spelling may have been cached since it was looked up.
+        if let (Some(position), [_]) = (self.spellings.get(cell, text.bytes()), deadends) {
+            self.partitions.add(&[position], deadends, known);
+            return Ok(position);
+        }
         let position = self.position_of_cell(cell, text)?;
         self.open[position].group.add_deadends(deadends).map_err(Place::blank_row)?;
         // A new set whose rows stand together is unlikely to come again.
         if position < known || deadends.len() == 1 {
             self.spellings.insert(cell, text.bytes(), position as u32, known);
         }
-        Ok(position)
+        Ok(position as u32)
     }
 
     /// Adds a `row` that has not one code: it may be blank, or have a list.
@@ -222,28 +211,28 @@ impl<'a> Groups<'a> {
         }
     }
 
-    fn add_part(&mut self, part: &Part, place: Place) -> Result<(), Error> {
+    fn add_part(&mut self, place: Place, part: Part) -> Result<(), Error> {
         self.has_starts |= part.found.start;
         self.has_content |= !part.is_empty_list;
         if part.is_whole {
-            return self.add_whole_set(part, place);
+            return self.add_whole_set(place, part);
         }
         self.found_in_rows = self.found_in_rows.and(part.found);
-        let position = self.position_of_name(part.name.clone(), place.clone())?;
+        let position = self.position_of_name(part.name, place.clone())?;
         let set = &mut self.open[position];
-        set.add(part.deadends.clone(), || place.clone())?;
+        set.add(part.deadends, || place.clone())?;
         set.add_start(part.start, &self.rules, || place)
     }
 
-    fn add_whole_set(&mut self, part: &Part, place: Place) -> Result<(), Error> {
+    fn add_whole_set(&mut self, place: Place, part: Part) -> Result<(), Error> {
         if self.has_rows() {
             return Err(place.error(Kind::WholeSetsAndRows, ""));
         }
         self.has_whole_sets = true;
         let mut set = OpenSet { group: Group::default(), place: place.clone() };
-        set.add(part.deadends.clone(), || place)?;
+        set.add(part.deadends, || place)?;
         set.group.start = part.start;
-        let set = self.complete(set, part.name.clone(), part.found);
+        let set = self.complete(set, part.name, part.found);
         self.ready.push_back(set);
         Ok(())
     }
@@ -262,9 +251,10 @@ impl<'a> Groups<'a> {
         let Some(name) = name else {
             return Err(place.error(Kind::NoSet, ""));
         };
-        let position = self.names.add(name);
-        let position =
-            position.map_err(|doubt| place.clone().error(Kind::Name(doubt.into()), ""))?;
+        let position = match self.names.add(name) {
+            Ok(position) => position,
+            Err(doubt) => return Err(place.error(Kind::Name(doubt.into()), "")),
+        };
         if position == self.open.len() {
             self.open.push(OpenSet { group: Group::default(), place });
         }

@@ -14,13 +14,14 @@ mod part;
 mod partitions;
 mod spellings;
 
+use std::mem;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
 use self::groups::Groups;
 use self::parser::{SetBatch, SetParser};
-use self::spellings::{Run, Spellings};
+use self::spellings::Spellings;
 use super::batch::{Batch, Span, Text};
 use super::detect::{self, SetsForm};
 use super::list::List;
@@ -49,17 +50,20 @@ pub struct NamedSet {
 
 /// Reads a file of sets.
 pub struct Sets<'a> {
+    state: State<'a>,
     groups: Groups<'a>,
-    /// The part of the file that is still to be read.
-    rest: Option<Reader<'a, SetParser>>,
-    /// What is wrong with the first line as a header. If it is no set either, that says more.
-    as_header: Option<Error>,
-    /// The error for a file that turns out to lack the name of `--start-column`.
-    without_starts: Option<Error>,
-    /// What has ended the reading. It comes after the sets that are ready.
-    error: Option<anyhow::Error>,
-    /// The line up to which notes are due. With none, all are.
-    notes_end: Option<u64>,
+    rules: Rules<'a>,
+    file: Place,
+    /// The notes up to the last set or error that was handed out.
+    due_notes: Vec<Note>,
+}
+
+/// What comes after the sets that are ready.
+enum State<'a> {
+    /// More of the file, which has had only whole sets so far.
+    Reading(Box<Reader<'a, SetParser>>),
+    Failed(anyhow::Error),
+    Ended,
 }
 
 impl<'a> Sets<'a> {
@@ -68,45 +72,33 @@ impl<'a> Sets<'a> {
         let file = stream.whole();
         stream.set_no_comments(rules.no_comments);
         let form = stream.parse(Unit::HeldCase, |cursor| detect::sets(cursor, &rules))?;
-        let (syntax, found) = match &form {
-            SetsForm::Rows(form) => (CellSyntax::Csv, form.found),
-            SetsForm::Lines { .. } => (CellSyntax::Json, Columns { start: false, ..Columns::ALL }),
+        let groups = match &form {
+            SetsForm::Rows(form) => Groups::new(rules, CellSyntax::Csv, form.found),
+            SetsForm::Lines { .. } => {
+                Groups::new(rules, CellSyntax::Json, Columns { start: false, ..Columns::ALL })
+            }
         };
-        let mut sets = Sets {
-            groups: Groups::new(rules, syntax, found),
-            rest: None,
-            as_header: None,
-            without_starts: rules
-                .start_column
-                .map(|name| file.clone().error(Kind::NoSuchStartColumn, name)),
-            error: None,
-            notes_end: None,
-        };
-        match form {
+        let mut sets = Sets { state: State::Ended, groups, rules, file, due_notes: Vec::new() };
+        sets.state = match form {
             SetsForm::Rows(form) => {
-                if let Some(error) = sets.without_starts.take_if(|_| !found.start) {
-                    return Err(error);
-                }
-                let reader = List::after(*form, stream, rules).reader;
-                let outcome = gather(reader, &mut sets.groups);
-                sets.end(outcome);
+                sets.expect_start_column()?;
+                sets.read_rows(List::after(*form, stream, rules).reader)
             }
             SetsForm::Lines { as_header } => {
-                sets.rest =
-                    Some(Reader::new(stream, rules, SetParser::default(), Notes::default()));
-                sets.as_header = as_header;
-                sets.read_until_ready();
+                let reader = Reader::new(stream, rules, SetParser::default(), Notes::default());
+                sets.read_batch(Box::new(reader), as_header)
             }
-        }
+        };
+        sets.read_until_ready();
         Ok(sets)
     }
 
     /// The notes that are due since the last call: those up to the last set or error.
     pub fn take_notes(&mut self) -> Vec<Note> {
-        self.groups.notes.take_up_to(self.notes_end)
+        mem::take(&mut self.due_notes)
     }
 
-    /// Takes at once all the sets of a file of rows, with their names apart. Whole sets are left to come.
+    /// Takes at once all the sets of a file of rows, with the index of their names. Whole sets are left to come.
     pub fn take_sets_of_rows(&mut self) -> (NameIndex, Vec<NamedSet>) {
         self.groups.take_sets_of_rows()
     }
@@ -123,53 +115,76 @@ impl<'a> Sets<'a> {
 
     /// How far the reading has come, in bytes, unless it has ended.
     pub fn consumed(&self) -> Option<u64> {
-        self.rest.as_ref().map(Reader::consumed)
+        match &self.state {
+            State::Reading(reader) => Some(reader.consumed()),
+            State::Failed(_) | State::Ended => None,
+        }
     }
 
     fn read_until_ready(&mut self) {
-        let mut batch = SetBatch::default();
         // Not every set need have a start. But if its key is mistyped, none may be handed out.
-        while (self.groups.ready_count() == 0 || self.lacks_starts())
-            && let Some(mut reader) = self.rest.take()
-        {
-            let has_batch = reader.read(&mut batch);
-            let as_header = self.as_header.take();
-            self.groups.notes.extend(reader.take_notes());
-            match has_batch.map_err(|error| as_header.unwrap_or(error)) {
-                Ok(true) => self.go_on(reader, &batch),
-                Ok(false) => self.end(Ok(())),
-                Err(error) => self.end(Err(error.into())),
+        while self.groups.ready.is_empty() || self.expect_start_column().is_err() {
+            match mem::replace(&mut self.state, State::Ended) {
+                State::Reading(reader) => self.state = self.read_batch(reader, None),
+                end => {
+                    self.state = end;
+                    return;
+                }
             }
         }
     }
 
-    /// Adds the `batch` that the reader has just given. After a row, it reads all the rest too.
-    fn go_on(&mut self, reader: Reader<'a, SetParser>, batch: &SetBatch) {
-        let mut runs = Vec::new();
-        self.groups.spellings.find_runs(batch.cells(), reader.text().bytes(), &mut runs);
-        match self.groups.add_objects(batch, &runs, &mut reader.text()) {
+    /// Adds the next batch, and after a row all the rest too. If the first line is neither a set nor a header,
+    /// what it lacks `as_header` says more.
+    fn read_batch(
+        &mut self,
+        mut reader: Box<Reader<'a, SetParser>>,
+        as_header: Option<Error>,
+    ) -> State<'a> {
+        let (mut batch, mut positions) = (SetBatch::default(), Vec::new());
+        let has_batch = reader.read(&mut batch);
+        self.groups.notes.extend(reader.take_notes());
+        match has_batch {
+            Ok(true) => {}
+            Ok(false) => return self.end(Ok(())),
+            Err(error) => return self.end(Err(as_header.unwrap_or(error).into())),
+        }
+        self.groups.spellings.look_up(batch.cells(), reader.text().bytes(), &mut positions);
+        match self.groups.add_objects(&mut batch, &mut positions, &mut reader.text()) {
             Err(error) => self.end(Err(error.into())),
-            Ok(()) if self.groups.has_rows() => {
-                let outcome = gather(reader, &mut self.groups);
-                self.end(outcome);
-            }
-            Ok(()) => self.rest = Some(reader),
+            Ok(()) if self.groups.has_rows() => self.read_rows(*reader),
+            Ok(()) => State::Reading(reader),
         }
     }
 
-    fn lacks_starts(&self) -> bool {
-        self.without_starts.is_some() && !self.groups.has_starts
+    /// Reads to the end. Any thread parses the batches and looks up their sets, and they are added to the
+    /// groups in order.
+    fn read_rows<P: Parser<Batch: Rows>>(&mut self, reader: Reader<'_, P>) -> State<'a> {
+        let spellings = self.groups.spellings.clone();
+        let gatherer = Gatherer { spellings, groups: Mutex::new(&mut self.groups) };
+        let outcome = pipeline::run(reader, threads::count, || &gatherer);
+        self.end(outcome)
     }
 
-    fn end(&mut self, outcome: Result<()>) {
-        self.error = outcome.err();
-        if self.error.is_none() {
+    fn end(&mut self, mut outcome: Result<()>) -> State<'a> {
+        if outcome.is_ok() {
             self.groups.close();
         }
         // An export of no rows has no keys either.
-        if self.lacks_starts() && self.groups.has_content {
-            self.groups.discard_ready();
-            self.error = self.error.take().or(self.without_starts.take().map(Into::into));
+        if let Err(error) = self.expect_start_column()
+            && self.groups.has_content
+        {
+            self.groups.ready.clear();
+            outcome = outcome.and(Err(error.into()));
+        }
+        outcome.map_or_else(State::Failed, |()| State::Ended)
+    }
+
+    /// Fails if the name of `--start-column` has not come so far.
+    fn expect_start_column(&self) -> Result<(), Error> {
+        match self.rules.start_column.filter(|_| !self.groups.has_starts) {
+            Some(name) => Err(self.file.clone().error(Kind::NoSuchStartColumn, name)),
+            None => Ok(()),
         }
     }
 }
@@ -179,26 +194,25 @@ impl Iterator for Sets<'_> {
 
     fn next(&mut self) -> Option<Result<NamedSet>> {
         self.read_until_ready();
-        let next = self.groups.take_next().map(Ok).or_else(|| self.error.take().map(Err));
-        self.notes_end = match &next {
-            Some(Ok(named)) if self.rest.is_some() || self.error.is_some() => named.place.line,
-            Some(Err(error)) => error.downcast_ref::<Error>().and_then(|error| error.place.line),
-            _ => None,
+        let (next, last_line) = match self.groups.ready.pop_front() {
+            Some(named) => {
+                let line = named.place.line.filter(|_| !matches!(self.state, State::Ended));
+                (Some(Ok(named)), line)
+            }
+            None if let State::Failed(error) = mem::replace(&mut self.state, State::Ended) => {
+                let line = error.downcast_ref::<Error>().and_then(|error| error.place.line);
+                (Some(Err(error)), line)
+            }
+            None => (None, None),
         };
+        self.due_notes.extend(self.groups.notes.take_up_to(last_line));
         next
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let count = self.groups.ready_count() + usize::from(self.error.is_some());
-        (count, self.rest.is_none().then_some(count))
+        let count = self.groups.ready.len() + usize::from(matches!(self.state, State::Failed(_)));
+        (count, self.consumed().is_none().then_some(count))
     }
-}
-
-/// Reads to the end. Any thread parses the batches and looks up their sets, and they are added to the
-/// groups in order.
-fn gather<P: Parser<Batch: Rows>>(reader: Reader<'_, P>, groups: &mut Groups<'_>) -> Result<()> {
-    let gatherer = Gatherer { spellings: groups.spellings.clone(), groups: Mutex::new(groups) };
-    pipeline::run(reader, threads::count, || &gatherer)
 }
 
 /// A batch of rows of sets, in CSV or in JSON.
@@ -206,7 +220,12 @@ trait Rows {
     /// The cell that names the set of each.
     fn cells(&self) -> &[Span];
 
-    fn add_to(&self, groups: &mut Groups<'_>, runs: &[Run], text: Text<'_>) -> Result<(), Error>;
+    fn add_to(
+        &mut self,
+        groups: &mut Groups<'_>,
+        positions: &mut [u32],
+        text: Text<'_>,
+    ) -> Result<()>;
 }
 
 impl Rows for Batch {
@@ -215,12 +234,12 @@ impl Rows for Batch {
     }
 
     fn add_to(
-        &self,
+        &mut self,
         groups: &mut Groups<'_>,
-        runs: &[Run],
+        positions: &mut [u32],
         mut text: Text<'_>,
-    ) -> Result<(), Error> {
-        groups.add_batch(self, runs, &mut text)
+    ) -> Result<()> {
+        Ok(groups.add_batch(self, positions, &mut text)?)
     }
 }
 
@@ -230,12 +249,12 @@ impl Rows for SetBatch {
     }
 
     fn add_to(
-        &self,
+        &mut self,
         groups: &mut Groups<'_>,
-        runs: &[Run],
+        positions: &mut [u32],
         mut text: Text<'_>,
-    ) -> Result<(), Error> {
-        groups.add_objects(self, runs, &mut text)
+    ) -> Result<()> {
+        Ok(groups.add_objects(self, positions, &mut text)?)
     }
 }
 
@@ -245,23 +264,24 @@ struct Gatherer<'g, 'a> {
 }
 
 impl<B: Rows> Worker<B> for &Gatherer<'_, '_> {
-    type Draft = Vec<Run>;
+    /// The position of each row's set.
+    type Draft = Vec<u32>;
 
     const ACTIVITY: &'static str = "reading sets";
 
-    fn draft(&mut self, batch: &B, text: Text<'_>, runs: &mut Vec<Run>) {
-        self.spellings.find_runs(batch.cells(), text.bytes(), runs);
+    fn draft(&mut self, batch: &B, text: Text<'_>, positions: &mut Vec<u32>) {
+        self.spellings.look_up(batch.cells(), text.bytes(), positions);
     }
 
     fn deliver(
         &mut self,
-        batch: &B,
+        batch: &mut B,
         text: Text<'_>,
         notes: Vec<Note>,
-        runs: &mut Vec<Run>,
+        positions: &mut Vec<u32>,
     ) -> Result<()> {
         let mut groups = hold(&self.groups);
         groups.notes.extend(notes);
-        Ok(batch.add_to(&mut groups, runs, text)?)
+        batch.add_to(&mut groups, positions, text)
     }
 }

@@ -1,5 +1,6 @@
 //! Which set each row belongs to, by the bytes of its cell. Any thread can look that up ahead of its turn.
 
+use std::iter;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use crate::cli::input::batch::Span;
@@ -14,33 +15,24 @@ const SPARE_SPELLINGS: usize = 1 << 16;
 #[derive(Default)]
 pub struct Spellings(RwLock<ByCell<u32>>);
 
-/// Neighbouring rows whose cells for the set are the same.
-#[derive(Clone, Copy)]
-pub struct Run {
-    /// The row after its last.
-    pub end: u32,
-    /// That of its set, if the spelling was cached.
-    pub position: Option<u32>,
-}
+/// In place of a position, for a row whose spelling was not cached.
+pub const UNKNOWN: u32 = u32::MAX - 1;
+/// The same for the rows right below it that have the same cell.
+pub const AS_ABOVE: u32 = u32::MAX;
 
 impl Spellings {
-    /// Replaces `runs` with those of the rows that have these `cells`.
-    pub fn find_runs(&self, cells: &[Span], text: &[u8], runs: &mut Vec<Run>) {
+    /// Replaces `positions` with that of the set of each of the `cells`.
+    pub fn look_up(&self, cells: &[Span], text: &[u8], positions: &mut Vec<u32>) {
         let cache = self.read();
-        let mut row = 0;
-        runs.clear();
-        while let rest @ [first, ..] = &cells[row..] {
-            match (run_len(rest, text), cache.get(*first, text).copied()) {
+        positions.clear();
+        while let rest @ [first, ..] = &cells[positions.len()..] {
+            match (run_len(rest, text), cache.get(*first, text)) {
                 (1, Some(_)) => {
-                    let positions = cache.get_many(&rest[..rest.len().min(CHUNK)], text);
-                    let ends = row as u32 + 1..;
-                    row += positions.len();
-                    let run = |(&position, end)| Run { end, position: Some(position) };
-                    runs.extend(positions.into_iter().zip(ends).map(run));
+                    positions.extend(cache.get_many(&rest[..rest.len().min(CHUNK)], text))
                 }
-                (len, position) => {
-                    row += len;
-                    runs.push(Run { end: row as u32, position });
+                (len, Some(&position)) => positions.extend(iter::repeat_n(position, len)),
+                (len, None) => {
+                    positions.extend(iter::once(UNKNOWN).chain(iter::repeat_n(AS_ABOVE, len - 1)))
                 }
             }
         }
@@ -53,7 +45,7 @@ impl Spellings {
     /// Caches a `cell` that names the set at this `position`, among so many `sets`.
     pub fn insert(&self, cell: Span, text: &[u8], position: u32, sets: usize) {
         let mut cache = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        if cache.count() < 2 * sets + SPARE_SPELLINGS {
+        if cache.count() < 2 * sets + SPARE_SPELLINGS && cache.get(cell, text).is_none() {
             cache.insert(cell, text, position);
         }
     }
