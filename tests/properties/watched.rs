@@ -175,3 +175,26 @@ fn a_label_counts_as_a_column_does() {
         assert_eq!(read_lock(text, DEADENDS), Ok((0, [1].into())), "{text}");
     }
 }
+
+/// The fast path looks for leading zeros in chunks, so a code must be found wherever a chunk ends.
+#[test]
+fn a_code_with_a_leading_zero_is_found_at_any_offset_of_a_long_sheet() {
+    for (wheels, code, cell) in [
+        (4, "0201", "0003"),
+        (4, "1201", "\"1002, 0003\""),
+        (2, "01", "03"),
+        (8, "00000001", "00000003"),
+    ] {
+        let rules = Rules { reads_sets: true, wheels, ..DEADENDS };
+        let rows = format!("100007,a,{code},2026-05-01\n").repeat(20);
+        for shift in 0..140 {
+            let text = format!(
+                "ticket,set,deadend,found\n{rows}{},a,{code},{cell}\n{rows}",
+                "x".repeat(shift)
+            );
+            let mut sets = Sets::new(Stream::new("x", text.as_bytes()), rules).unwrap();
+            let error = sets.next().unwrap().unwrap_err().to_string();
+            assert!(error.starts_with("x:22: ") && error.contains("under \"found\""), "{error}");
+        }
+    }
+}

@@ -8,6 +8,7 @@
 mod affixes;
 mod cells;
 mod doubts;
+mod leading_zeros;
 mod plain_rows;
 mod quotes;
 mod real_quotes;

@@ -14,9 +14,9 @@ use super::affixes::Affixes;
 use super::real_quotes::RealQuotes;
 use super::segment::Segment;
 use super::separators::{self, CHUNK};
-use super::{RowLayout, doubts};
+use super::{RowLayout, doubts, leading_zeros};
 use crate::cli::input::batch::{Record, Sink, Span};
-use crate::cli::input::report::WatchedColumn;
+use crate::cli::input::report::{Watch, WatchedColumn};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::Cursor;
 use crate::cli::input::text::digits::{EIGHT, checked_number, load};
@@ -89,10 +89,18 @@ impl PlainRows {
                 self.rows.resize(found.lines, Record::new(0..0));
             }
             let rows = &mut self.rows[..found.lines];
+            let is_even = segment.find_even_rows(rows);
+            let is_for_zeros = |column: &WatchedColumn| column.watch == Watch::LeadingZero;
+            let zeros = (is_even && watched.iter().any(is_for_zeros))
+                .then(|| leading_zeros::columns_with_any(segment, sink.rules.wheels));
+            let is_clear = |column: &WatchedColumn| {
+                is_for_zeros(column) && zeros.as_ref().is_some_and(|zeros| !zeros[column.position])
+            };
+            let watched = &Vec::from_iter(watched.iter().filter(|column| !is_clear(column)));
             let adder =
                 Adder { segment, watched, affixes: self.affixes, hides_lines: found.hides_lines };
 
-            let (count, has_taken_all) = if segment.find_even_rows(rows) {
+            let (count, has_taken_all) = if is_even {
                 let count = adder.add(rows, |column| segment.even_cells(rows, column), sink);
                 (count, count == rows.len())
             } else {
@@ -131,7 +139,8 @@ impl PlainRows {
 #[derive(Clone, Copy)]
 struct Adder<'a> {
     segment: Segment<'a>,
-    watched: &'a [WatchedColumn],
+    /// The columns whose cells must be looked at.
+    watched: &'a [&'a WatchedColumn],
     affixes: Option<Affixes>,
     /// A row may span lines.
     hides_lines: bool,

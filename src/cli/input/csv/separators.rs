@@ -161,9 +161,13 @@ fn next_ends(bits: u64, ends: u64, carry: &mut u64) -> u64 {
 }
 
 #[inline(always)]
-fn mask(chunk: &[u8; CHUNK], byte: u8) -> u64 {
-    let quarter =
-        |&bytes: &[u8; 16]| u64::from(u8x16::from(bytes).simd_eq(u8x16::splat(byte)).to_bitmask());
+pub fn mask(chunk: &[u8; CHUNK], byte: u8) -> u64 {
+    mask_where(chunk, |bytes| bytes.simd_eq(u8x16::splat(byte)))
+}
+
+#[inline(always)]
+pub fn mask_where(chunk: &[u8; CHUNK], test: impl Fn(u8x16) -> u8x16) -> u64 {
+    let quarter = |&bytes: &[u8; 16]| u64::from(test(u8x16::from(bytes)).to_bitmask());
     chunk.as_chunks().0.iter().rfold(0, |mask, bytes| mask << 16 | quarter(bytes))
 }
 
