@@ -15,8 +15,8 @@ pub struct Arena {
     pub folder: Folder,
     pub peer: Child,
     wheels: usize,
-    /// How many targets an input has.
-    millions: usize,
+    /// How many rows an input has.
+    pub rows: usize,
 }
 
 impl Arena {
@@ -32,14 +32,14 @@ impl Arena {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        Some(Arena { folder, peer, wheels, millions })
+        Some(Arena { folder, peer, wheels, rows: millions * 1_000_000 })
     }
 
     /// Writes the input: `header`, and a `line` for each id, owner and target.
     pub fn write(&self, header: &str, line: impl Fn(usize, &str, &str) -> String) {
         let mut text = header.to_owned();
         let mut random = fastrand::Rng::with_seed(0);
-        for id in 0..self.millions * 1_000_000 {
+        for id in 0..self.rows {
             let target: String = (0..self.wheels).map(|_| random.digit(10)).collect();
             writeln!(text, "{}", line(id, random.choice(OWNERS).unwrap(), &target)).unwrap();
         }
@@ -79,7 +79,7 @@ impl Arena {
         };
         let ours = self.folder.command(line).output().unwrap();
         assert!(without_quotes(ours.stdout) == without_quotes(self.folder.read("out")), "{title}");
-        self.time(&format!("{} million targets: {title}", self.millions), line, ours.status, job);
+        self.time(&format!("{} targets: {title}", self.rows), line, ours.status, job);
     }
 
     /// Races the reading of the input as sets. The `job` writes out the deadends of `site-1`, which must
@@ -92,7 +92,7 @@ impl Arena {
             self.folder.command(&format!("lockquery {source} --targets asked")).output().unwrap()
         });
         assert!(ours.status.success() && ours.stdout == theirs.stdout, "{title}");
-        let title = format!("{} million deadends: {title}", self.millions);
+        let title = format!("{} deadends: {title}", self.rows);
         self.time(&title, "lockquery --sets in --targets asked", ours.status, job);
     }
 

@@ -33,6 +33,24 @@ pub fn records() {
     arena.race("the same with a nested object", "--append moves", "records");
 }
 
+/// Orders with 300 further numbers, as a survey or a table of features has them.
+pub fn wide() {
+    let Some(mut arena) = Arena::new(4, 0) else { return };
+    arena.rows = 50_000;
+    let names = String::from_iter((0..300).map(|at| format!(",col_{at}")));
+    arena.write(&format!("id,target{names}\n"), |id, _, target| {
+        let cells = String::from_iter((0..300).map(|at| format!(",{}", id % (at + 2))));
+        format!("{id},{target}{cells}")
+    });
+    arena.race("CSV rows of 302 cells", "--append moves", "rows");
+    arena.write("", |id, _, target| {
+        let members =
+            String::from_iter((0..300).map(|at| format!(r#","col_{at}":{}"#, id % (at + 2))));
+        format!(r#"{{"id":{id},"target":"{target}"{members}}}"#)
+    });
+    arena.race("JSON records of 302 keys", "--append moves", "records");
+}
+
 pub fn untidy_rows() {
     let Some(mut arena) = Arena::new(4, 2) else { return };
     let header = "id,owner,target\n";
@@ -125,6 +143,10 @@ pub fn reading_sets() {
     let name = |id| format!("site-{}", lot(id, 10_000));
     arena.write("set,deadend\n", |id, _, code| format!("{},{code}", name(id)));
     arena.race_reading("rows of sets in no order", "sets_in_rows");
+    arena.write("ticket,set,deadend,found,owner,floor\n", |id, owner, code| {
+        format!("{id},{},{code},2026-05-01,{owner},{}", name(id), id % 30)
+    });
+    arena.race_reading("the same with four columns that are not read", "sets_in_rows");
     arena.write("", |id, _, code| format!(r#"{{"set":"{}","deadend":"{code}"}}"#, name(id)));
     arena.race_reading("the same as JSON Lines", "sets_in_records");
 

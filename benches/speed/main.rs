@@ -36,6 +36,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("routes", layouts::routes),
     ("many-routes", layouts::many_routes),
     ("records", layouts::records),
+    ("wide", layouts::wide),
     ("sets", layouts::many_sets),
     ("reading-sets", layouts::reading_sets),
     ("long-names", layouts::long_names),
