@@ -114,3 +114,12 @@ fn a_lack_of_memory_is_an_error_and_leaves_only_whole_tables() {
         sandbox.out("locktable verify s");
     }
 }
+
+#[test]
+fn a_new_key_in_every_object_takes_little_memory() {
+    let sandbox = Sandbox::new();
+    let record = |row| format!("{{\"target\":\"0002\",\"{row:0100}\":1}}\n");
+    sandbox.write("in", String::from_iter((0..300_000).map(record)));
+    let answers = sandbox.out("ulimit -d 30000; lockquery -d 0001 --targets in");
+    assert!(answers == "4\n".repeat(300_000));
+}

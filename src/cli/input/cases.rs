@@ -89,7 +89,7 @@ impl Parser for CaseParser {
     /// In the other forms, nothing shows where a case begins.
     fn fork(&self) -> Option<CaseParser> {
         let CaseForm::Json(frames) = &self.form else { return None };
-        Some(CaseParser { form: CaseForm::Json(frames.clone()), keys: KeyCache::default() })
+        Some(CaseParser { form: CaseForm::Json(frames.clone()), keys: self.keys.clone() })
     }
 
     fn is_in_same_state(&self, other: &CaseParser) -> bool {

@@ -11,15 +11,32 @@ use wide::u8x16;
 
 use super::segment::Segment;
 use super::separators::{CHUNK, mask, mask_where};
+use crate::cli::input::report::{Watch, WatchedColumn};
 use crate::cli::input::text::digits::padded;
 
 /// How many digits after the 0 are checked. Chunks overlap by as many bytes.
 const LOOK_AHEAD: usize = 2;
 const STEP: usize = CHUNK - LOOK_AHEAD;
 
+/// The `watched` columns whose cells must be checked one by one. Only in `even_rows` can any be ruled out.
+pub fn to_be_checked<'a>(
+    watched: &'a [WatchedColumn],
+    even_rows: Option<Segment<'_>>,
+    wheels: usize,
+) -> Vec<&'a WatchedColumn> {
+    let mut has_any = None;
+    let may_hold_codes = |column: &&WatchedColumn| match (column.watch, even_rows) {
+        (Watch::LeadingZero, Some(segment)) => {
+            has_any.get_or_insert_with(|| columns_with_any(segment, wheels))[column.position]
+        }
+        _ => true,
+    };
+    watched.iter().filter(may_hold_codes).collect()
+}
+
 /// For each column of a `segment` of even rows, whether a cell of it may hold such a code.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-pub fn columns_with_any(segment: Segment<'_>, wheels: usize) -> Vec<bool> {
+fn columns_with_any(segment: Segment<'_>, wheels: usize) -> Vec<bool> {
     let Segment { text, start, ends, columns, .. } = segment;
     let mut has_any = vec![false; columns.width];
     let mut was_digit = 0;

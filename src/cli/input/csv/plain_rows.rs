@@ -11,12 +11,13 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::affixes::Affixes;
+use super::leading_zeros::to_be_checked;
 use super::real_quotes::RealQuotes;
 use super::segment::Segment;
 use super::separators::{self, CHUNK};
-use super::{RowLayout, doubts, leading_zeros};
+use super::{RowLayout, doubts};
 use crate::cli::input::batch::{Record, Sink, Span};
-use crate::cli::input::report::{Watch, WatchedColumn};
+use crate::cli::input::report::WatchedColumn;
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::Cursor;
 use crate::cli::input::text::digits::{EIGHT, checked_number, load};
@@ -90,13 +91,7 @@ impl PlainRows {
             }
             let rows = &mut self.rows[..found.lines];
             let is_even = segment.find_even_rows(rows);
-            let is_for_zeros = |column: &WatchedColumn| column.watch == Watch::LeadingZero;
-            let zeros = (is_even && watched.iter().any(is_for_zeros))
-                .then(|| leading_zeros::columns_with_any(segment, sink.rules.wheels));
-            let is_clear = |column: &WatchedColumn| {
-                is_for_zeros(column) && zeros.as_ref().is_some_and(|zeros| !zeros[column.position])
-            };
-            let watched = &Vec::from_iter(watched.iter().filter(|column| !is_clear(column)));
+            let watched = &to_be_checked(watched, is_even.then_some(segment), sink.rules.wheels);
             let adder =
                 Adder { segment, watched, affixes: self.affixes, hides_lines: found.hides_lines };
 

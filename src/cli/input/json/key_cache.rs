@@ -1,8 +1,8 @@
 //! The fast path through the keys of objects. It has no rules of its own, and only caches what
 //! `keys::pick` has said.
 //!
-//! Most keys can be dropped on their own: they have no say, and are not watched or hold no code. The others
-//! make the object's *shape*, and a file has few of those:
+//! Only a key that could be picked matters, or a watched one that holds a code. Those keys are the object's
+//! *shape*, and a file has few shapes:
 //!
 //! ```text
 //! {"id": 7, "set": "front", "started": "May", "target": "0202"}    has the shape    set, target
@@ -32,10 +32,10 @@ const MOST_BYTES: usize = 2 * MIB;
 const ENTRY_BYTES: usize = 160;
 /// An object with more keys in its shape is left to the real parser. So the positions of all fit in a `u128`.
 const SHAPE_LEN: usize = 8;
-const GUESS_LEN: usize = 32;
-/// In hits.
-const COST_OF_MISS: i64 = 3;
 const _: () = assert!(MOST_BYTES / ENTRY_BYTES < u16::MAX as usize);
+/// A guess that misses costs about as much time as this many hits save.
+const COST_OF_MISS: i64 = 3;
+const FIRST_TRUST: i64 = 16 * COST_OF_MISS;
 
 #[derive(Default)]
 pub struct KeyCache {
@@ -59,7 +59,7 @@ struct Key {
 /// A text that the scanner has accepted before, from a brace or a comma to a colon.
 struct Guess {
     /// As much as there is room for. A longer text never matches.
-    text: [u8; GUESS_LEN],
+    text: [u8; 32],
     len: usize,
     spans_lines: bool,
     /// That of the key in it.
@@ -115,7 +115,7 @@ impl KeyCache {
         Some(Values::of(picks, &values))
     }
 
-    /// [`Scanner::next_key`] after the `previous` key, which gives the position of the next.
+    /// Moves over the key after the `previous` one, as [`Scanner::next_key`] does, and gives its position.
     #[inline(always)]
     fn next_key(
         &mut self,
@@ -145,13 +145,7 @@ impl KeyCache {
         self.guess_after(previous).get_or_insert_with(|| {
             let text = &text[start..scanner.at];
             let spans_lines = memchr::memchr2(b'\n', b'\r', text).is_some();
-            Guess {
-                text: padded(text),
-                len: text.len(),
-                spans_lines,
-                position,
-                trust: 16 * COST_OF_MISS,
-            }
+            Guess { text: padded(text), len: text.len(), spans_lines, position, trust: FIRST_TRUST }
         });
         Some(Some(position))
     }
@@ -207,7 +201,7 @@ impl KeyCache {
     }
 }
 
-/// A cache changes nothing that a parser gives, so it is no part of the parser's state.
+/// A cache changes nothing that a parser gives, so it is no part of the parser's state, nor of its copy.
 impl PartialEq for KeyCache {
     fn eq(&self, _: &KeyCache) -> bool {
         true

@@ -57,7 +57,7 @@ impl OwnKeys {
         Ok(())
     }
 
-    /// Takes the news that the latest member holds the list.
+    /// Makes the latest member that of the list, whose value is read and so is not judged.
     pub fn enter_list(&mut self, place: Place) {
         self.list = Some(self.members.len());
         self.current = Some(Member { key: Vec::new(), value: Vec::new(), place });
@@ -87,21 +87,36 @@ impl OwnKeys {
         )?;
 
         self.has_start_key |= picks.found.start;
-        if let Some(Member { value, place, .. }) = picks.start.map(|pick| &members[pick.position])
-            && let Some(start) = CellSyntax::Json.start(value, rules, || place.clone())?
-            && let (first, _) = *self.start.get_or_insert((start, place.clone()))
-            && first != start
-        {
-            return Err(rules.second_start(first, start, place.clone()));
+        picks.start.map_or(Ok(()), |start| self.add_start(&members[start.position], rules))?;
+        let set = picks.sets.filter(|_| rules.reads_one_lock());
+        set.map_or(Ok(()), |set| self.add_set(&members[set.position]))
+    }
+
+    fn add_start(
+        &mut self,
+        Member { value, place, .. }: &Member,
+        rules: &Rules<'_>,
+    ) -> Result<(), Error> {
+        let Some(start) = CellSyntax::Json.start(value, rules, || place.clone())? else {
+            return Ok(());
+        };
+        match *self.start.get_or_insert((start, place.clone())) {
+            (first, _) if first != start => Err(rules.second_start(first, start, place.clone())),
+            _ => Ok(()),
         }
-        if let Some(Member { value, place, .. }) = picks.sets.map(|pick| &members[pick.position])
-            && let Some(name) = CellSyntax::Json.name(value).filter(|_| rules.reads_one_lock())
-            && let first = self.set.get_or_insert(name.clone())
-            && *first != name
-        {
-            return Err(place.clone().error(Kind::SecondSet(first.clone()), name.as_bytes()));
+    }
+
+    /// Further objects may follow the one with the list, but they must not name another set.
+    fn add_set(&mut self, Member { value, place, .. }: &Member) -> Result<(), Error> {
+        let Some(name) = CellSyntax::Json.name(value) else {
+            return Ok(());
+        };
+        match self.set.get_or_insert(name.clone()) {
+            first if *first != name => {
+                Err(place.clone().error(Kind::SecondSet(first.clone()), name.as_bytes()))
+            }
+            _ => Ok(()),
         }
-        Ok(())
     }
 }
 
