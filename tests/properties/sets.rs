@@ -256,18 +256,9 @@ fn objects_give_the_same_sets_or_an_error_in_any_order_and_any_framing() {
 
 #[test]
 fn a_cell_that_is_no_clear_list_is_an_error() {
-    for cell in [
-        "1,212",
-        "201,00",
-        "1 212",
-        "201,5",
-        "02 01",
-        "0 2 0 1",
-        "02,01",
-        "0001, jammed",
-        "# none",
-        "[0001",
-    ] {
+    for cell in
+        ["1,212", "201,00", "1 212", "02 01", "0 2 0 1", "02,01", "0001, jammed", "# none", "[0001"]
+    {
         let (found, _) =
             read(&format!("set,deadend\na,1\na,\"{cell}\""), Rules { pad: true, ..PLAIN });
         assert!(found.starts_with("<sets:3: "), "{cell} gave {found}");
@@ -276,10 +267,10 @@ fn a_cell_that_is_no_clear_list_is_an_error() {
 
 #[test]
 fn numbers_that_are_too_long_for_one_code_are_a_list_if_padded() {
-    let text = "set,deadends\na,\"322,412,421\"\nb,\"1,322,412\"\nc,\"201,101\"";
+    let text = "set,deadends\na,\"322,412,421\"\nb,\"1,322,412\"\nc,\"201,5\"\nd,\"794,144,1470\"";
     let padded = read(text, Rules { pad: true, ..PLAIN });
-    assert_eq!(padded.0, "a[322, 412, 421]b[1, 322, 412]c[101, 201]");
-    assert!(read(text, PLAIN).0.starts_with("<sets:2: "));
+    assert_eq!(padded.0, "a[322, 412, 421]b[1, 322, 412]c[5, 201]d[144, 794, 1470]");
+    assert!(read(text, PLAIN).0.contains("use --pad"));
 }
 
 #[test]

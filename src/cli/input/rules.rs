@@ -166,7 +166,7 @@ impl<'a> Rules<'a> {
     }
 
     /// [`Rules::parse_value`] for one that may stand in double quotes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn parse_maybe_quoted(&self, text: &[u8]) -> Option<u32> {
         match text {
             [b'"', unquoted @ .., b'"'] => self.parse_value(unquoted),

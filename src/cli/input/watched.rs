@@ -44,8 +44,10 @@ impl Watched {
         place: impl FnOnce(usize) -> Place,
         rules: &Rules<'_>,
     ) -> Result<(), Error> {
-        let mut with_codes =
-            self.0.iter().filter(|column| rules.holds_codes(cell(column.position), column.watch));
+        let mut with_codes = self.0.iter().filter(|column| {
+            let cell = cell(column.position);
+            rules.holds_codes_at(cell, 0..cell.len(), column.watch)
+        });
         let Some(first) = with_codes.next() else {
             return Ok(());
         };

@@ -47,8 +47,8 @@ impl<'a> ShortLine<'a> {
         Word { raw, text: raw, ..self.words[0] }
     }
 
-    /// Whether it could as well be one number. It `is_cell` if a spreadsheet may have written it as one.
-    pub fn may_be_one_number(&self, is_cell: bool, rules: &Rules<'_>) -> bool {
+    /// Whether it could as well be one number. Under the header of one column, each line is meant as one.
+    pub fn may_be_one_number(&self, is_under_header: bool, rules: &Rules<'_>) -> bool {
         let text = self.first_to_last(|word| word.text);
         let Ok(text) = str::from_utf8(text.strip_suffix(ZERO_FRACTION).unwrap_or(text)) else {
             return false;
@@ -64,15 +64,15 @@ impl<'a> ShortLine<'a> {
             as_decimal.and_then(|(whole, decimals)| Some((digit_count(whole)?, decimals)));
         let fits = |digits| digits <= rules.wheels;
         match (as_integer, as_decimal) {
-            (Some(digits), _) if fits(digits) => is_cell || rules.pad, // 1,212
+            (Some(digits), _) if fits(digits) => is_under_header || rules.pad, // 1,212
             (_, Some((digits, decimals)))
                 if fits(digits) && decimals.trim_matches('0').is_empty() =>
             {
-                is_cell || rules.pad // 201,00
+                is_under_header || rules.pad // 201,00
             }
             // It is too long for one code. Without padding, its parts are no codes either.
-            (Some(_), _) => is_cell && !rules.pad, // 322,412,421
-            (None, Some(_)) => is_cell,            // 201,5
+            (Some(_), _) => is_under_header && !rules.pad, // 322,412,421
+            (None, Some(_)) => is_under_header,            // 201,5
             (None, None) => false,
         }
     }
@@ -85,9 +85,9 @@ impl<'a> ShortLine<'a> {
     }
 }
 
-/// Whether a cell of several words also reads as one number, as `1,212` does.
+/// Whether a cell that may hold a list also reads as one code, as `1,212` does.
 pub fn is_one_number(text: Cursor<'_>, rules: &Rules<'_>) -> bool {
-    matches!(ShortLine::at(text), Ok(Some(line)) if line.may_be_one_number(true, rules))
+    matches!(ShortLine::at(text), Ok(Some(line)) if line.may_be_one_number(false, rules))
 }
 
 /// Whether a comment such as `#0201` begins at the cursor, which could be a cell with a code.
