@@ -48,7 +48,7 @@ pub fn wide() {
             String::from_iter((0..300).map(|at| format!(r#","col_{at}":{}"#, id % (at + 2))));
         format!(r#"{{"id":{id},"target":"{target}"{members}}}"#)
     });
-    arena.race("JSON records of 302 keys", "--append moves", "records");
+    arena.race("JSON records of 302 keys", "--append moves", "wide_records");
 }
 
 pub fn untidy_rows() {

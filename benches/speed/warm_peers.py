@@ -121,6 +121,13 @@ def records(source: str, sink: str) -> None:
     pl.scan_ndjson(source).with_columns(ANSWER).sink_ndjson(sink)
 
 
+def wide_records(source: str, sink: str) -> None:
+    """Polars shuffles the keys of a wide object, so they are put back in order."""
+    with open(source, "rb") as lines:
+        keys = list(orjson.loads(lines.readline()))
+    pl.scan_ndjson(source).select(*keys, ANSWER).sink_ndjson(sink)
+
+
 def cases(source: str, _sink: str) -> None:
     with open(source, "rb") as lines:
         for line in lines:
@@ -143,6 +150,7 @@ JOBS: list[Callable[[str, str], None]] = [
     listed,
     listed_as_csv,
     records,
+    wide_records,
     cases,
 ]
 
