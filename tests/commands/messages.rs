@@ -60,3 +60,10 @@ fn the_marks_of_a_script_are_printed_and_invisible_characters_are_spelt_out() {
         sandbox.says("lockquery -d '' --targets in", 1, &format!("\"{shown}\" is not a code"));
     }
 }
+
+#[test]
+fn keys_that_tie_beside_a_list_are_both_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in", r#"{"start": "0003", "Start": "0004", "deadends": ["0001"]}"#);
+    sandbox.says("locktable build in -o t.lkt", 1, "\"start,Start\" names two columns or keys");
+}

@@ -79,7 +79,10 @@ impl OwnKeys {
         let meanings = rules.meanings(members.iter().map(|member| &*member.key));
         let list = Pick { position: list_position, rank: codes, noun: Noun::Unknown };
         let picks = Picks::beside(list, &meanings, CellSyntax::Json, rules);
-        let picks = picks.map_err(|kind| last.place.clone().error(kind, &last.key))?;
+        let picks = picks.map_err(|kind| {
+            let keys = members.iter().map(|member| &*member.key).filter(|key| !key.is_empty());
+            last.place.clone().error(kind, Vec::from_iter(keys).join(&b','))
+        })?;
         picks.watched.expect_no_codes(
             |at| &members[at].value,
             |at| members[at].place.clone(),
