@@ -35,7 +35,10 @@ pub fn escape(text: &str) -> String {
 
 /// Whether it has no shape of its own. Some file systems pass over such characters in a name.
 pub(super) fn is_ignorable(character: char) -> bool {
-    let is_variation_selector = matches!(character, '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
+    let is_variation_selector = matches!(
+        character,
+        '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}'
+    );
     let is_hangul_filler = matches!(character, '\u{115f}' | '\u{1160}');
     let is_silent_khmer_vowel = matches!(character, '\u{17b4}' | '\u{17b5}');
     let is_grapheme_joiner = character == '\u{34f}';
