@@ -40,7 +40,7 @@ pub use self::group::{Group, add_deadends, is_blank};
 pub use self::identity::{follow_links, is_same_file, regular_file};
 pub use self::listing::{Listing, tables_in};
 pub use self::name::{SetName, UnfitName, trim};
-pub use self::nearest::nearest;
+pub use self::nearest::{nearest, spelling_advice};
 pub use self::outlet::Outlet;
 pub use self::rebuild::{
     ClaimError, FileError, Others, Put, Rebuild, Slot, put_table, show_tables,

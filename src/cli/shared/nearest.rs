@@ -16,3 +16,11 @@ pub fn nearest<'a>(name: &SetName, names: &'a [SetName]) -> Option<&'a SetName> 
     let (fewest, nearest) = names.iter().filter_map(slips).min_by_key(|&(slips, _)| slips)?;
     (fewest <= typed.chars().count() / 3).then_some(nearest)
 }
+
+/// What a message advises for a name that no set has, given the [`nearest`] one.
+pub fn spelling_advice(nearest: Option<&SetName>) -> String {
+    match nearest {
+        Some(nearest) => format!("check the spelling: the nearest name is {nearest:?}"),
+        None => "check the spelling".to_owned(),
+    }
+}

@@ -4,7 +4,7 @@
 
 use std::slice;
 
-use locktable::cli::shared::{SetName, nearest};
+use locktable::cli::shared::{SetName, nearest, spelling_advice};
 use pyo3::exceptions::{PyKeyError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -200,10 +200,7 @@ impl<'a> Tables<'a> {
     fn unknown(self, name: &SetName, item: &Bound<'_, PyAny>, place: &str) -> PyErr {
         let reason = match self.sets.names.find(name) {
             Err(doubt) => format!(": {}", names::explain(&doubt)),
-            Ok(_) => match nearest(name, self.sets.names.names()) {
-                Some(nearest) => format!("; check the spelling: the nearest name is {nearest:?}"),
-                None => "; check the spelling".to_owned(),
-            },
+            Ok(_) => format!("; {}", spelling_advice(nearest(name, self.sets.names.names()))),
         };
         PyKeyError::new_err(format!("no set has the name {}{place}{reason}", code::show(item)))
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use locktable::cli::files::TableFile;
 use locktable::cli::input::Columns;
 use locktable::cli::mutex::hold;
-use locktable::cli::shared::{Matching, NamedFolder, SetName};
+use locktable::cli::shared::{Matching, NamedFolder, SetName, spelling_advice};
 use locktable::{Code, Lock, Table};
 
 use super::changes::Changes;
@@ -109,10 +109,7 @@ impl<'a> NamedLocks<'a> {
             Some(file) => file.nearest(name),
             None => self.folder.as_ref().and_then(|folder| folder.nearest(name)),
         };
-        let mut advice = match nearest {
-            Some(nearest) => format!("check the spelling: the nearest name is {nearest:?}"),
-            None => "check the spelling".to_owned(),
-        };
+        let mut advice = spelling_advice(nearest.as_ref());
         if self.sets.is_some() && self.empty_set.is_none() {
             advice +=
                 ". Only if the name is right and the set has no deadends, use --absent-as-empty";
