@@ -9,7 +9,7 @@ use clap::Args;
 use super::console::{self, Progress};
 use super::files;
 use super::input::{
-    self, Batch, BuiltLock, Columns, List, LockBuilder, Origin, Role, Rules, Stream,
+    self, Batch, BuiltLock, Columns, List, LockBuilder, Origin, Rules, Stream, Subject,
 };
 use crate::{Code, Lock};
 
@@ -90,15 +90,14 @@ impl LockArgs {
     }
 
     /// The rules for a text, where `start` is in use.
-    pub fn rules(&self, role: Role, origin: Origin, start: Code) -> Rules<'_> {
+    pub fn rules(&self, subject: Subject, origin: Origin, start: Code) -> Rules<'_> {
         let columns = if origin == Origin::Argument { &[] } else { &self.column[..] };
         Rules {
-            role,
+            subject,
             origin,
             start: start.index(),
             columns,
             ignored: &self.ignore_column,
-            reads_start: role == Role::Deadends,
             no_comments: self.no_comments,
             trust_quotes: self.trust_quotes,
             ..Rules::bare(start.wheels(), self.pad)
@@ -112,8 +111,7 @@ impl LockArgs {
         start_column: Option<&'a str>,
         start: Code,
     ) -> Rules<'a> {
-        let rules = self.rules(Role::Deadends, Origin::File, start);
-        Rules { reads_sets: true, set_columns, start_column, ..rules }
+        Rules { set_columns, start_column, ..self.rules(Subject::Sets, Origin::File, start) }
     }
 
     /// Whether nothing but the default has set the number of wheels.
@@ -162,7 +160,7 @@ impl LockArgs {
                 (files::open_text(path)?, Origin::File, Some(path), column)
             }
         };
-        let rules = self.rules(Role::Deadends, origin, start);
+        let rules = self.rules(Subject::OneLock, origin, start);
         let mut list =
             List::new(stream, Rules { start_column, found_elsewhere, gives_both, ..rules })?;
         list.expect_names()?;

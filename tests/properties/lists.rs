@@ -1,12 +1,12 @@
 //! The rules for lists, case by case.
 
-use locktable::cli::input::{Columns, Origin, Role, Rules};
+use locktable::cli::input::{Columns, Origin, Rules, Subject};
 use locktable::cli::shared::Matching;
 
 use crate::invariants::{Cut, read_list};
 
 pub const DEADENDS: Rules<'_> = Rules {
-    role: Role::Deadends,
+    subject: Subject::OneLock,
     origin: Origin::File,
     wheels: 4,
     start: 0,
@@ -15,17 +15,14 @@ pub const DEADENDS: Rules<'_> = Rules {
     trust_quotes: false,
     ignored: &[],
     columns: &[],
-    reads_sets: false,
-    reads_cases: false,
     set_columns: &[],
-    reads_start: true,
     matching: Matching::Strict,
     start_column: None,
     gives_both: false,
     found_elsewhere: Columns::NONE,
     appended: &[],
 };
-pub const TARGETS: Rules<'_> = Rules { role: Role::Targets, reads_start: false, ..DEADENDS };
+pub const TARGETS: Rules<'_> = Rules { subject: Subject::Targets, ..DEADENDS };
 const PIPE: Rules<'_> = Rules { origin: Origin::Conversation, ..TARGETS };
 const ARGUMENT: Rules<'_> = Rules { origin: Origin::Argument, ..DEADENDS };
 const PADDED: Rules<'_> = Rules { pad: true, ..DEADENDS };
@@ -424,7 +421,7 @@ fn a_long_file_under_unknown_names_asks_for_its_column() {
 fn the_first_record_that_is_fit_picks_the_keys() {
     let appended = ["m".to_owned()];
     for origin in [Origin::File, Origin::Conversation] {
-        let rules = Rules { origin, appended: &appended, reads_sets: true, ..TARGETS };
+        let rules = Rules { origin, appended: &appended, subject: Subject::TargetsOfSets, ..TARGETS };
         let good = r#"{"set":"a","code":"0202"}"#;
         for odd in ["{}", r#"{"error":"timeout","id":1}"#, r#"{"code":"0009"}"#, r#"{"set":"a","code":"0009","m":1}"#] {
             let reading = read_list([odd, odd, good, odd, good].join("\n").as_bytes(), rules);

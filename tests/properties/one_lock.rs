@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use locktable::cli::input::{Batch, Error, List, LockBuilder, Rules, Sets, Stream};
+use locktable::cli::input::{Batch, Error, List, LockBuilder, Rules, Sets, Stream, Subject};
 
 use crate::invariants::Cut;
 use crate::lists::DEADENDS;
@@ -32,7 +32,7 @@ pub fn read_lock(text: &str, rules: Rules<'_>) -> Result<Lock, String> {
 
 /// Each set with its name, unless the text is refused.
 fn read_sets(text: &str, rules: Rules<'_>) -> Option<BTreeSet<(Option<Vec<u8>>, Lock)>> {
-    let rules = Rules { reads_sets: true, ..rules };
+    let rules = Rules { subject: Subject::Sets, ..rules };
     let sets = Sets::new(Stream::new("x", text.as_bytes()), rules).ok()?;
     sets.map(|named| {
         let named = named.ok()?;

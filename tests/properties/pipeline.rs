@@ -1,7 +1,7 @@
 //! The pipeline against the reader on its own, with blocks of a few bytes and text that misleads a
 //! guess at where a record begins.
 
-use locktable::cli::input::Rules;
+use locktable::cli::input::{Rules, Subject};
 
 use crate::invariants::threads::{Plan, pipe_cases, pipe_list};
 use crate::invariants::{read_cases, read_list};
@@ -40,8 +40,11 @@ fn every_form_reads_the_same_in_any_blocks_on_any_threads() {
         for seed in 0..60 {
             let mut random = fastrand::Rng::with_seed(seed);
             let text = text_of(opening, records, random.u32(1..40), &mut random);
-            let rules =
-                Rules { reads_sets: true, appended: &appended[..seed as usize % 2], ..TARGETS };
+            let rules = Rules {
+                subject: Subject::TargetsOfSets,
+                appended: &appended[..seed as usize % 2],
+                ..TARGETS
+            };
             let plan = Plan { block_len: random.usize(5..300), threads: random.usize(1..6) };
             let piped = pipe_list(text.as_bytes(), rules, plan);
             assert_eq!(piped.content, read_list(text.as_bytes(), rules), "seed {seed}: {text:?}");

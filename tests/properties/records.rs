@@ -1,6 +1,6 @@
 //! JSON records: the fast path against the real parser, on sound objects and on slightly broken ones.
 
-use locktable::cli::input::Rules;
+use locktable::cli::input::{Rules, Subject};
 
 use crate::invariants::{Cut, read_list};
 use crate::lists::TARGETS;
@@ -97,7 +97,7 @@ fn the_quick_way_agrees_with_the_real_parser() {
         };
         let rules = Rules {
             pad: random.bool(),
-            reads_sets: random.bool(),
+            subject: if random.bool() { Subject::TargetsOfSets } else { Subject::Targets },
             appended: &appended[..random.usize(..2)],
             ..TARGETS
         };

@@ -1,12 +1,12 @@
 //! The rules for files of sets, case by case.
 
 use locktable::Code;
-use locktable::cli::input::{NamedSet, Note, Rules, Sets, Stream};
+use locktable::cli::input::{NamedSet, Note, Rules, Sets, Stream, Subject};
 
 use crate::invariants::Cut;
 use crate::lists::{DEADENDS, with_columns};
 
-const PLAIN: Rules<'_> = Rules { reads_sets: true, ..DEADENDS };
+const PLAIN: Rules<'_> = Rules { subject: Subject::Sets, ..DEADENDS };
 
 /// Each set as `name[deadends]` or `name@start[deadends]`, or the error in angle brackets; and the notes.
 fn read(text: &str, rules: Rules<'_>) -> (String, String) {

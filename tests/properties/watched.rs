@@ -1,6 +1,6 @@
 //! The table of watched columns, row for row, as columns, as keys and as labels.
 
-use locktable::cli::input::{self, CaseBatch, Rules, Sets, Stream};
+use locktable::cli::input::{self, CaseBatch, Rules, Sets, Stream, Subject};
 
 use crate::invariants::{Cut, read_list};
 use crate::lists::{DEADENDS, TARGETS, with_columns};
@@ -22,10 +22,12 @@ fn message(file: File, text: &str, rules: Rules<'_>) -> String {
         match file {
             File::Deadends => read_lock(text, rules).err(),
             File::Sets => {
-                let sets = Sets::new(Stream::new("x", bytes), Rules { reads_sets: true, ..rules });
+                let sets =
+                    Sets::new(Stream::new("x", bytes), Rules { subject: Subject::Sets, ..rules });
                 sets.unwrap().find_map(Result::err).map(|error| error.to_string())
             }
             File::Cases => {
+                let rules = Rules { subject: Subject::Cases, ..rules };
                 let mut reader = input::cases(Stream::new("x", bytes), rules).unwrap();
                 let mut batch = CaseBatch::default();
                 std::iter::from_fn(|| {
@@ -35,7 +37,7 @@ fn message(file: File, text: &str, rules: Rules<'_>) -> String {
                 .map(|error| error.to_string())
             }
             File::Targets => {
-                let rules = Rules { role: TARGETS.role, reads_start: false, ..rules };
+                let rules = Rules { subject: TARGETS.subject, ..rules };
                 read_list(bytes, rules).codes.into_iter().find_map(Result::err)
             }
         }
@@ -185,7 +187,7 @@ fn a_code_with_a_leading_zero_is_found_at_any_offset_of_a_long_sheet() {
         (2, "01", "03"),
         (8, "00000001", "00000003"),
     ] {
-        let rules = Rules { reads_sets: true, wheels, ..DEADENDS };
+        let rules = Rules { subject: Subject::Sets, wheels, ..DEADENDS };
         let rows = format!("100007,a,{code},2026-05-01\n").repeat(20);
         for shift in 0..140 {
             let text = format!(

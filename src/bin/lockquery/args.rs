@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::{ArgGroup, Parser, ValueEnum};
 use clap_complete::Shell;
 use locktable::Code;
-use locktable::cli::input::{Columns, Origin, Role, Rules, Stream};
+use locktable::cli::input::{Columns, Origin, Rules, Stream, Subject};
 use locktable::cli::lock_args::LockArgs;
 use locktable::cli::shared::{Matching, is_same_file};
 use locktable::cli::{files, print};
@@ -191,13 +191,13 @@ impl Args {
             Some(path) if files::is_standard(path) => Origin::Conversation,
             Some(_) => Origin::File,
         };
+        let subject = if self.has_own_sets() { Subject::TargetsOfSets } else { Subject::Targets };
         Rules {
             appended,
             found_elsewhere,
             gives_both: self.has_one_file_for_both(),
-            reads_sets: self.has_own_sets(),
             set_columns: &self.set_column,
-            ..self.lock.rules(Role::Targets, origin, start)
+            ..self.lock.rules(subject, origin, start)
         }
     }
 

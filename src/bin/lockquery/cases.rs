@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::path::Path;
 
 use anyhow::Result;
-use locktable::cli::input::{self, CaseBatch, Origin, RecordKind, Role, Rules, Set};
+use locktable::cli::input::{self, CaseBatch, Origin, RecordKind, Rules, Set, Subject};
 use locktable::cli::{files, threads};
 use locktable::{Code, SMALL_LOCK_WHEELS};
 
@@ -24,7 +24,7 @@ pub fn run(
     let rules = Rules {
         appended: &appended,
         start_column: args.start_column.as_deref(),
-        ..args.lock.rules(Role::Deadends, Origin::Argument, start)
+        ..args.lock.rules(Subject::Cases, Origin::Argument, start)
     };
     let reader = input::cases(files::open_text(path)?, rules)?;
     let style = Style::new(args, &appended, &RecordKind::Objects, start.wheels());

@@ -30,7 +30,6 @@ pub fn cases<'a>(
     mut stream: Stream<'a>,
     rules: Rules<'a>,
 ) -> Result<Reader<'a, CaseParser>, Error> {
-    let rules = Rules { reads_cases: true, ..rules };
     stream.set_no_comments(rules.no_comments);
     let form = stream.parse(Unit::HeldCase, detect::cases)?;
     if !matches!(form, CaseForm::Json(_))

@@ -166,7 +166,7 @@ impl Rules<'_> {
         let is_ignored = among(self.ignored).is_some()
             || is_no_name(&plain) && self.ignored.iter().any(String::is_empty);
         let noun = if is_ignored { Noun::Ignored } else { Noun::of(&plain) };
-        let codes = match (noun, self.role) {
+        let codes = match (noun, self.role()) {
             (Noun::Deadend | Noun::Deadends, Role::Deadends) => Rank::Wanted,
             (Noun::Target, Role::Targets) => Rank::Wanted,
             (Noun::Deadend | Noun::Deadends | Noun::Target, _) => Rank::OtherRole,

@@ -58,7 +58,7 @@ pub use self::list::List;
 pub use self::problem::{Case, Set};
 pub use self::reader::{Parser, Reader};
 pub use self::report::{Error, Kind, Note, Place};
-pub use self::rules::{Columns, Origin, Role, Rules};
+pub use self::rules::{Columns, Origin, Rules, Subject};
 pub use self::scout::{Block, Scout};
 pub use self::sets::{NamedSet, Sets};
 pub use self::syntax::CellSyntax;

@@ -9,7 +9,7 @@
 
 use super::columns::{Meaning, Noun, Rank};
 use super::report::{Kind, WatchedColumn};
-use super::rules::{Columns, Role, Rules};
+use super::rules::{Columns, Rules, Subject};
 use super::syntax::CellSyntax;
 use super::watched::{Beside, Watched};
 use crate::cli::shared::shorten;
@@ -55,7 +55,7 @@ impl Picks {
     ) -> Result<Picks, Kind> {
         let is_name = |one: &Meaning<'_>| one.noun == Noun::Name;
         let (mut sets, mut target) = (None, None);
-        if rules.reads_cases {
+        if rules.subject == Subject::Cases {
             target = best(meanings, &[], |one| (one.noun == Noun::Target).then_some(Rank::Wanted))?;
         } else {
             sets = best(meanings, &[Some(codes)], |one| one.sets)?;
@@ -67,7 +67,7 @@ impl Picks {
         }
         // Beside an `end`, a `start` is more likely a time or a date.
         let has_end = meanings.iter().any(|one| one.noun == Noun::End && !one.is_known());
-        let is_read = |rank: &Rank| rules.reads_start && (rank.is_given() || !has_end);
+        let is_read = |rank: &Rank| rules.reads_start() && (rank.is_given() || !has_end);
         let start = best(meanings, &[Some(codes), sets], |one| one.start.filter(is_read))?;
 
         let found = Columns {
@@ -102,8 +102,8 @@ impl Picks {
 /// Whether `name` names the set, where nothing else does. In `name,deadend` it may be who found the code.
 fn name_is_of_the_set(codes: Pick, syntax: CellSyntax, rules: &Rules<'_>) -> bool {
     match syntax {
-        CellSyntax::Json => rules.role == Role::Deadends && !rules.reads_cases,
-        CellSyntax::Csv => rules.reads_one_lock() && codes.noun == Noun::Deadends,
+        CellSyntax::Json => matches!(rules.subject, Subject::OneLock | Subject::Sets),
+        CellSyntax::Csv => rules.subject == Subject::OneLock && codes.noun == Noun::Deadends,
     }
 }
 

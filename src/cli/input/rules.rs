@@ -21,10 +21,27 @@ pub enum Origin {
     Argument,
 }
 
+/// What a text is read as.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Subject {
+    /// The deadends of one lock, and perhaps its start.
+    OneLock,
+    /// Deadends with the names of their sets, and perhaps their starts.
+    Sets,
+    /// Whole problems.
+    Cases,
+    /// Deadends that stand inside one of those: in a cell, in a value or on a line.
+    InnerList,
+    /// Targets that all have one lock.
+    Targets,
+    /// Targets that each name their set.
+    TargetsOfSets,
+}
+
 /// How a text is to be read.
 #[derive(Clone, Copy, Debug)]
 pub struct Rules<'a> {
-    pub role: Role,
+    pub subject: Subject,
     pub origin: Origin,
     pub wheels: usize,
     /// The index of the start that is in use, unless the text gives one.
@@ -39,17 +56,11 @@ pub struct Rules<'a> {
     pub ignored: &'a [String],
     /// The names given with `--column`. A text uses the first of them that it has.
     pub columns: &'a [String],
-    /// Each code comes with the name of its set.
-    pub reads_sets: bool,
-    /// Each list comes with its target.
-    pub reads_cases: bool,
     /// The names given with `--set-column`.
     pub set_columns: &'a [String],
     /// For which of those flags another text of this run has a name.
     pub found_elsewhere: Columns,
-    /// The text may give a start, as deadends, sets and cases may.
-    pub reads_start: bool,
-    /// The name given with `--start-column`, for such a text.
+    /// The name given with `--start-column`, for a text that may give a start.
     pub start_column: Option<&'a str>,
     /// The run reads both its deadends and its targets from this text.
     pub gives_both: bool,
@@ -99,7 +110,7 @@ impl<'a> Rules<'a> {
     /// For deadends or a code with nothing above them.
     pub fn bare(wheels: usize, pad: bool) -> Rules<'static> {
         Rules {
-            role: Role::Deadends,
+            subject: Subject::InnerList,
             origin: Origin::Argument,
             wheels,
             start: 0,
@@ -108,12 +119,9 @@ impl<'a> Rules<'a> {
             trust_quotes: false,
             ignored: &[],
             columns: &[],
-            reads_sets: false,
-            reads_cases: false,
             set_columns: &[],
             matching: Matching::Strict,
             found_elsewhere: Columns::NONE,
-            reads_start: false,
             start_column: None,
             gives_both: false,
             appended: &[],
@@ -126,10 +134,24 @@ impl<'a> Rules<'a> {
         Rules { start, no_comments, ignored, ..Rules::bare(wheels, pad) }
     }
 
-    /// Whether the text is the deadends of one lock.
     #[inline]
-    pub(super) fn reads_one_lock(&self) -> bool {
-        self.reads_start && !self.reads_sets && !self.reads_cases
+    pub(super) fn role(&self) -> Role {
+        match self.subject {
+            Subject::Targets | Subject::TargetsOfSets => Role::Targets,
+            _ => Role::Deadends,
+        }
+    }
+
+    /// Whether each code comes with the name of its set.
+    #[inline]
+    pub(super) fn reads_sets(&self) -> bool {
+        matches!(self.subject, Subject::Sets | Subject::TargetsOfSets)
+    }
+
+    /// Whether the text may give a start.
+    #[inline]
+    pub(super) fn reads_start(&self) -> bool {
+        matches!(self.subject, Subject::OneLock | Subject::Sets | Subject::Cases)
     }
 
     /// The one code that the argument `name` holds.
@@ -246,14 +268,9 @@ impl<'a> Rules<'a> {
         })
     }
 
-    /// Whether each row gives deadends to the set that it names.
-    pub(super) fn reads_rows_of_sets(&self) -> bool {
-        self.reads_sets && self.role == Role::Deadends
-    }
-
     /// Whether each code's record is wanted: to write it back, or for its line if its set is bad.
     pub(super) fn keeps_records(&self) -> bool {
-        !self.appended.is_empty() || self.reads_sets && self.role == Role::Targets
+        !self.appended.is_empty() || self.subject == Subject::TargetsOfSets
     }
 
     /// Whether `name` is one of those that will be added.

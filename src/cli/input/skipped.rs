@@ -19,7 +19,7 @@ pub enum SkippedRows {
 
 impl SkippedRows {
     pub fn new(rules: &Rules<'_>) -> SkippedRows {
-        match rules.role {
+        match rules.role() {
             // A target that is lost right under the header shifts the answers too.
             Role::Targets => SkippedRows::Nothing,
             Role::Deadends => SkippedRows::AboveRows,

@@ -14,7 +14,7 @@ use bstr::ByteSlice;
 
 use super::columns::{Meaning, Noun, Rank, Spelling, is_no_name};
 use super::report::{Error, Kind, Place, Watch, WatchedColumn};
-use super::rules::{Role, Rules, ZERO_FRACTION};
+use super::rules::{Role, Rules, Subject, ZERO_FRACTION};
 use super::syntax::CellSyntax;
 use super::text::digits::{leading_digits, padded};
 use super::text::is_quote;
@@ -64,7 +64,7 @@ impl Rules<'_> {
         // As `Pin` is beside `pin`, under `--column pin`.
         let is_settled_by_a_flag = column.codes.is_given() && column.codes.is_like(beside.codes)
             || [column.sets, column.start].into_iter().flatten().any(Rank::is_given);
-        match self.role {
+        match self.role() {
             _ if column.noun == Noun::Ignored || is_plain_data || is_settled_by_a_flag => None,
             Role::Deadends => self.watch_beside_deadends(column, beside),
             Role::Targets => self.watch_beside_targets(column, beside),
@@ -87,13 +87,13 @@ impl Rules<'_> {
 
         if lacks_start && (name.contains("start") || name.contains("initial")) {
             Some(Watch::Start) // door_start, Initial Position
-        } else if self.reads_cases {
+        } else if self.subject == Subject::Cases {
             None
         } else if name.contains("deadend") || self.is_numbered_like(name, beside.codes) {
             Some(Watch::MoreDeadends) // more_deadends, Jam 2 beside Jam 1
         } else if beside.is_after_codes && is_no_name(name) {
             Some(Watch::NoName) // Unnamed: 3
-        } else if self.reads_sets && column.noun != Noun::Name && !is_of_targets {
+        } else if self.subject == Subject::Sets && column.noun != Noun::Name && !is_of_targets {
             Some(Watch::LeadingZero) // from, Anfang
         } else {
             None

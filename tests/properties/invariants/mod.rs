@@ -6,8 +6,8 @@ use std::io::{self, Read};
 use std::sync::LazyLock;
 
 use locktable::cli::input::{
-    self, Batch, Case, CaseBatch, List, NamedSet, Note, Origin, Record, Role, Rules, Sets, Stream,
-    Text,
+    self, Batch, Case, CaseBatch, List, NamedSet, Note, Origin, Record, Rules, Sets, Stream,
+    Subject, Text,
 };
 use locktable::{Code, Lock, Table};
 
@@ -48,17 +48,18 @@ pub fn table(bytes: &[u8]) -> bool {
 fn rules_for(text: &[u8]) -> Rules<'static> {
     let settings = crc32fast::hash(text);
     let pick = |shift: u32| (settings >> shift & 3) as usize;
-    let role = [Role::Deadends, Role::Targets][pick(0) % 2];
+    let subjects = match pick(12) {
+        0 => [Subject::Sets, Subject::TargetsOfSets],
+        _ => [Subject::OneLock, Subject::Targets],
+    };
     Rules {
-        role,
-        reads_start: role == Role::Deadends,
+        subject: subjects[pick(0) % 2],
         trust_quotes: pick(16) == 0,
         origin: [Origin::File, Origin::File, Origin::Conversation, Origin::Argument][pick(2)],
         wheels: [4, 4, 1, 8][pick(4)],
         pad: pick(6) < 2,
         no_comments: pick(14) == 0,
         columns: &COLUMNS[..pick(8).saturating_sub(1)],
-        reads_sets: pick(12) == 0,
         appended: &APPENDED[..pick(10) % 2],
         ..Rules::bare(4, false)
     }
@@ -80,18 +81,17 @@ pub fn rows(text: &[u8]) {
     ];
     let opening = openings[text.len() % openings.len()];
     let text = &[opening.as_bytes(), text].concat();
-    let rules = Rules {
-        origin: Origin::File,
-        wheels: 4,
-        columns: &[],
-        reads_sets: true,
-        ..rules_for(text)
+    let rules = rules_for(text);
+    let subject = match rules.subject {
+        Subject::OneLock | Subject::Sets => Subject::Sets,
+        _ => Subject::TargetsOfSets,
     };
+    let rules = Rules { subject, origin: Origin::File, wheels: 4, columns: &[], ..rules };
     assert_one_reading(text, rules);
-    let rules = Rules { role: Role::Deadends, appended: &[], reads_start: true, ..rules };
+    let rules = Rules { subject: Subject::Sets, appended: &[], ..rules };
     let rules = Rules { start_column: Some("rest"), ..rules };
     assert_one_reading_of_sets(text, rules);
-    assert_one_reading(text, Rules { reads_sets: false, ..rules });
+    assert_one_reading(text, Rules { subject: Subject::OneLock, ..rules });
 }
 
 /// A list reads the same however it is cut into reads, and on any threads. Read a byte at a time, it
@@ -173,13 +173,13 @@ pub fn read_list(text: impl Read + Send, rules: Rules<'_>) -> Reading {
 
 /// Cases and sets read the same however they are cut into reads, and cases on any threads.
 pub fn cases(text: &[u8]) {
-    let rules = Rules { reads_start: true, ..Rules::bare(4, text.len() % 2 == 1) };
+    let rules = Rules { subject: Subject::Cases, ..Rules::bare(4, text.len() % 2 == 1) };
     let cases = read_cases(text, rules);
     assert_eq!(read_cases(Cut::new(text, 10), rules), cases);
     assert_eq!(pipe_cases(text, rules, Plan::for_text(text)).content, cases);
     let errors = cases.0.into_iter().filter_map(Result::err);
     errors.for_each(|message| assert_fit_for_a_terminal(&message));
-    assert_one_reading_of_sets(text, Rules { reads_sets: true, ..rules });
+    assert_one_reading_of_sets(text, Rules { subject: Subject::Sets, ..rules });
 }
 
 /// Each case or error, and last the error that ended the text, if one did; and the notes, sorted.
@@ -189,19 +189,20 @@ pub fn read_cases(text: impl Read + Send, rules: Rules<'_>) -> Cases {
     let mut notes = Vec::new();
     let mut outcomes = Vec::new();
     let mut batch = CaseBatch::default();
-    let outcome = input::cases(Stream::new("cases", text), Rules { reads_start: true, ..rules })
-        .and_then(|mut cases| {
-            loop {
-                let has_batch = cases.read(&mut batch);
-                notes.extend(cases.take_notes().iter().map(Note::to_string));
-                if !has_batch? {
-                    return Ok(());
+    let outcome =
+        input::cases(Stream::new("cases", text), Rules { subject: Subject::Cases, ..rules })
+            .and_then(|mut cases| {
+                loop {
+                    let has_batch = cases.read(&mut batch);
+                    notes.extend(cases.take_notes().iter().map(Note::to_string));
+                    if !has_batch? {
+                        return Ok(());
+                    }
+                    outcomes.extend(
+                        batch.cases.drain(..).map(|case| case.map_err(|error| error.to_string())),
+                    );
                 }
-                outcomes.extend(
-                    batch.cases.drain(..).map(|case| case.map_err(|error| error.to_string())),
-                );
-            }
-        });
+            });
     outcomes.extend(outcome.err().map(|error| Err(error.to_string())));
     notes.sort();
     (outcomes, notes)

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 use locktable::cli::input::{
-    self, Batch, CaseBatch, Items, List, Note, Parser, Reader, Rules, Stream, Text,
+    self, Batch, CaseBatch, Items, List, Note, Parser, Reader, Rules, Stream, Subject, Text,
 };
 use locktable::cli::pipeline::{self, Worker};
 
@@ -57,7 +57,7 @@ pub fn pipe_list(text: &[u8], rules: Rules<'_>, plan: Plan) -> Delivered<Reading
 }
 
 pub fn pipe_cases(text: &[u8], rules: Rules<'_>, plan: Plan) -> Delivered<Cases> {
-    let reader = input::cases(plan.open("cases", text), Rules { reads_start: true, ..rules });
+    let reader = input::cases(plan.open("cases", text), Rules { subject: Subject::Cases, ..rules });
     let (mut delivered, ending) =
         pipe(reader, plan, |all: &mut Cases, batch: &CaseBatch, _, notes| {
             all.0.extend(

@@ -85,7 +85,7 @@ fn is_row(line: &[u8], columns: RowLayout, rules: &Rules<'_>) -> bool {
     let has_ditto = || cells_of_line(line, columns.delimiter).any(|cell| cell == DITTO);
     // The row of a set may have a list of deadends, or none.
     let is_of_a_set = |cell: &[u8]| {
-        rules.reads_start
+        rules.reads_start()
             && (is_blank(cell) || rules.holds_codes(cell, Watch::MoreDeadends))
             && has_ditto()
     };

@@ -28,7 +28,7 @@ use self::repeated::Repeat;
 use super::batch::{Record, Sink, Span};
 use super::limits::MAX_RECORD;
 use super::report::{Error, Kind, Remark};
-use super::rules::Rules;
+use super::rules::{Rules, Subject};
 use super::skipped::SkippedRows;
 use super::text::{Cursor, Step, Stop, is_code_like, is_error_value};
 use super::watched::Watched;
@@ -228,7 +228,7 @@ impl RowParser {
         let has_cell_of_deadends = self.cells.iter().len() > self.columns.code.max(1);
         is_code_like(self.code_cell())
             || self.columns.start.is_some_and(|start| is_code_like(self.cells.get(start)))
-            || rules.reads_rows_of_sets() && has_cell_of_deadends
+            || rules.subject == Subject::Sets && has_cell_of_deadends
     }
 
     fn has_code_like_cell(&self, line: &[u8]) -> bool {
@@ -289,7 +289,7 @@ impl RowParser {
             _ if self.cells.used() > self.columns.width => (Kind::LongRow, &[][..]),
             _ if doubt.is_some() => return doubt,
             // Joined files have such lines, which would pass for empty sets.
-            _ if rules.reads_rows_of_sets() => {
+            _ if rules.subject == Subject::Sets => {
                 let is_no_row = lacks_code || matches!(text, [b's', b'e', b'p', b'=', _]);
                 is_no_row.then_some((Kind::NoRowOfSet, text))?
             }

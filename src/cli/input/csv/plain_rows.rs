@@ -18,6 +18,7 @@ use super::separators::{self, CHUNK};
 use super::{RowLayout, doubts};
 use crate::cli::input::batch::{Record, Sink, Span};
 use crate::cli::input::report::WatchedColumn;
+use crate::cli::input::rules::Subject;
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::Cursor;
 use crate::cli::input::text::digits::{EIGHT, checked_number, load};
@@ -171,7 +172,7 @@ impl Adder<'_> {
         let lens = rules.shortest()..rules.wheels + 1;
         let indices = &mut batch.indices[first..];
         let mut taken = read_codes(text, cells_in(columns.code), lens, self.affixes, indices);
-        if taken < count && rules.reads_rows_of_sets() {
+        if taken < count && rules.subject == Subject::Sets {
             let cells = cells_in(columns.code).take(count).skip(taken);
             let contents = cells.map(|cell| CellSyntax::Csv.content(&text[cell]));
             for codes in contents.map_while(|content| regular_list(&content, rules)) {

@@ -48,7 +48,7 @@ impl Form {
         rules: &Rules<'_>,
     ) -> Result<Form, Error> {
         if rank == Rank::OtherRole {
-            return Err(cursor.error(Kind::OtherRole(rules.role)));
+            return Err(cursor.error(Kind::OtherRole(rules.role())));
         }
         Ok(Form {
             found: Columns { column: rank.is_given(), ..Columns::NONE },

@@ -7,7 +7,7 @@ use crate::cli::input::csv::{CellReader, HeaderNames, RowLayout};
 use crate::cli::input::limits::{MAX_RECORD, MIB};
 use crate::cli::input::picks::{Pick, Picks, pick_codes};
 use crate::cli::input::report::{Error, Kind};
-use crate::cli::input::rules::{Rules, is_year};
+use crate::cli::input::rules::{Rules, Subject, is_year};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::{Cursor, Step, Stop};
 
@@ -118,7 +118,8 @@ impl Delimiters {
             }
             let picks = Picks::beside(pick, &meanings, CellSyntax::Csv, rules);
             let picks = picks.map_err(|kind| begin.error_about(text, kind))?;
-            let read_sets = picks.sets.filter(|_| rules.reads_sets || rules.reads_one_lock());
+            let read_sets =
+                picks.sets.filter(|_| rules.reads_sets() || rules.subject == Subject::OneLock);
             let columns = RowLayout {
                 delimiter: cells.delimiter,
                 width,

@@ -13,7 +13,7 @@ use crate::cli::input::csv::{self, RowParser};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
 use crate::cli::input::pasted::EmbeddedParser;
 use crate::cli::input::report::{Kind, Quotes, Remark};
-use crate::cli::input::rules::{Origin, Role, Rules};
+use crate::cli::input::rules::{Origin, Rules, Subject};
 use crate::cli::input::text::{Cursor, Step, Stop};
 use crate::cli::input::words::{FirstLine, Layout, WordParser};
 
@@ -110,7 +110,7 @@ fn rows(header: &Header<'_>, rules: &Rules<'_>) -> Step<Form> {
         RowParser::new(header.columns, header.names.clone(), header.picks.watched.clone(), rules);
     let mut form = header.form(ListParser::Rows(parser), rules)?;
     form.has_sets = header.picks.sets.is_some();
-    if form.has_sets && rules.role == Role::Targets && !rules.reads_sets {
+    if form.has_sets && rules.subject == Subject::Targets {
         form.note(Remark::TargetsOfSets, &header.begin);
     }
     Ok(form)

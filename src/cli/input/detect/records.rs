@@ -9,7 +9,7 @@ use crate::cli::input::columns::Rank;
 use crate::cli::input::json::{Frames, Object, RecordParser, first_brace, is_nested, model_of};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
 use crate::cli::input::picks::pick_codes;
-use crate::cli::input::rules::{Columns, Origin, Role, Rules};
+use crate::cli::input::rules::{Columns, Origin, Role, Rules, Subject};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
 /// The form of the records at the cursor, if that is what they are. The first must begin where `top`
@@ -42,7 +42,8 @@ pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> S
 
 /// Whether it is a row of a set among the deadends of one lock. Each such row may have a list.
 fn is_row_of_a_set(first: &Object<'_>, rules: &Rules<'_>) -> bool {
-    rules.reads_one_lock() && first.pick(None, rules).is_ok_and(|picks| !picks.is_whole_set())
+    rules.subject == Subject::OneLock
+        && first.pick(None, rules).is_ok_and(|picks| !picks.is_whole_set())
 }
 
 /// The form of records whose keys are not known yet. The parser will check the names that were given.
@@ -50,7 +51,7 @@ fn form(frames: Frames, rules: &Rules<'_>) -> Form {
     Form {
         records: RecordKind::Objects,
         found: Columns { column: true, set_column: true, start: false },
-        has_sets: rules.reads_sets,
+        has_sets: rules.reads_sets(),
         ..Form::new(ListParser::Records(RecordParser::new(frames)))
     }
 }
@@ -63,7 +64,7 @@ fn form_by_first(first: &Object<'_>, top: Cursor<'_>, rules: &Rules<'_>) -> Step
         Err(error) => error,
     };
     // A bad target spoils only its own answer. In a conversation, the next may come only after that.
-    let is_only_its_own = rules.role == Role::Targets
+    let is_only_its_own = rules.role() == Role::Targets
         && !error.is_about_layout()
         && (rules.origin == Origin::Conversation || has_a_fit_record(top, rules)?);
     if is_only_its_own { Ok(form) } else { Err(error.into()) }

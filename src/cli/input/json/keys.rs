@@ -4,7 +4,7 @@ use crate::cli::input::batch::Span;
 use crate::cli::input::columns::{Noun, Rank};
 use crate::cli::input::picks::{Pick, Picks, pick_codes};
 use crate::cli::input::report::{Error, Kind};
-use crate::cli::input::rules::{Columns, Rules};
+use crate::cli::input::rules::{Columns, Rules, Subject};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::Cursor;
 use crate::cli::shared::shorten;
@@ -51,14 +51,14 @@ pub fn pick<'a>(
             if !meaning.codes.is_like(code.rank) {
                 meaning.codes = Rank::Unknown;
             }
-            if let Some(set) = set.as_ref().filter(|_| rules.reads_sets) {
+            if let Some(set) = set.as_ref().filter(|_| rules.reads_sets()) {
                 meaning.sets.take_if(|rank| !rank.is_like(set.rank));
             }
         }
     }
     match pick_codes(&meanings)? {
-        Some(codes) if rules.reads_cases && codes.rank != Rank::Wanted => Ok(None),
-        Some(codes) if codes.rank == Rank::OtherRole => Err(Kind::OtherRole(rules.role)),
+        Some(codes) if rules.subject == Subject::Cases && codes.rank != Rank::Wanted => Ok(None),
+        Some(codes) if codes.rank == Rank::OtherRole => Err(Kind::OtherRole(rules.role())),
         Some(codes) => Picks::beside(codes, &meanings, CellSyntax::Json, rules).map(Some),
         None => Ok(None),
     }
@@ -74,7 +74,7 @@ pub fn check(
 ) -> Result<(), Error> {
     let text = |position: usize| values[position].of(object.bytes);
     let is_list = || picks.codes.noun == Noun::Deadends || text(picks.codes.position)[0] == b'[';
-    if picks.has_set_and_name && rules.reads_rows_of_sets() && is_list() {
+    if picks.has_set_and_name && rules.subject == Subject::Sets && is_list() {
         return Err(object.error(Kind::SetAndName));
     }
     picks.watched.expect_no_codes(

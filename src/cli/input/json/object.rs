@@ -12,7 +12,7 @@ use super::keys::{self, Model, Values};
 use crate::cli::input::batch::Span;
 use crate::cli::input::picks::Picks;
 use crate::cli::input::report::{Error, Kind};
-use crate::cli::input::rules::Rules;
+use crate::cli::input::rules::{Rules, Subject};
 use crate::cli::input::text::Cursor;
 use crate::cli::shared::shorten;
 
@@ -88,8 +88,8 @@ impl<'a> Object<'a> {
         let (cursor, text) = (self.cursor, self.cursor.rest());
         let error = match model {
             Some(model) => return cursor.error(Kind::NoKey(shorten(model.code.name.as_bytes()))),
-            None if rules.reads_cases => cursor.error(Kind::NoKey(wanted.to_owned())),
-            None if rules.reads_rows_of_sets() => {
+            None if rules.subject == Subject::Cases => cursor.error(Kind::NoKey(wanted.to_owned())),
+            None if rules.subject == Subject::Sets => {
                 cursor.error(Kind::NoKeysOfSet(shorten(wanted.as_bytes())))
             }
             None if self.members().any(|(_, value)| is_number(value)) => {

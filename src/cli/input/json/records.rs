@@ -11,7 +11,7 @@ use crate::cli::input::batch::{Record, Sink, Span};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
 use crate::cli::input::picks::Pick;
 use crate::cli::input::report::{Error, Kind, Remark};
-use crate::cli::input::rules::{Role, Rules};
+use crate::cli::input::rules::{Role, Rules, Subject};
 use crate::cli::input::text::{Cursor, Step, Stop};
 
 #[derive(Clone, PartialEq)]
@@ -89,7 +89,7 @@ impl RecordParser {
             true => !spans_lines && matches!(text.get(end), Some(b'\n' | b'\r')),
             false => true,
         };
-        let lacks_set = rules.reads_sets && matches!(values.set.of(text), b"" | b"null");
+        let lacks_set = rules.reads_sets() && matches!(values.set.of(text), b"" | b"null");
         if !is_framed || lacks_set || end - begin > MAX_RECORD {
             return None;
         }
@@ -121,7 +121,7 @@ impl RecordParser {
             Some(model) => model,
             None => match model_of(&object, rules) {
                 Ok(model) => {
-                    if model.set.is_some() && rules.role == Role::Targets && !rules.reads_sets {
+                    if model.set.is_some() && rules.subject == Subject::Targets {
                         sink.note(Remark::TargetsOfSets, &cursor);
                     }
                     self.model.insert(model)
@@ -136,7 +136,7 @@ impl RecordParser {
         };
         let code = require(values.codes, &model.code.name, &cursor)
             .and_then(|value| rules.only_code(value, || cursor.within(value).here()));
-        if let Some(set) = model.set.as_ref().filter(|_| rules.reads_sets)
+        if let Some(set) = model.set.as_ref().filter(|_| rules.reads_sets())
             && let Err(error) = require(values.set, &set.name, &cursor)
         {
             // Of two errors, that of the code is told.
@@ -171,9 +171,9 @@ impl RecordParser {
         text: &[u8],
         Sink { rules, batch, .. }: &mut Sink<'_>,
     ) {
-        if rules.reads_sets {
+        if rules.reads_sets() {
             batch.sets.push(values.set);
-        } else if rules.reads_start {
+        } else if rules.reads_start() {
             batch.sets.push(values.set);
             batch.starts.push(values.start);
             self.has_start |= values.found.start;
@@ -190,9 +190,9 @@ impl RecordParser {
 /// The model that a `record` gives to the others, if it is fit for that.
 pub fn model_of(record: &Object<'_>, rules: &Rules<'_>) -> Result<Model, Error> {
     let picks = record.pick(None, rules)?;
-    if rules.role == Role::Targets {
+    if rules.role() == Role::Targets {
         rules.expect_found(picks.found, record.cursor.here())?;
-        if rules.reads_sets && picks.sets.is_none() {
+        if rules.reads_sets() && picks.sets.is_none() {
             return Err(record.cursor.error(Kind::NoSetColumn));
         }
     }

@@ -145,7 +145,7 @@ impl EmbeddedParser {
         match &mut self.stage {
             Stage::Before(0) => {
                 // Targets are answered as they come, so a doubt about them can't wait for the object's end.
-                if sink.rules.role == Role::Targets {
+                if sink.rules.role() == Role::Targets {
                     self.own_keys.judge(self.name, sink.rules)?;
                 }
                 if self.is_in_member {

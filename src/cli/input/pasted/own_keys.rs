@@ -7,7 +7,7 @@ use crate::cli::input::columns::{Noun, Rank};
 use crate::cli::input::limits::MAX_WORD;
 use crate::cli::input::picks::{Pick, Picks};
 use crate::cli::input::report::{Error, Kind, Place};
-use crate::cli::input::rules::Rules;
+use crate::cli::input::rules::{Rules, Subject};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::{Cursor, Step};
 use crate::cli::shared::SetName;
@@ -91,7 +91,7 @@ impl OwnKeys {
 
         self.has_start_key |= picks.found.start;
         picks.start.map_or(Ok(()), |start| self.add_start(&members[start.position], rules))?;
-        let set = picks.sets.filter(|_| rules.reads_one_lock());
+        let set = picks.sets.filter(|_| rules.subject == Subject::OneLock);
         set.map_or(Ok(()), |set| self.add_set(&members[set.position]))
     }
 
