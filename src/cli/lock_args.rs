@@ -9,7 +9,7 @@ use clap::Args;
 use super::console::{self, Progress};
 use super::files;
 use super::input::{
-    self, Batch, BuiltLock, Columns, List, LockBuilder, Origin, Rules, Stream, Subject,
+    self, Batch, BuiltLock, List, LockBuilder, NamesFound, Origin, Rules, Stream, Subject,
 };
 use crate::{Code, Lock};
 
@@ -60,7 +60,7 @@ pub enum Deadends<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Beside {
     /// The names that the targets may have instead.
-    pub found_elsewhere: Columns,
+    pub found_elsewhere: NamesFound,
     /// Both are in one file.
     pub gives_both: bool,
 }
@@ -130,7 +130,7 @@ impl LockArgs {
         deadends: Deadends<'_>,
         start: Code,
         targets: Beside,
-    ) -> Result<(Lock, Columns)> {
+    ) -> Result<(Lock, NamesFound)> {
         let (BuiltLock { lock, own_start }, found) = self.read(deadends, start, targets)?;
         if let Some(place) = own_start.filter(|_| self.start.is_some() && lock.start() != start) {
             bail!(
@@ -151,7 +151,7 @@ impl LockArgs {
         deadends: Deadends<'_>,
         start: Code,
         Beside { found_elsewhere, gives_both }: Beside,
-    ) -> Result<(BuiltLock, Columns)> {
+    ) -> Result<(BuiltLock, NamesFound)> {
         let (stream, origin, file, start_column) = match deadends {
             Deadends::Argument { flag, text } => {
                 (Stream::argument(flag, text), Origin::Argument, None, None)
@@ -182,7 +182,7 @@ impl LockArgs {
             let file = files::input_name(path);
             console::note(format_args!("{file} holds no codes, so there are no deadends"));
         }
-        let found = Columns { start: built.own_start.is_some(), ..list.found };
+        let found = NamesFound { start: built.own_start.is_some(), ..list.found() };
         Ok((built, found))
     }
 

@@ -34,3 +34,4 @@ mod setting;
 mod starts;
 mod store;
 mod threads;
+mod two_files;

@@ -1,6 +1,6 @@
 //! The rules for lists, case by case.
 
-use locktable::cli::input::{Columns, Origin, Rules, Subject};
+use locktable::cli::input::{NamesFound, Origin, Rules, Subject};
 use locktable::cli::shared::Matching;
 
 use crate::invariants::{Cut, read_list};
@@ -19,7 +19,7 @@ pub const DEADENDS: Rules<'_> = Rules {
     matching: Matching::Strict,
     start_column: None,
     gives_both: false,
-    found_elsewhere: Columns::NONE,
+    found_elsewhere: NamesFound::NONE,
     appended: &[],
 };
 pub const TARGETS: Rules<'_> = Rules { subject: Subject::Targets, ..DEADENDS };

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::{ArgGroup, Parser, ValueEnum};
 use clap_complete::Shell;
 use locktable::Code;
-use locktable::cli::input::{Columns, Origin, Rules, Stream, Subject};
+use locktable::cli::input::{NamesFound, Origin, Rules, Stream, Subject};
 use locktable::cli::lock_args::LockArgs;
 use locktable::cli::shared::{Matching, is_same_file};
 use locktable::cli::{files, print};
@@ -183,7 +183,7 @@ impl Args {
     pub fn rules_of_targets<'a>(
         &'a self,
         appended: &'a [String],
-        found_elsewhere: Columns,
+        found_elsewhere: NamesFound,
         start: Code,
     ) -> Rules<'a> {
         let origin = match self.questions() {

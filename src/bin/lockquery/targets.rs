@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 use locktable::cli::command::Refusal;
-use locktable::cli::input::{Batch, Columns, List};
+use locktable::cli::input::{Batch, List, NamesFound, ReadBy};
 use locktable::cli::lock_args::{Beside, Deadends};
 use locktable::cli::threads;
 use locktable::{Code, SMALL_LOCK_WHEELS, Table};
@@ -52,8 +52,8 @@ struct Plan<'a> {
     choice: Choice<'a>,
     /// The lock's own.
     start: Code,
-    /// Which of the names that the user gave were found among the deadends.
-    found: Columns,
+    /// The names that the deadends are read by.
+    found: NamesFound,
     /// Another `--wheels` would leave the lock as valid as it is.
     may_suggest_wheels: bool,
 }
@@ -64,10 +64,11 @@ fn plan<'a>(args: &Args, tables: &Tables<'a>, changes: &Changes, start: Code) ->
         Deadends::given(args.deadends.as_deref(), file, args.start_column.as_deref())
     else {
         let choice = lock_of_table(tables, changes, start)?;
-        return Ok(Plan { choice, start, found: Columns::default(), may_suggest_wheels: false });
+        return Ok(Plan { choice, start, found: NamesFound::default(), may_suggest_wheels: false });
     };
     // Targets in arguments have no columns, so `--column` must then be meant for the deadends.
-    let found_elsewhere = Columns { column: args.questions().is_some(), ..Columns::NONE };
+    let codes = args.questions().map_or(ReadBy::NOTHING, |_| ReadBy::PRESUMED);
+    let found_elsewhere = NamesFound::of_codes(codes);
     let targets = Beside { found_elsewhere, gives_both: args.has_one_file_for_both() };
     let (lock, found) = args.lock.read_lock_beside(deadends, start, targets)?;
     let start = lock.start();

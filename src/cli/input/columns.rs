@@ -3,8 +3,10 @@
 
 use bstr::ByteSlice;
 
+use super::limits::MAX_GIVEN;
+use super::names_found::{Names, NamesFound, ReadBy};
 use super::report::{Error, Kind, Place};
-use super::rules::{Columns, Role, Rules};
+use super::rules::{Role, Rules};
 use super::text::is_quote;
 use crate::cli::shared::shorten;
 
@@ -36,6 +38,20 @@ pub(super) enum Spelling {
 impl Rank {
     pub fn is_given(self) -> bool {
         matches!(self, Rank::Given(..))
+    }
+
+    /// The name that makes this claim, if it could be read. It is spelt `plain`.
+    pub fn names(self, plain: &str) -> Names {
+        match self {
+            Rank::Given(order, _) => Names::given(order),
+            Rank::Wanted | Rank::Codes => Names::known(plain),
+            _ => Names::NONE,
+        }
+    }
+
+    /// What a list is read by, as far as the rank of its label tells.
+    pub fn read_by(self) -> ReadBy {
+        ReadBy::new(self.names(""))
     }
 
     /// Whether both are the same claim, however they are spelt.
@@ -111,6 +127,9 @@ pub(super) struct Meaning<'a> {
     pub codes: Rank,
     pub sets: Option<Rank>,
     pub start: Option<Rank>,
+    /// Which name it is for the codes, and which for the sets, even where it may not be picked.
+    pub name_for_codes: Names,
+    pub name_for_sets: Names,
 }
 
 impl Meaning<'_> {
@@ -157,7 +176,7 @@ impl Rules<'_> {
         let plain = self.column_name(name);
         let claim_by = |flag: &str, order: usize| {
             let spelling = if flag.as_bytes() == name { Spelling::Exact } else { Spelling::Other };
-            let rank = Rank::Given(order.try_into().unwrap_or(u8::MAX), spelling);
+            let rank = Rank::Given(order.min(MAX_GIVEN - 1) as u8, spelling);
             (self.column_name(flag.as_bytes()) == plain).then_some(rank)
         };
         let among =
@@ -175,11 +194,15 @@ impl Rules<'_> {
             _ => Rank::Unknown,
         };
         let given_start = self.start_column.and_then(|flag| claim_by(flag, 0));
+        let codes = among(self.columns).unwrap_or(codes);
+        let sets = among(self.set_columns).or((noun == Noun::Set).then_some(Rank::Wanted));
         Meaning {
             name,
             noun,
-            codes: among(self.columns).unwrap_or(codes),
-            sets: among(self.set_columns).or((noun == Noun::Set).then_some(Rank::Wanted)),
+            codes,
+            sets,
+            name_for_codes: codes.names(&plain),
+            name_for_sets: sets.map_or(Names::NONE, |sets| sets.names(&plain)),
             start: given_start.or((noun == Noun::Start).then_some(Rank::Wanted)),
             plain,
         }
@@ -199,13 +222,35 @@ impl Rules<'_> {
     }
 
     /// Fails for a flag none of whose names has been `found`, in this text or elsewhere.
-    pub fn expect_found(&self, found: Columns, place: Place) -> Result<(), Error> {
-        let found = found.or(self.found_elsewhere);
+    pub fn expect_found(&self, found: NamesFound, place: Place) -> Result<(), Error> {
+        let other = self.found_elsewhere;
+        let is_missing =
+            |here: ReadBy, other: ReadBy| !here.is_always_given() && !other.is_ever_given();
         match (self.columns, self.set_columns) {
-            ([name, ..], _) if !found.column => Err(place.error(Kind::NoSuchColumn, name)),
-            (_, [name, ..]) if !found.set_column => Err(place.error(Kind::NoSuchSetColumn, name)),
+            (codes, sets) if codes.len().max(sets.len()) > MAX_GIVEN => {
+                Err(place.error(Kind::ManyNames, ""))
+            }
+            ([name, ..], _) if is_missing(found.codes, other.codes) => {
+                Err(place.error(Kind::NoSuchColumn, name))
+            }
+            (_, [name, ..]) if is_missing(found.sets, other.sets) => {
+                Err(place.error(Kind::NoSuchSetColumn, name))
+            }
             _ => Ok(()),
         }
+    }
+
+    /// Fails for targets that share a name with the deadends, where another name would do too.
+    pub(super) fn expect_no_rival(&self, found: NamesFound) -> Result<(), Kind> {
+        if self.role() == Role::Deadends {
+            return Ok(());
+        }
+        let deadends = self.found_elsewhere;
+        let of_codes = found.codes.doubt_beside(deadends.codes, "--column", self.columns);
+        let of_sets = found.sets.doubt_beside(deadends.sets, "--set-column", self.set_columns);
+        // One file that gives both has one column of sets.
+        let doubt = of_sets.filter(|_| !self.gives_both).or(of_codes);
+        doubt.map_or(Ok(()), |doubt| Err(Kind::SharedName(doubt.into())))
     }
 
     /// The error for columns or keys of which none is known to hold the codes.

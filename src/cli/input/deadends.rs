@@ -37,7 +37,7 @@ impl<'a> LockBuilder<'a> {
             lock: Lock::new(rules.code(rules.start)),
             rules,
             syntax: CellSyntax::of(&list.records),
-            has_start_column: list.found.start || rules.start_column.is_some(),
+            has_start_column: list.found_in_opening.start || rules.start_column.is_some(),
             group: Group::default(),
             start_place: None,
             name: None,
@@ -69,7 +69,7 @@ impl<'a> LockBuilder<'a> {
             self.group.start.zip(self.start_place.take()).or_else(|| list.start_of_object());
         // An export of no rows in JSON has no keys either.
         if let Some(name) = self.rules.start_column
-            && !list.has_found_start_column()
+            && !list.found().start
             && (!self.is_empty() || list.has_names())
         {
             return Err(list.reader.stream.whole().error(Kind::NoSuchStartColumn, name));

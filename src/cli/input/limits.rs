@@ -19,3 +19,5 @@ pub const MAX_CASE: usize = 32 * MIB;
 pub const MAX_COMMENTED_CASES: usize = 100_000;
 /// The deepest nesting of JSON, in brackets.
 pub const MAX_NESTING: usize = 128;
+/// The number of names that `--column` can give, and that `--set-column` can.
+pub const MAX_GIVEN: usize = 50;

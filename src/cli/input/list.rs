@@ -2,9 +2,10 @@
 
 use super::batch::{Batch, Items, RecordKind, Sink};
 use super::detect::{self, Form, ListParser};
+use super::names_found::NamesFound;
 use super::reader::{Parser, Reader};
 use super::report::{Error, Kind, Notes, Place};
-use super::rules::{Columns, Rules};
+use super::rules::Rules;
 use super::text::{Boundary, Cursor, Step, Stream, Unit};
 
 /// One list, whose form is known.
@@ -12,8 +13,7 @@ pub struct List<'a> {
     pub reader: Reader<'a, CodeParser>,
     /// How the records of a batch are written, if the rules ask for them.
     pub records: RecordKind,
-    /// Which of the names that the user gave are this list's.
-    pub found: Columns,
+    pub(super) found_in_opening: NamesFound,
     /// Each code comes with the name of its set.
     has_sets: bool,
 }
@@ -38,12 +38,17 @@ impl<'a> List<'a> {
     pub(super) fn after(form: Form, stream: Stream<'a>, rules: Rules<'a>) -> List<'a> {
         let Form { parser, records, found, has_sets, notes } = form;
         let parser = CodeParser { form: parser, suggests_wheels: false };
-        List { reader: Reader::new(stream, rules, parser, notes), records, found, has_sets }
+        List {
+            reader: Reader::new(stream, rules, parser, notes),
+            records,
+            found_in_opening: found,
+            has_sets,
+        }
     }
 
     /// Fails for a name that the user gave, and that is neither here nor elsewhere.
     pub fn expect_names(&self) -> Result<(), Error> {
-        self.reader.rules.expect_found(self.found, self.reader.stream.whole())
+        self.reader.rules.expect_found(self.found_in_opening, self.reader.stream.whole())
     }
 
     /// Fails unless each code comes with the name of its set, or there are no codes at all.
@@ -64,12 +69,15 @@ impl<'a> List<'a> {
             || self.records != RecordKind::Codes
     }
 
-    /// Whether the name of `--start-column` has come, in what has been read.
-    pub(super) fn has_found_start_column(&self) -> bool {
+    /// The names in all that has been read. Later records and labels may add to those of the opening.
+    pub fn found(&self) -> NamesFound {
         match &self.reader.parser.form {
-            ListParser::Records(parser) => parser.has_start,
-            ListParser::Embedded(parser) => parser.own_keys.has_start_key,
-            ListParser::Words(_) | ListParser::Rows(_) => self.found.start,
+            ListParser::Records(parser) => parser.found,
+            ListParser::Embedded(parser) => NamesFound {
+                start: parser.own_keys.has_start_key,
+                ..NamesFound::of_codes(parser.read_by)
+            },
+            ListParser::Words(_) | ListParser::Rows(_) => self.found_in_opening,
         }
     }
 

@@ -45,6 +45,8 @@ mod columns;
 
 mod rules;
 
+mod names_found;
+
 mod text;
 
 mod limits;
@@ -55,10 +57,11 @@ pub use self::cases::{CaseBatch, cases};
 pub use self::csv::is_one_quoted_cell;
 pub use self::deadends::{BuiltLock, LockBuilder};
 pub use self::list::List;
+pub use self::names_found::{NamesFound, ReadBy};
 pub use self::problem::{Case, Set};
 pub use self::reader::{Parser, Reader};
 pub use self::report::{Error, Kind, Note, Place};
-pub use self::rules::{Columns, Origin, Rules, Subject};
+pub use self::rules::{Origin, Rules, Subject};
 pub use self::scout::{Block, Scout};
 pub use self::sets::{NamedSet, Sets};
 pub use self::syntax::CellSyntax;

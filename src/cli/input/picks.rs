@@ -8,8 +8,9 @@
 //! This is the one rule for one lock, sets, targets and cases, in CSV and in JSON.
 
 use super::columns::{Meaning, Noun, Rank};
+use super::names_found::{Names, NamesFound, ReadBy};
 use super::report::{Kind, WatchedColumn};
-use super::rules::{Columns, Rules, Subject};
+use super::rules::{Rules, Subject};
 use super::syntax::CellSyntax;
 use super::watched::{Beside, Watched};
 use crate::cli::shared::shorten;
@@ -33,8 +34,8 @@ pub struct Picks {
     pub target: Option<Pick>,
     /// An object has a `name` beside its `set`, and no flag says which of them names the set.
     pub has_set_and_name: bool,
-    /// Which of the names that the user gave these are.
-    pub found: Columns,
+    /// The names that these are picked by.
+    pub found: NamesFound,
     pub watched: Watched,
 }
 
@@ -70,13 +71,20 @@ impl Picks {
         let is_read = |rank: &Rank| rules.reads_start() && (rank.is_given() || !has_end);
         let start = best(meanings, &[Some(codes), sets], |one| one.start.filter(is_read))?;
 
-        let found = Columns {
-            column: codes.rank.is_given(),
-            set_column: sets.is_some_and(|sets| sets.rank.is_given()),
-            start: start.is_some_and(|start| start.rank.is_given() || rules.start_column.is_none()),
-        };
         let read = [Some(codes), sets, start, target];
         let unread = meanings.iter().enumerate().filter(|&(at, _)| !is_among(at, &read));
+
+        let read_by = |pick: Option<Pick>, name: fn(&Meaning<'_>) -> Names| {
+            let used = pick.map_or(Names::NONE, |pick| name(&meanings[pick.position]));
+            unread.clone().map(|(_, other)| name(other)).fold(ReadBy::new(used), ReadBy::beside)
+        };
+        let found = NamesFound {
+            codes: read_by(Some(codes), |one| one.name_for_codes),
+            sets: read_by(sets, |one| one.name_for_sets),
+            start: start.is_some_and(|start| start.rank.is_given() || rules.start_column.is_none()),
+        };
+        rules.expect_no_rival(found)?;
+
         let watched = unread.filter_map(|(at, one)| {
             let is_after_codes = at > codes.position;
             let beside = Beside { codes: codes.rank, is_after_codes, has_start: start.is_some() };

@@ -1,5 +1,6 @@
 //! What the user has said about a list, and what that makes of a word.
 
+use super::names_found::NamesFound;
 pub use super::report::Role;
 use super::report::{Error, Kind, Place};
 use super::text::{Cursor, Syntax, Token, Word, digits};
@@ -58,8 +59,8 @@ pub struct Rules<'a> {
     pub columns: &'a [String],
     /// The names given with `--set-column`.
     pub set_columns: &'a [String],
-    /// For which of those flags another text of this run has a name.
-    pub found_elsewhere: Columns,
+    /// What the other text of this run is read by. A name applies to whichever has it.
+    pub found_elsewhere: NamesFound,
     /// The name given with `--start-column`, for a text that may give a start.
     pub start_column: Option<&'a str>,
     /// The run reads both its deadends and its targets from this text.
@@ -68,37 +69,6 @@ pub struct Rules<'a> {
     pub matching: Matching,
     /// The names that will be added to each record, if the records are to be written back.
     pub appended: &'a [String],
-}
-
-/// Whether a text has one of the names given with each flag. In a run that reads two texts, a name
-/// applies to whichever has it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Columns {
-    pub column: bool,
-    pub set_column: bool,
-    /// It has a column of starts, which is that of `--start-column` if the flag is given.
-    pub start: bool,
-}
-
-impl Columns {
-    pub const NONE: Columns = Columns { column: false, set_column: false, start: false };
-    pub const ALL: Columns = Columns { column: true, set_column: true, start: true };
-
-    pub fn and(self, other: Columns) -> Columns {
-        Columns {
-            column: self.column && other.column,
-            set_column: self.set_column && other.set_column,
-            start: self.start && other.start,
-        }
-    }
-
-    pub fn or(self, other: Columns) -> Columns {
-        Columns {
-            column: self.column || other.column,
-            set_column: self.set_column || other.set_column,
-            start: self.start || other.start,
-        }
-    }
 }
 
 /// Whether a word could be a year, which a title may hold.
@@ -121,7 +91,7 @@ impl<'a> Rules<'a> {
             columns: &[],
             set_columns: &[],
             matching: Matching::Strict,
-            found_elsewhere: Columns::NONE,
+            found_elsewhere: NamesFound::NONE,
             start_column: None,
             gives_both: false,
             appended: &[],

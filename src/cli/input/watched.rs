@@ -13,6 +13,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::columns::{Meaning, Noun, Rank, Spelling, is_no_name};
+use super::limits::MAX_GIVEN;
 use super::report::{Error, Kind, Place, Watch, WatchedColumn};
 use super::rules::{Role, Rules, Subject, ZERO_FRACTION};
 use super::syntax::CellSyntax;
@@ -73,8 +74,8 @@ impl Rules<'_> {
 
     /// The strictest watch that a key could be under, whatever stands beside it.
     pub(super) fn strictest_watch(&self, key: &Meaning<'_>) -> Option<Watch> {
-        let given =
-            (0..=u8::MAX).take(self.columns.len()).map(|at| Rank::Given(at, Spelling::Exact));
+        let orders = 0..self.columns.len().min(MAX_GIVEN) as u8;
+        let given = orders.map(|order| Rank::Given(order, Spelling::Exact));
         let beside = |codes| Beside { codes, is_after_codes: true, has_start: false };
         given.chain([Rank::Codes]).filter_map(|codes| self.watch(key, beside(codes))).min()
     }

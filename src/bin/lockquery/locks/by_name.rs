@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::{Context, Result, ensure};
 use locktable::cli::files::TableFile;
-use locktable::cli::input::Columns;
+use locktable::cli::input::NamesFound;
 use locktable::cli::mutex::hold;
 use locktable::cli::shared::{Matching, NamedFolder, SetName, spelling_advice};
 use locktable::{Code, Lock, Table};
@@ -67,9 +67,9 @@ impl<'a> NamedLocks<'a> {
         })
     }
 
-    /// Which of the names that the user gave are those of `--sets`.
-    pub fn found(&self) -> Columns {
-        self.sets.as_ref().map_or(Columns::NONE, |file| file.found)
+    /// The names that `--sets` is read by.
+    pub fn found(&self) -> NamesFound {
+        self.sets.as_ref().map_or(NamesFound::NONE, |file| file.found)
     }
 
     /// What a row's name stands for, or why the row gets an error.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use locktable::cli::input::{Columns, NamedSet, Rules, Sets};
+use locktable::cli::input::{NamedSet, NamesFound, Rules, Sets};
 use locktable::cli::shared::{NameError, NameIndex, SetName, nearest};
 use locktable::cli::{console, files};
 use locktable::{Code, Lock};
@@ -15,8 +15,8 @@ pub struct SetsFile {
     names: NameIndex,
     /// In the order of `names`.
     sets: Vec<NamedSet>,
-    /// Which of the names that the user gave are this file's.
-    pub found: Columns,
+    /// The names that it is read by.
+    pub found: NamesFound,
     /// Some set has a start of its own.
     pub gives_a_start: bool,
 }
@@ -29,7 +29,7 @@ impl SetsFile {
         let rules = Rules { matching, gives_both: args.has_one_file_for_both(), ..rules };
         let mut reader = Sets::new(files::open_text(path)?, rules)?;
         let (names, sets) = reader.take_sets_of_rows();
-        let found = sets.first().map_or(Columns::NONE, |named| named.found);
+        let found = sets.first().map_or(NamesFound::NONE, |named| named.found);
         let mut file =
             SetsFile { name: files::input_name(path), names, sets, found, gives_a_start: false };
         let outcome = reader.try_for_each(|named| file.add(named?));
@@ -66,7 +66,7 @@ impl SetsFile {
                 "{place}: this set has no name; give it a \"name\" key, or pick another with --set-column"
             )
         })?;
-        self.found = self.found.or(named.found);
+        self.found = self.found | named.found;
         let position = self.names.add(name).with_context(|| place.to_string())?;
         match self.sets.get(position) {
             Some(first) => ensure!(

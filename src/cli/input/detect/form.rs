@@ -4,9 +4,10 @@ use crate::cli::input::batch::{RecordKind, Sink};
 use crate::cli::input::columns::Rank;
 use crate::cli::input::csv::RowParser;
 use crate::cli::input::json::RecordParser;
+use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::pasted::EmbeddedParser;
 use crate::cli::input::report::{Error, Kind, Notes, Remark};
-use crate::cli::input::rules::{Columns, Rules};
+use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step};
 use crate::cli::input::words::WordParser;
 
@@ -14,7 +15,7 @@ use crate::cli::input::words::WordParser;
 pub struct Form {
     pub parser: ListParser,
     pub records: RecordKind,
-    pub found: Columns,
+    pub found: NamesFound,
     /// Each code comes with the name of its set.
     pub has_sets: bool,
     pub notes: Notes,
@@ -34,7 +35,7 @@ impl Form {
         Form {
             parser,
             records: RecordKind::Codes,
-            found: Columns::default(),
+            found: NamesFound::default(),
             has_sets: false,
             notes: Notes::default(),
         }
@@ -50,10 +51,7 @@ impl Form {
         if rank == Rank::OtherRole {
             return Err(cursor.error(Kind::OtherRole(rules.role())));
         }
-        Ok(Form {
-            found: Columns { column: rank.is_given(), ..Columns::NONE },
-            ..Form::new(parser)
-        })
+        Ok(Form { found: NamesFound::of_codes(rank.read_by()), ..Form::new(parser) })
     }
 
     pub fn note(&mut self, remark: Remark, cursor: &Cursor<'_>) {

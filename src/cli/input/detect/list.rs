@@ -8,12 +8,13 @@ use super::form::{Form, ListParser};
 use super::header::Header;
 use super::line::Line;
 use super::{embedded, records, table, unnamed};
-use crate::cli::input::batch::RecordKind;
+use crate::cli::input::batch::{Batch, Items, RecordKind, Sink};
 use crate::cli::input::csv::{self, RowParser};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
+use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::pasted::EmbeddedParser;
-use crate::cli::input::report::{Kind, Quotes, Remark};
-use crate::cli::input::rules::{Origin, Rules, Subject};
+use crate::cli::input::report::{Kind, Notes, Quotes, Remark};
+use crate::cli::input::rules::{Origin, Role, Rules, Subject};
 use crate::cli::input::text::{Cursor, Step, Stop};
 use crate::cli::input::words::{FirstLine, Layout, WordParser};
 
@@ -42,9 +43,30 @@ pub fn list(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<Form> {
     if form.records == RecordKind::Codes && rules.appends(b"target") {
         return Err(top.here().error(Kind::NameTaken, "target").into());
     }
+    expect_no_rival_ahead(&form, begin.as_far_as(whole), rules)?;
     cursor.at = begin.at;
     cursor.context = begin.context;
     Ok(form)
+}
+
+/// A header shows all its names at once, but a later key or label may yet put the targets in doubt. So the
+/// text that has come is tried before any of them is answered. To wait for more could stall a script.
+fn expect_no_rival_ahead(form: &Form, begin: Cursor<'_>, rules: &Rules<'_>) -> Step<()> {
+    let NamesFound { codes, sets, .. } = rules.found_elsewhere;
+    let may_share_a_name =
+        rules.role() == Role::Targets && (codes.is_ever_given() || sets.is_ever_given());
+    if !may_share_a_name || matches!(form.parser, ListParser::Words(_) | ListParser::Rows(_)) {
+        return Ok(());
+    }
+    let mut ahead = begin.within(begin.limited_to(WINDOW).rest());
+    let sink =
+        &mut Sink { rules, batch: &mut Batch::keeping_errors(0), notes: &mut Notes::default() };
+    match form.parser.clone().read(&mut ahead, sink) {
+        Err(Stop::Failed(error)) if matches!(error.kind, Kind::SharedName(_)) => {
+            Err(Stop::Failed(error))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// `top` sees the window, and `whole` all that has been read. If the window is full, `top` will be

@@ -8,8 +8,9 @@ use crate::cli::input::batch::RecordKind;
 use crate::cli::input::columns::Rank;
 use crate::cli::input::json::{Frames, Object, RecordParser, first_brace, is_nested, model_of};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
+use crate::cli::input::names_found::{NamesFound, ReadBy};
 use crate::cli::input::picks::pick_codes;
-use crate::cli::input::rules::{Columns, Origin, Role, Rules, Subject};
+use crate::cli::input::rules::{Origin, Role, Rules, Subject};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
 /// The form of the records at the cursor, if that is what they are. The first must begin where `top`
@@ -50,7 +51,7 @@ fn is_row_of_a_set(first: &Object<'_>, rules: &Rules<'_>) -> bool {
 fn form(frames: Frames, rules: &Rules<'_>) -> Form {
     Form {
         records: RecordKind::Objects,
-        found: Columns { column: true, set_column: true, start: false },
+        found: NamesFound { codes: ReadBy::PRESUMED, sets: ReadBy::PRESUMED, start: false },
         has_sets: rules.reads_sets(),
         ..Form::new(ListParser::Records(RecordParser::new(frames)))
     }

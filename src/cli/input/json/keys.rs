@@ -2,9 +2,10 @@
 
 use crate::cli::input::batch::Span;
 use crate::cli::input::columns::{Noun, Rank};
+use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::picks::{Pick, Picks, pick_codes};
 use crate::cli::input::report::{Error, Kind};
-use crate::cli::input::rules::{Columns, Rules, Subject};
+use crate::cli::input::rules::{Rules, Subject};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::Cursor;
 use crate::cli::shared::shorten;
@@ -15,8 +16,8 @@ pub struct Model {
     pub code: ModelKey,
     /// The key that names the set, whether or not those are read.
     pub set: Option<ModelKey>,
-    /// Which of the names that the user gave these are.
-    pub found: Columns,
+    /// The names that these are picked by.
+    pub found: NamesFound,
 }
 
 #[derive(Clone, PartialEq)]
@@ -34,8 +35,8 @@ pub struct Values {
     pub target: Span,
     /// See [`Picks::is_whole_set`].
     pub is_whole_set: bool,
-    /// Which of the names that the user gave its keys are.
-    pub found: Columns,
+    /// The names that it is read by.
+    pub found: NamesFound,
 }
 
 /// Picks among the `keys` of an object, unless none of them holds the codes.

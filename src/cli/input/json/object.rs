@@ -66,10 +66,7 @@ impl<'a> Object<'a> {
         }
         match keys::pick(self.keys(), model, rules) {
             Ok(picks) => picks.ok_or_else(|| self.lacks_codes(model, rules)),
-            Err(Kind::TwoColumns) => {
-                Err(self.cursor.error_about(self.cursor.rest(), Kind::TwoColumns))
-            }
-            Err(kind) => Err(self.cursor.error(kind)),
+            Err(kind) => Err(self.cursor.error_in_names(self.cursor.rest(), kind)),
         }
     }
 

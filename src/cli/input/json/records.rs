@@ -9,6 +9,7 @@ use super::keys::{Model, ModelKey};
 use super::{Frames, KeyCache, Object, Scanner, Values, require};
 use crate::cli::input::batch::{Record, Sink, Span};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
+use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::picks::Pick;
 use crate::cli::input::report::{Error, Kind, Remark};
 use crate::cli::input::rules::{Role, Rules, Subject};
@@ -21,8 +22,8 @@ pub struct RecordParser {
     model: Option<Model>,
     /// The length of the sound records that were not.
     unfit_len: usize,
-    /// Some record has had the key of the starts.
-    pub has_start: bool,
+    /// The names in the deadends of one lock, so far.
+    pub found: NamesFound,
     keys: KeyCache,
 }
 
@@ -45,7 +46,7 @@ impl RecordParser {
             frames,
             model: None,
             unfit_len: 0,
-            has_start: false,
+            found: NamesFound::NONE,
             keys: KeyCache::default(),
         }
     }
@@ -176,7 +177,7 @@ impl RecordParser {
         } else if rules.reads_start() {
             batch.sets.push(values.set);
             batch.starts.push(values.start);
-            self.has_start |= values.found.start;
+            self.found = self.found | values.found;
         }
         if rules.keeps_records() {
             // The new key takes the place of the closing brace, and of any spaces before that.

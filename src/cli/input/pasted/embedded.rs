@@ -7,6 +7,7 @@ use super::unread::{expect_no_other_start, unread_code};
 use crate::cli::input::batch::Sink;
 use crate::cli::input::columns::Rank;
 use crate::cli::input::json::key_at;
+use crate::cli::input::names_found::{NamesFound, ReadBy};
 use crate::cli::input::report::{Kind, Remark};
 use crate::cli::input::rules::{Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
@@ -17,6 +18,8 @@ pub struct EmbeddedParser {
     labels: Labels,
     /// The label of the list that is meant.
     name: Rank,
+    /// That label, beside those of the other lists so far.
+    pub read_by: ReadBy,
     /// That list has no brackets.
     is_bare: bool,
     stage: Stage,
@@ -38,9 +41,11 @@ enum Stage {
 impl EmbeddedParser {
     /// For the `list` that comes after so many others.
     pub fn new(list: ListStart, lists_before: usize, key_depth: Option<usize>) -> EmbeddedParser {
+        let name = list.label.unwrap_or(Rank::Unknown);
         EmbeddedParser {
             labels: Labels::default(),
-            name: list.label.unwrap_or(Rank::Unknown),
+            name,
+            read_by: name.read_by(),
             is_bare: list.closer.is_none(),
             stage: Stage::Before(lists_before),
             key_depth,
@@ -56,6 +61,7 @@ impl EmbeddedParser {
         EmbeddedParser {
             labels,
             name,
+            read_by: name.read_by(),
             is_bare: true,
             stage,
             key_depth: None,
@@ -129,6 +135,11 @@ impl EmbeddedParser {
                     .map_or(Ok(()), Err)?
             }
             _ => {}
+        }
+        if let (Found::List(_), Some(label)) = (&found, self.labels.label_of(&found)) {
+            self.read_by = self.read_by.beside(label.known_as);
+            let found = NamesFound::of_codes(self.read_by);
+            rules.expect_no_rival(found).map_err(|kind| cursor.error(kind))?;
         }
         (self.labels, *cursor) = (labels, after);
         Ok(found)

@@ -76,7 +76,8 @@ impl OwnKeys {
         let Some(last) = members.last() else {
             return Ok(());
         };
-        let meanings = rules.meanings(members.iter().map(|member| &*member.key));
+        let mut meanings = rules.meanings(members.iter().map(|member| &*member.key));
+        meanings.push(rules.meaning(b""));
         let list = Pick { position: list_position, rank: codes, noun: Noun::Unknown };
         let picks = Picks::beside(list, &meanings, CellSyntax::Json, rules);
         let picks = picks.map_err(|kind| {
@@ -84,7 +85,7 @@ impl OwnKeys {
             last.place.clone().error(kind, Vec::from_iter(keys).join(&b','))
         })?;
         picks.watched.expect_no_codes(
-            |at| &members[at].value,
+            |at| members.get(at).map_or(&[][..], |member| &member.value),
             |at| members[at].place.clone(),
             rules,
         )?;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::doubt::{Quotes, Role, WatchedColumn, unread};
+use super::shared_name::SharedName;
 use crate::cli::shared::{NameError, SetName, quote, shorten};
 
 /// Something wrong in a user's text.
@@ -46,6 +47,8 @@ pub enum Kind {
     LongCase,
     #[error("brackets nest deeper than the limit of 128")]
     DeepNesting,
+    #[error("--column or --set-column is given more often than the limit of 50 times")]
+    ManyNames,
 
     #[error("is not a code of {wheels} digits{}", hints(*.is_short, *.has_fraction, *.other_wheels))]
     NotACode {
@@ -145,6 +148,8 @@ pub enum Kind {
     NoSetsHeader,
     #[error("names two columns or keys that could hold the same thing; rename one of them")]
     TwoColumns,
+    #[error("{0}")]
+    SharedName(Box<SharedName>),
     #[error("is a column or key of the input already; append under another name")]
     NameTaken,
     #[error("{0}. The row holds \\\", but a backslash escapes no quote in CSV; write \"\" for it")]
@@ -270,7 +275,7 @@ impl Place {
 impl Error {
     /// Whether it is a doubt about the whole text, which ends the run even under `--keep-going`.
     pub fn is_about_layout(&self) -> bool {
-        matches!(self.kind, Kind::Watched(_) | Kind::OtherRole(_))
+        matches!(self.kind, Kind::Watched(_) | Kind::OtherRole(_) | Kind::SharedName(_))
     }
 
     /// Adds the way out for an object around records, if the `text` opens one that has others in it.

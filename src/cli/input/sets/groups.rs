@@ -11,9 +11,10 @@ use super::part::Part;
 use super::partitions::Partitions;
 use super::spellings::{AS_ABOVE, Spellings, UNKNOWN};
 use crate::cli::input::batch::{Batch, Items, Span, Text};
+use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::problem::Set;
 use crate::cli::input::report::{Error, Kind, Notes, Place, Remark};
-use crate::cli::input::rules::{Columns, Rules};
+use crate::cli::input::rules::Rules;
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::whole;
 use crate::cli::shared::{Group, NameIndex, SetName};
@@ -40,8 +41,8 @@ pub struct Groups<'a> {
     open: Vec<OpenSet>,
     /// The further deadends of those sets, from rows whose spelling was cached.
     partitions: Partitions,
-    /// Which of the names that the user gave every row has.
-    found_in_rows: Columns,
+    /// The names that the rows are read by.
+    found_in_rows: NamesFound,
     /// The names of the sets in `open`.
     names: NameIndex,
 }
@@ -53,7 +54,7 @@ struct OpenSet {
 
 impl<'a> Groups<'a> {
     /// `found` has the names in a header.
-    pub fn new(rules: Rules<'a>, syntax: CellSyntax, found: Columns) -> Groups<'a> {
+    pub fn new(rules: Rules<'a>, syntax: CellSyntax, found: NamesFound) -> Groups<'a> {
         Groups {
             ready: VecDeque::new(),
             notes: Notes::default(),
@@ -104,11 +105,9 @@ impl<'a> Groups<'a> {
         positions: &mut [u32],
         text: &mut Text<'_>,
     ) -> Result<(), Error> {
-        if let Some(found) = batch.found_in_rows {
-            self.found_in_rows = self.found_in_rows.and(found);
-            self.has_starts |= batch.has_starts;
-            self.has_content = true;
-        }
+        self.found_in_rows = self.found_in_rows | batch.found_in_rows;
+        self.has_starts |= batch.found_in_rows.start;
+        self.has_content |= batch.rows.count() > 0;
         let mut row = 0;
         for (rows_before, part) in batch.parts.drain(..) {
             self.add_rows(&batch.rows, row..rows_before, positions, text)?;
@@ -217,7 +216,7 @@ impl<'a> Groups<'a> {
         if part.is_whole {
             return self.add_whole_set(place, part);
         }
-        self.found_in_rows = self.found_in_rows.and(part.found);
+        self.found_in_rows = self.found_in_rows | part.found;
         let position = self.position_of_name(part.name, place.clone())?;
         let set = &mut self.open[position];
         set.add(part.deadends, || place.clone())?;
@@ -265,7 +264,7 @@ impl<'a> Groups<'a> {
         &mut self,
         OpenSet { group, place }: OpenSet,
         name: Option<SetName>,
-        found: Columns,
+        found: NamesFound,
     ) -> NamedSet {
         if let Some(row) = group.blank_row {
             self.notes.add(Remark::EmptySet, || row);

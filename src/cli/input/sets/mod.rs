@@ -25,10 +25,11 @@ use self::spellings::Spellings;
 use super::batch::{Batch, Span, Text};
 use super::detect::{self, SetsForm};
 use super::list::List;
+use super::names_found::NamesFound;
 use super::problem::Set;
 use super::reader::{Parser, Reader};
 use super::report::{Error, Kind, Note, Notes, Place};
-use super::rules::{Columns, Rules};
+use super::rules::Rules;
 use super::syntax::CellSyntax;
 use super::text::{Stream, Unit};
 use crate::cli::mutex::hold;
@@ -44,8 +45,8 @@ pub struct NamedSet {
     pub name: Option<SetName>,
     /// Where it begins.
     pub place: Place,
-    /// Which of the names that the user gave it was read by.
-    pub found: Columns,
+    /// The names that it was read by.
+    pub found: NamesFound,
 }
 
 /// Reads a file of sets.
@@ -74,9 +75,7 @@ impl<'a> Sets<'a> {
         let form = stream.parse(Unit::HeldCase, |cursor| detect::sets(cursor, &rules))?;
         let groups = match &form {
             SetsForm::Rows(form) => Groups::new(rules, CellSyntax::Csv, form.found),
-            SetsForm::Lines { .. } => {
-                Groups::new(rules, CellSyntax::Json, Columns { start: false, ..Columns::ALL })
-            }
+            SetsForm::Lines { .. } => Groups::new(rules, CellSyntax::Json, NamesFound::NONE),
         };
         let mut sets = Sets { state: State::Ended, groups, rules, file, due_notes: Vec::new() };
         sets.state = match form {

@@ -10,9 +10,10 @@ use crate::cli::input::json::{
     Frames, KeyCache, Object, Scanner, Values, first_brace, opens_a_record,
 };
 use crate::cli::input::limits::MAX_RECORD;
+use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::reader::Parser;
 use crate::cli::input::report::{Error, Kind, Notes};
-use crate::cli::input::rules::{Columns, Rules};
+use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Boundary, Cursor, Step, Unit};
 
 /// What one block of the file holds.
@@ -20,10 +21,8 @@ use crate::cli::input::text::{Boundary, Cursor, Step, Unit};
 pub struct SetBatch {
     /// The rows with one code that took the fast path.
     pub rows: Batch,
-    /// Which of the names that the user gave all those rows have, if there are any.
-    pub found_in_rows: Option<Columns>,
-    /// One of them has the key of the starts.
-    pub has_starts: bool,
+    /// The names that those rows are read by.
+    pub found_in_rows: NamesFound,
     /// All else, each with the number of those rows that come before it.
     pub parts: Vec<(usize, Part)>,
 }
@@ -182,8 +181,7 @@ impl SetBatch {
 
     #[inline(always)]
     fn push_row(&mut self, index: u32, Values { set, start, found, .. }: Values) {
-        self.found_in_rows = Some(found.and(self.found_in_rows.unwrap_or(found)));
-        self.has_starts |= found.start;
+        self.found_in_rows = self.found_in_rows | found;
         let rows = &mut self.rows;
         if start != Span::default() {
             rows.starts.resize(rows.indices.len(), Span::default());
@@ -202,8 +200,7 @@ impl Items for SetBatch {
 
     fn clear(&mut self) {
         self.rows.clear();
-        self.found_in_rows = None;
-        self.has_starts = false;
+        self.found_in_rows = NamesFound::NONE;
         self.parts.clear();
     }
 

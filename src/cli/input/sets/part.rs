@@ -2,8 +2,9 @@
 
 use crate::cli::input::batch::Span;
 use crate::cli::input::json::{Object, Values};
+use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::report::{Error, Kind, Notes};
-use crate::cli::input::rules::{Columns, Rules};
+use crate::cli::input::rules::Rules;
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::Cursor;
 use crate::cli::input::whole;
@@ -17,7 +18,7 @@ pub struct Part {
     pub deadends: Option<Vec<u32>>,
     pub start: Option<u32>,
     pub is_whole: bool,
-    pub found: Columns,
+    pub found: NamesFound,
     /// It is `[]`, which is also what an export of no rows looks like.
     pub is_empty_list: bool,
 }
@@ -70,7 +71,7 @@ impl Part {
             deadends,
             start: None,
             is_whole: true,
-            found: Columns::NONE,
+            found: NamesFound::NONE,
             is_empty_list,
         }
     }

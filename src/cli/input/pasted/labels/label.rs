@@ -3,10 +3,13 @@
 use arrayvec::ArrayString;
 
 use crate::cli::input::columns::Rank;
+use crate::cli::input::names_found::Names;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Label {
     pub name: Rank,
+    /// The known or given name that gives it that rank.
+    pub known_as: Names,
     /// Its last few words, as in `Initial position`.
     pub text: ArrayString<64>,
     pub values: Values,

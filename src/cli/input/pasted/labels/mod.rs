@@ -33,6 +33,7 @@ use self::found::Nesting;
 pub use self::found::{Found, ListStart, Value};
 use self::label::{Label, Values};
 use crate::cli::input::columns::{Noun, Rank, plain_name};
+use crate::cli::input::names_found::Names;
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token, Word};
 use crate::cli::input::words::{Layout, WordParser};
@@ -290,7 +291,12 @@ impl Labels {
         let text = ArrayString::from(&text).unwrap_or_default();
         let stands_alone = self.phrase_len == 1 + usize::from(is_second_half);
         let takes_one_code = stands_alone && (name.is_asked_for() || stem.ends_with('s'));
-        self.candidate = Some(Label { text, takes_one_code, ..self.new_label(name) });
+        self.candidate = Some(Label {
+            text,
+            takes_one_code,
+            known_as: name.names(stem),
+            ..self.new_label(name)
+        });
         self.previous = match word.text {
             // A bracket after `vec!` or `Vec<&str>` is no index.
             [.., b'!' | b'>' | b'&'] => Previous::Other,
@@ -441,6 +447,7 @@ impl Labels {
     fn new_label(&self, name: Rank) -> Label {
         Label {
             name,
+            known_as: Names::NONE,
             text: ArrayString::new(),
             values: Values::Awaited,
             takes_one_code: false,
