@@ -73,7 +73,7 @@ fn only_an_export_of_no_rows_may_lack_the_column_that_is_named() {
         "start,deadend\n0003,0001\n",
         r#"[{"code":"0001","start":"0003"}]"#,
         r#"{"deadends":["0001"],"start":"0003"}"#,
-        r#"{"deadends":[],"rset":"0003"}"#,
+        r#"{"deadends":[],"rset":"1003"}"#,
     ] {
         sandbox.write("x", text);
         sandbox.says(&query, 1, "is given with --start-column");

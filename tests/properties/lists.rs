@@ -183,12 +183,12 @@ fn forms_that_give_the_codes_with_a_note() {
         (DEADENDS, "Room: 1204, year: 2024\nid,deadend\n1,0201\n2,0101", "title"),
         (DEADENDS, "id: 1752\nname, code\ndeadends = [0201, 0101]", "title"),
         (DEADENDS, "Ticket: 4711\ndeadend\n0201\n0101", "title"),
-        (DEADENDS, r#"{"years": [2024], "deadends": ["0201", "0101"], "old": ["0300"]}"#, "skipped codes"),
+        (DEADENDS, r#"{"years": [2024], "deadends": ["0201", "0101"], "old": ["1300"]}"#, "skipped codes"),
         (DEADENDS, r#"{"code": 200, "data": ["0201", "0101"]}"#, "skipped codes"),
         (DEADENDS, "Audit [2024]\ndeadends = [0201, 0101]", "skipped codes"),
         (DEADENDS, "[\"0201\", \"0101\"]\n\"0202\"\n", "list:2: skipped codes"),
         (TARGETS, "codes = [\"0300\"]\ntargets = [\"0201\", \"0101\"]", "skipped codes"),
-        (new(), r#"{"codes": ["0300"], "new": ["0201", "0101"]}"#, "skipped codes"),
+        (new(), r#"{"codes": ["1300"], "new": ["0201", "0101"]}"#, "skipped codes"),
     ], |(codes, notes), note| codes == "0201 0101 " && notes.contains(note));
 }
 
@@ -217,7 +217,7 @@ fn what_has_two_readings_is_an_error_that_names_the_way_out() {
         (DEADENDS, "Start,0003,by me\nid,deadend\n1,0201\n", "<list:1: \"0003\" is another start"),
         (DEADENDS, r#"{"deadends": ["0201"], start: "0003"}"#, "is another start"),
         (DEADENDS, "{'deadends': ['0201'], 'start_code': '0003'}", "give the start with --start"),
-        (DEADENDS, r#"{"meta": {"start": "0003"}, "deadends": ["0201"]}"#, "is another start"),
+        (DEADENDS, r#"{meta: {start: "0003"}, deadends: ["0201"]}"#, "is another start"),
 
         (TARGETS, "Start,target\n,0201\n202,0101", "0201 <list:3: \"202\" stands under \"Start\""),
         (TARGETS, "deadends,target\n\"['0001', '0009']\",0201", "stands under \"deadends\""),

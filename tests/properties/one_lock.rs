@@ -11,9 +11,8 @@ use crate::lists::DEADENDS;
 /// A start and the deadends.
 type Lock = (u32, BTreeSet<u32>);
 
-/// The one lock of a text, or the message. It must make no difference whether the fast path is taken.
-pub fn read_lock(text: &str, rules: Rules<'_>) -> Result<Lock, String> {
-    let read = |stream| {
+fn read_stream(stream: Stream<'_>, rules: Rules<'_>) -> Result<Lock, String> {
+    let read = || {
         let mut list = List::new(stream, rules)?;
         let (mut builder, mut batch) = (LockBuilder::new(&list), Batch::default());
         while list.reader.read(&mut batch)? {
@@ -22,10 +21,14 @@ pub fn read_lock(text: &str, rules: Rules<'_>) -> Result<Lock, String> {
         let lock = builder.finish(&list)?.lock;
         Ok((lock.start().index(), lock.deadends().map(|code| code.index()).collect()))
     };
+    read().map_err(|error: Error| error.to_string())
+}
+
+/// The one lock of a text, or the message. It must make no difference whether the fast path is taken.
+pub fn read_lock(text: &str, rules: Rules<'_>) -> Result<Lock, String> {
     let text = format!("{text}{}", "\n".repeat(200));
-    let [whole, cut] =
-        [Stream::new("x", text.as_bytes()), Stream::new("x", Cut::new(text.as_bytes(), 1))]
-            .map(|stream| read(stream).map_err(|error: Error| error.to_string()));
+    let whole = read_stream(Stream::new("x", text.as_bytes()), rules);
+    let cut = read_stream(Stream::new("x", Cut::new(text.as_bytes(), 1)), rules);
     assert_eq!(whole.as_ref().ok(), cut.as_ref().ok(), "{text}");
     whole
 }
@@ -125,6 +128,122 @@ fn the_readings_as_one_lock_and_as_sets_agree_in_any_order_of_rows() {
         );
     }
     assert!(one_set > 2000 && two_sets > 1000, "{one_set} had one set, and {two_sets} more");
+}
+
+/// Keys as they are written, with the values that each may have.
+const MEMBERS: [Column; 6] = [
+    (
+        &["deadends", "Dead ends", r"dead\u0065nds", "codes", "Jammed codes", r"T\u00fcren"],
+        &[
+            r#"["0001", "0002"]"#,
+            "[]",
+            "null",
+            "[null]",
+            r#""0004 0005""#,
+            r#""0006""#,
+            r#"[{"code": "0007"}]"#,
+        ],
+    ),
+    (
+        &["start", r"st\u0061rt", " Start ", "door start", "from"],
+        &[r#""0050""#, r#""1050""#, "null", "3"],
+    ),
+    (&["old deadends", "codes", "Spare codes", "end"], &[r#"["0009"]"#, r#"["1009"]"#, "[]"]),
+    (&["note", r#"a \"note\""#], &[r#""deadends = [0009]""#, r#""start: 0003""#, r#""]} # 0300""#]),
+    (
+        &["settings", "door start", "extra deadends"],
+        &[
+            r#"{"code": "1003"}"#,
+            r#"{"zip": "0800", "tags": ["a"]}"#,
+            r#"[{"a": {}}, {"st\u0061rt": "0003"}]"#,
+        ],
+    ),
+    (&["id"], &["1752"]),
+];
+
+#[test]
+fn a_lone_object_reads_as_it_does_among_sets() {
+    let (mut read, mut refused) = (0, 0);
+    for seed in 0..6000 {
+        let random = &mut Rng::with_seed(seed);
+        let mut members = vec![("name", r#""front""#)];
+        for (at, (keys, values)) in MEMBERS.into_iter().enumerate() {
+            if at == 0 || random.u8(..3) == 0 {
+                members.push((random.choice(keys).unwrap(), random.choice(values).unwrap()));
+            }
+        }
+        let decoded = |key| serde_json::from_str::<String>(&format!("\"{key}\"")).unwrap();
+        let columns = &[decoded(members[1].0)][..usize::from(members[1].0.starts_with(['J', 'T']))];
+        let others = members[2..].iter().filter(|&&(key, _)| key != members[1].0);
+        let ignored = Vec::from_iter(others.map(|&(key, _)| decoded(key)));
+        let ignored = &ignored[..random.usize(..=ignored.len())];
+        // Beside a status `codes`, a list under an unknown key is read.
+        if members[1].0 == "codes" && !members[1].1.starts_with("[\"") {
+            continue;
+        }
+        random.shuffle(&mut members);
+        let text = as_json(&[members], false).replace(", ", random.choice([", ", ",\n "]).unwrap());
+
+        let rules = Rules { columns, ignored, ..DEADENDS };
+        let as_set = read_sets(&text, rules).map(|mut sets| sets.pop_first().unwrap().1);
+        let alone = read_lock(&text, rules);
+        assert_eq!(alone.as_ref().ok(), as_set.as_ref(), "{text} {ignored:?}: {alone:?}");
+        *if alone.is_ok() { &mut read } else { &mut refused } += 1;
+    }
+    assert!(read > 4000 && refused > 400, "{read} were read, and {refused} refused");
+}
+
+#[test]
+fn a_lone_object_may_have_its_list_under_any_key_and_at_any_depth() {
+    for text in [
+        r#"{"jams": ["0001"], "start": "0003", "tags": ["bfs"]}"#,
+        r#"{"code": 200, "st\u0061rt": "0003", "data": ["0001"]}"#,
+        r#"{"years": [2024], "lock": {"deadends": ["0001"]}, "start": "0003"}"#,
+        r#"[{"start": "0003", "Jammed deadends": ["0001"]}]"#,
+        r#"{"input": "deadends = [0001]", "start": "0003"}"#,
+        r#"{"start": "0003", "code": "0001", "note": "deadends = [0009]"}"#,
+        r#"{"old": ["0009"], "new": ["0001"], "start": "0003"}"#,
+        "Audit 4711\n\n{\"deadends\": [\"0001\",], // checked\n \"size\": NaN, \"start\": \"0003\",}",
+    ] {
+        let found = read_lock(text, Rules { ignored: &["old".to_owned()], ..DEADENDS });
+        assert_eq!(found, Ok((3, [1].into())), "{text}");
+    }
+    for (text, way_out) in [
+        (r#"{"data": ["0001"], "note": "deadends = [0009]"}"#, "--ignore-column"),
+        (r#"{"old deadends": ["0009"], "data": ["0001"]}"#, "--ignore-column"),
+        ("{\"deadends\": [\"0001\"]}\n{\"deadends\": [\"0009\"]}", "--sets"),
+        (r#"{"deadends": ["0001"]} 0009"#, "outside the list"),
+        (r#"{"deadends": [{"set": "a", "code": "0001"}, {"set": "b", "code": "0009"}]}"#, "jq"),
+        (r#"{"deadends": [{"id": 1002, "jam": "0001"}]}"#, "jq"),
+    ] {
+        let found = read_lock(text, DEADENDS);
+        assert!(found.as_ref().is_err_and(|error| error.contains(way_out)), "{text}: {found:?}");
+    }
+}
+
+#[test]
+fn the_keys_after_a_long_list_count_too() {
+    let read = |key: &str, rest: &str| {
+        let text = format!("{{\"{key}\": [{}\"0002\"], {rest}}}", "\"0001\", ".repeat(300_000));
+        read_stream(Stream::new("x", text.as_bytes()), DEADENDS)
+    };
+    let years = format!("\"years\": [{}2024]", "2024, ".repeat(400_000));
+    assert_eq!(read("jams", r#""st\u0061rt": "0003""#), Ok((3, [1, 2].into())));
+    assert_eq!(read("deadends", &format!("{years}, \"start\": \"0003\"")), Ok((3, [1, 2].into())));
+    for (key, rest, cause) in [
+        ("codes", r#""deadends": ["0009"]"#, "a second list"),
+        ("deadends", &years.replace("years", "more deadends"), "under \"more deadends\""),
+        ("deadends", r#"start: "0003""#, "bad JSON"),
+        ("deadends", r#""note": "cut short"#, "no closing }"),
+        ("deadends", &format!("\"note\": \"{}\"", "x".repeat(3 << 20)), "limit of 2 MiB"),
+        (
+            "deadends",
+            &format!("\"start2\": \"{}0003\", ", " ".repeat(1 << 20)).repeat(33),
+            "limit of 32 MiB",
+        ),
+    ] {
+        assert!(read(key, rest).is_err_and(|error| error.contains(cause)), "{cause}");
+    }
 }
 
 #[test]

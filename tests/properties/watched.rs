@@ -64,8 +64,8 @@ fn forms(file: File, name: &str, value: &str) -> Vec<String> {
     if file != File::Cases {
         forms.push(format!("{header},{name}\n{row},x\n{row},\"{value}\""));
     }
-    // In a lone object, `deadend2` is the label of a second list.
-    if matches!(file, File::Deadends | File::Targets) && name != "deadend2" {
+    // The lone object of one lock has the rules of sets, and `one_lock.rs` holds it to those.
+    if file == File::Targets {
         forms.push(format!("{{\"{}s\": [\"0001\"], {name:?}: {value:?}}}", names[0]));
     }
     forms
@@ -157,7 +157,7 @@ fn a_label_counts_as_a_column_does() {
         (File::Deadends, "lock_start: str = '0005'\ndeadends = ['0001']", "lock_start"),
         (File::Deadends, "deadends = [0001]\nstartPos = [0, 0, 0, 5]", "startPos"),
         (File::Deadends, "deadends = [0001]\nmore_deadends = [1002, 1003]", "more_deadends"),
-        (File::Deadends, "{\"lock\": {\"Door start pos\": \"0005\"}, \"deadends\": [\"0001\"]}", "Door start pos"),
+        (File::Deadends, "{lock: {\"Door start pos\": \"0005\"}, deadends: [\"0001\"]}", "Door start pos"),
         (File::Deadends, "door_start: 2005\n\n0001\n0002", "door_start"),
         (File::Deadends, "Initial Position,1005\n\nid,deadend\n1,0001", "Initial Position"),
         (File::Cases, "deadends = [0001], initial = \"0005\", target = 0002", "initial"),

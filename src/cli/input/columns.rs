@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use super::limits::MAX_GIVEN;
 use super::names_found::{Names, NamesFound, ReadBy};
 use super::report::{Error, Kind, Place};
-use super::rules::{Role, Rules};
+use super::rules::{Role, Rules, Subject};
 use super::text::is_quote;
 use crate::cli::shared::shorten;
 
@@ -256,6 +256,7 @@ impl Rules<'_> {
     /// The error for columns or keys of which none is known to hold the codes.
     pub(super) fn no_column(&self) -> Kind {
         match self.columns {
+            _ if self.subject == Subject::InnerList => Kind::InnerRecords,
             [] => Kind::NoColumnPicked,
             given => Kind::ColumnNotAmong { given: shorten(given.join(" or ").as_bytes()) },
         }

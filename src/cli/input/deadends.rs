@@ -14,7 +14,8 @@ pub struct LockBuilder<'a> {
     lock: Lock,
     rules: Rules<'a>,
     syntax: CellSyntax,
-    has_start_column: bool,
+    /// A row may have a list or be blank even if it names no set: beside a start, or as a lone object.
+    takes_any_cell: bool,
     /// What its rows come to, but for their deadends.
     group: Group<Place>,
     /// Where the first of them gives the start.
@@ -37,7 +38,9 @@ impl<'a> LockBuilder<'a> {
             lock: Lock::new(rules.code(rules.start)),
             rules,
             syntax: CellSyntax::of(&list.records),
-            has_start_column: list.found_in_opening.start || rules.start_column.is_some(),
+            takes_any_cell: list.found_in_opening.start
+                || rules.start_column.is_some()
+                || list.is_whole_set,
             group: Group::default(),
             start_place: None,
             name: None,
@@ -103,7 +106,7 @@ impl<'a> LockBuilder<'a> {
     /// in a file of sets.
     fn add_other_row(&mut self, bad: &Bad, batch: &Batch, text: &Text<'_>) -> Result<(), Error> {
         let names_a_set = batch.sets.get(bad.at).is_some_and(|cell| !cell.range().is_empty());
-        if !names_a_set && !self.has_start_column {
+        if !names_a_set && !self.takes_any_cell {
             return Err(bad.error.clone());
         }
         let added = match whole::deadends_of_row(bad, text.bytes(), self.syntax, &self.rules)? {

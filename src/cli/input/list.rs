@@ -16,6 +16,8 @@ pub struct List<'a> {
     pub(super) found_in_opening: NamesFound,
     /// Each code comes with the name of its set.
     has_sets: bool,
+    /// See [`Form::is_whole_set`].
+    pub(super) is_whole_set: bool,
 }
 
 /// The parser of a list in any form.
@@ -36,13 +38,14 @@ impl<'a> List<'a> {
 
     /// The list whose opening has been read from `stream`.
     pub(super) fn after(form: Form, stream: Stream<'a>, rules: Rules<'a>) -> List<'a> {
-        let Form { parser, records, found, has_sets, notes } = form;
+        let Form { parser, records, found, has_sets, is_whole_set, notes } = form;
         let parser = CodeParser { form: parser, suggests_wheels: false };
         List {
             reader: Reader::new(stream, rules, parser, notes),
             records,
             found_in_opening: found,
             has_sets,
+            is_whole_set,
         }
     }
 
@@ -65,18 +68,15 @@ impl<'a> List<'a> {
 
     /// Whether it has a header or keys, even if it has no codes.
     pub(super) fn has_names(&self) -> bool {
-        matches!(&self.reader.parser.form, ListParser::Embedded(parser) if parser.is_in_object())
-            || self.records != RecordKind::Codes
+        matches!(&self.reader.parser.form, ListParser::Lone(_)) || self.records != RecordKind::Codes
     }
 
     /// The names in all that has been read. Later records and labels may add to those of the opening.
     pub fn found(&self) -> NamesFound {
         match &self.reader.parser.form {
             ListParser::Records(parser) => parser.found,
-            ListParser::Embedded(parser) => NamesFound {
-                start: parser.own_keys.has_start_key,
-                ..NamesFound::of_codes(parser.read_by)
-            },
+            ListParser::Embedded(parser) => NamesFound::of_codes(parser.read_by),
+            ListParser::Lone(parser) => parser.verdict.found | self.found_in_opening,
             ListParser::Words(_) | ListParser::Rows(_) => self.found_in_opening,
         }
     }
@@ -84,14 +84,17 @@ impl<'a> List<'a> {
     /// The start that a lone JSON object has given beside its list, in what has been read.
     pub(super) fn start_of_object(&self) -> Option<(u32, Place)> {
         match &self.reader.parser.form {
-            ListParser::Embedded(parser) => parser.own_keys.start.clone(),
+            ListParser::Lone(parser) => parser.verdict.start.clone(),
             _ => None,
         }
     }
 
     /// Whether it would show that it is empty on purpose, as `[]` does.
     pub fn has_brackets(&self) -> bool {
-        matches!(&self.reader.parser.form, ListParser::Embedded(parser) if parser.has_brackets())
+        match &self.reader.parser.form {
+            ListParser::Embedded(parser) => parser.has_brackets(),
+            other => matches!(other, ListParser::Lone(_)),
+        }
     }
 }
 
@@ -116,13 +119,13 @@ impl Parser for CodeParser {
     fn unit(&self) -> Unit {
         match self.form {
             ListParser::Words(_) | ListParser::Embedded(_) => Unit::Code,
-            ListParser::Rows(_) | ListParser::Records(_) => Unit::Record,
+            ListParser::Rows(_) | ListParser::Records(_) | ListParser::Lone(_) => Unit::Record,
         }
     }
 
     fn boundary(&self) -> Boundary {
         match self.form {
-            ListParser::Words(_) | ListParser::Embedded(_) => Boundary::Words,
+            ListParser::Words(_) | ListParser::Embedded(_) | ListParser::Lone(_) => Boundary::Words,
             ListParser::Rows(_) => Boundary::Rows,
             ListParser::Records(_) => Boundary::Objects,
         }

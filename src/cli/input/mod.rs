@@ -4,8 +4,8 @@
 //! a stream  ->  detect: which form is this?  ->  the parser for that form  ->  batches
 //! ```
 //!
-//! To follow one form, read its folder: `words` for plain lists, `csv`, `json`, or `pasted` for
-//! source code and problem statements.
+//! To follow one form, read its folder: `words` for plain lists, `csv`, `json` for objects that follow
+//! each other, `lone` for one object around a list, or `pasted` for source code and problem statements.
 //!
 //! A [`Stream`] holds the bytes that have been read, and lends a `Cursor` over them. A parser moves
 //! the cursor over all that it understands, and stops with `Stop::More` where the text runs out. The
@@ -25,6 +25,8 @@ mod reader;
 mod whole;
 
 mod detect;
+
+mod lone;
 
 mod pasted;
 

@@ -101,7 +101,11 @@ impl<'a> Rules<'a> {
     /// For a list that stands inside this text: in a cell, in a value or on a line.
     pub(super) fn of_inner_list(&self) -> Rules<'a> {
         let Rules { wheels, start, pad, no_comments, ignored, .. } = *self;
-        Rules { start, no_comments, ignored, ..Rules::bare(wheels, pad) }
+        let subject = match self.role() {
+            Role::Deadends => Subject::InnerList,
+            Role::Targets => Subject::Targets,
+        };
+        Rules { subject, start, no_comments, ignored, ..Rules::bare(wheels, pad) }
     }
 
     #[inline]

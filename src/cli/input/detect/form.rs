@@ -4,8 +4,9 @@ use crate::cli::input::batch::{RecordKind, Sink};
 use crate::cli::input::columns::Rank;
 use crate::cli::input::csv::RowParser;
 use crate::cli::input::json::RecordParser;
+use crate::cli::input::lone::LoneParser;
 use crate::cli::input::names_found::NamesFound;
-use crate::cli::input::pasted::EmbeddedParser;
+use crate::cli::input::pasted::{Candidate, EmbeddedParser};
 use crate::cli::input::report::{Error, Kind, Notes, Remark};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step};
@@ -18,6 +19,8 @@ pub struct Form {
     pub found: NamesFound,
     /// Each code comes with the name of its set.
     pub has_sets: bool,
+    /// It is one record, whose value is all the deadends of a lock.
+    pub is_whole_set: bool,
     pub notes: Notes,
 }
 
@@ -28,6 +31,7 @@ pub enum ListParser {
     Embedded(EmbeddedParser),
     Rows(RowParser),
     Records(RecordParser),
+    Lone(LoneParser<ListParser>),
 }
 
 impl Form {
@@ -37,6 +41,7 @@ impl Form {
             records: RecordKind::Codes,
             found: NamesFound::default(),
             has_sets: false,
+            is_whole_set: false,
             notes: Notes::default(),
         }
     }
@@ -54,6 +59,16 @@ impl Form {
         Ok(Form { found: NamesFound::of_codes(rank.read_by()), ..Form::new(parser) })
     }
 
+    /// The form of a text in which this is the `best` list.
+    pub fn embedded(best: &Candidate<'_>, rules: &Rules<'_>) -> Result<Form, Error> {
+        let parser = ListParser::Embedded(EmbeddedParser::new(best));
+        let mut form = Form::named(parser, best.name, &best.begin, rules)?;
+        if best.list.is_in_prose() {
+            form.note(Remark::ListInProse, &best.begin);
+        }
+        Ok(form)
+    }
+
     pub fn note(&mut self, remark: Remark, cursor: &Cursor<'_>) {
         self.notes.add(remark, || cursor.here());
     }
@@ -67,6 +82,7 @@ impl ListParser {
             ListParser::Embedded(parser) => parser.read(cursor, sink),
             ListParser::Rows(parser) => parser.read(cursor, sink),
             ListParser::Records(parser) => parser.read(cursor, sink),
+            ListParser::Lone(parser) => parser.read(cursor, sink, ListParser::read),
         }
     }
 }

@@ -105,7 +105,7 @@ impl Delimiters {
             let text = &begin.bytes[begin.at..end];
             let meanings = rules.meanings(cells.iter());
             let pick = pick_column(cells, &meanings, self.is_chosen, rules);
-            let Some(pick) = pick.map_err(|kind| begin.error_in_names(text, kind))? else {
+            let Some(pick) = pick.map_err(|kind| begin.here().error_in_names(kind, text))? else {
                 continue;
             };
             cells.expect_no_stray_quote(&begin)?;
@@ -117,7 +117,7 @@ impl Delimiters {
                 return Err(begin.here().error(Kind::NameTaken, taken).into());
             }
             let picks = Picks::beside(pick, &meanings, CellSyntax::Csv, rules);
-            let picks = picks.map_err(|kind| begin.error_in_names(text, kind))?;
+            let picks = picks.map_err(|kind| begin.here().error_in_names(kind, text))?;
             let read_sets =
                 picks.sets.filter(|_| rules.reads_sets() || rules.subject == Subject::OneLock);
             let columns = RowLayout {

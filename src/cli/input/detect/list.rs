@@ -1,18 +1,19 @@
 //! From the opening of a list to its form.
 //!
-//! The most exact form is tried first: JSON records, then rows under a header, then a list among
+//! The most exact form is tried first: JSON, then rows under a header, then a list among
 //! other text, and last codes that stand alone.
 
 use super::above::Above;
 use super::form::{Form, ListParser};
 use super::header::Header;
 use super::line::Line;
-use super::{embedded, records, table, unnamed};
+use super::lone::LoneObject;
+use super::{records, table, unnamed};
 use crate::cli::input::batch::{Batch, Items, RecordKind, Sink};
 use crate::cli::input::csv::{self, RowParser};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
 use crate::cli::input::names_found::NamesFound;
-use crate::cli::input::pasted::EmbeddedParser;
+use crate::cli::input::pasted::{EmbeddedParser, best_list};
 use crate::cli::input::report::{Kind, Notes, Quotes, Remark};
 use crate::cli::input::rules::{Origin, Role, Rules, Subject};
 use crate::cli::input::text::{Cursor, Step, Stop};
@@ -111,8 +112,11 @@ fn choose_below<'a>(
     }
     if may_be_embedded(above, rules) {
         let begin = above.surroundings();
-        if let Some(form) = embedded::recognise(begin, is_window_full, rules)? {
-            return Ok((form, begin));
+        if let Some(object) = LoneObject::at(begin, above.whole, rules)? {
+            return Ok((object.form(rules)?, begin));
+        }
+        if let Some(best) = best_list(begin, is_window_full, rules)? {
+            return Ok((Form::embedded(&best, rules)?, begin));
         }
     }
     if above.is_too_long && !first.begins_with_codes() {
@@ -149,8 +153,10 @@ fn list_among_settings<'a>(
         return Ok(None);
     }
     let begin = above.surroundings();
-    match embedded::best_list(begin, is_window_full, rules) {
-        Ok(Some(best)) if best.name.is_asked_for() => Ok(Some((best.form(begin, rules)?, begin))),
+    match best_list(begin, is_window_full, rules) {
+        Ok(Some(best)) if best.name.is_asked_for() => {
+            Ok(Some((Form::embedded(&best, rules)?, begin)))
+        }
         Err(Stop::More) => Err(Stop::More),
         _ => Ok(None),
     }

@@ -11,17 +11,17 @@
 //! | `unnamed` | Is this a table that must not pass for a plain list? |
 //! | `table` | Is this text that can't be read a table, and what does it lack? |
 //! | `records`, `broken` | Are these JSON records, and which key holds the codes? |
-//! | `embedded` | Which of the lists in this source code is meant? |
+//! | `lone` | Is this one object around a list, and which member holds that? |
 //! | `cases`, `sets` | Which form of whole problems, or of many sets? |
 
 mod above;
 mod broken;
 mod cases;
-mod embedded;
 mod form;
 mod header;
 mod line;
 mod list;
+mod lone;
 mod records;
 mod sets;
 mod table;

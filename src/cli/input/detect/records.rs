@@ -1,20 +1,20 @@
-//! Whether a text is JSON records.
+//! Whether a text is JSON records, or else one object around a list.
 //!
 //! `{"code": "0201"}` is a record, but `{"codes": ["0201"]}` is an object around a list.
 
+use super::broken;
 use super::form::{Form, ListParser};
-use super::{broken, embedded};
+use super::lone::LoneObject;
 use crate::cli::input::batch::RecordKind;
-use crate::cli::input::columns::Rank;
-use crate::cli::input::json::{Frames, Object, RecordParser, first_brace, is_nested, model_of};
+use crate::cli::input::json::{Frames, Object, RecordParser, first_brace, model_of};
 use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
+use crate::cli::input::lone::Holder;
 use crate::cli::input::names_found::{NamesFound, ReadBy};
-use crate::cli::input::picks::pick_codes;
 use crate::cli::input::rules::{Origin, Role, Rules, Subject};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
-/// The form of the records at the cursor, if that is what they are. The first must begin where `top`
-/// can see, and may end where only `whole` can.
+/// The form of the JSON at the cursor, if that is what it is. The first object must begin where `top` can
+/// see, and may end where only `whole` can.
 pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> Step<Option<Form>> {
     let Some((begin, is_array)) = first_brace(top)? else {
         return Ok(None);
@@ -24,21 +24,37 @@ pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> S
     let text = object_text(&mut ahead)?;
     let Some(first) = text.and_then(|text| Object::parse(begin.within(text)).ok()) else {
         let frames = broken::frames_of_records(begin, text, is_array, rules)?;
-        return Ok(frames.map(|frames| form(frames, rules)));
-    };
-    let is_a_record = match pick_codes(&rules.meanings(first.keys())) {
-        Ok(Some(pick)) if is_nested(first.member(pick.position).1) => {
-            is_row_of_a_set(&first, rules)
-                && ahead.solid_token(Syntax::Program)? == Token::Open('}')
+        if let Some(frames) = frames {
+            return Ok(Some(form(frames, rules)));
         }
-        Ok(Some(pick)) if pick.rank.is_asked_for() || pick.rank == Rank::Codes && is_array => true,
-        // A lone object with a list in it, such as `{"code": 200, "data": [...]}`, is that list.
-        _ => {
-            matches!(embedded::best_list(first.cursor, false, rules), Ok(None))
-                || ahead.solid_token(Syntax::Program)? == Token::Open('}')
-        }
+        return LoneObject::at(top, whole, rules)?.map(|object| object.form(rules)).transpose();
     };
-    is_a_record.then(|| form_by_first(&first, top, rules)).transpose()
+    // It is asked only where no script can be waiting for an answer.
+    let mut is_followed = || Step::Ok(ahead.solid_token(Syntax::Program)? == Token::Open('}'));
+    let form = match LoneObject::at(top, whole, rules)? {
+        Some(object) => {
+            let may_be_a_record =
+                matches!(object.holder, Holder::Found(_)) || is_row_of_a_set(&first, rules);
+            match may_be_a_record && is_followed()? {
+                true => form_by_first(&first, top, rules)?,
+                false => object.form(rules)?,
+            }
+        }
+        None if rules.subject == Subject::OneLock && !is_array && !is_followed()? => {
+            form_of_only(&first, top, rules)?
+        }
+        None => form_by_first(&first, top, rules)?,
+    };
+    Ok(Some(form))
+}
+
+/// The form of the `only` record of one lock, which reads as it would in a file of sets.
+fn form_of_only(only: &Object<'_>, top: Cursor<'_>, rules: &Rules<'_>) -> Step<Form> {
+    let form = form_by_first(only, top, rules)?;
+    match only.values(None, &Rules { subject: Subject::Sets, ..*rules }) {
+        Err(error) if error.is_about_layout() => Err(error.into()),
+        values => Ok(Form { is_whole_set: values.is_ok_and(|values| values.is_whole_set), ..form }),
+    }
 }
 
 /// Whether it is a row of a set among the deadends of one lock. Each such row may have a list.

@@ -59,6 +59,9 @@ pub fn pick<'a>(
     }
     match pick_codes(&meanings)? {
         Some(codes) if rules.subject == Subject::Cases && codes.rank != Rank::Wanted => Ok(None),
+        Some(codes) if codes.rank == Rank::OtherRole && rules.subject == Subject::InnerList => {
+            Ok(None)
+        }
         Some(codes) if codes.rank == Rank::OtherRole => Err(Kind::OtherRole(rules.role())),
         Some(codes) => Picks::beside(codes, &meanings, CellSyntax::Json, rules).map(Some),
         None => Ok(None),
@@ -75,14 +78,12 @@ pub fn check(
 ) -> Result<(), Error> {
     let text = |position: usize| values[position].of(object.bytes);
     let is_list = || picks.codes.noun == Noun::Deadends || text(picks.codes.position)[0] == b'[';
+    let place = |position: usize| object.place(values[position].range().start);
+    picks.watched.expect_no_codes(text, place, rules)?;
     if picks.has_set_and_name && rules.subject == Subject::Sets && is_list() {
         return Err(object.error(Kind::SetAndName));
     }
-    picks.watched.expect_no_codes(
-        text,
-        |position| object.place(values[position].range().start),
-        rules,
-    )
+    Ok(())
 }
 
 impl Values {

@@ -7,8 +7,8 @@ use bstr::ByteSlice;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::frames::nests_too_deeply;
 use super::keys::{self, Model, Values};
+use super::scan::nests_too_deeply;
 use crate::cli::input::batch::Span;
 use crate::cli::input::picks::Picks;
 use crate::cli::input::report::{Error, Kind};
@@ -66,7 +66,7 @@ impl<'a> Object<'a> {
         }
         match keys::pick(self.keys(), model, rules) {
             Ok(picks) => picks.ok_or_else(|| self.lacks_codes(model, rules)),
-            Err(kind) => Err(self.cursor.error_in_names(self.cursor.rest(), kind)),
+            Err(kind) => Err(self.cursor.here().error_in_names(kind, self.cursor.rest())),
         }
     }
 

@@ -24,6 +24,8 @@ pub struct RecordParser {
     unfit_len: usize,
     /// The names in the deadends of one lock, so far.
     pub found: NamesFound,
+    /// The set that the records of an inner list name, as it was written. They must not name a second.
+    inner_set: Vec<u8>,
     keys: KeyCache,
 }
 
@@ -47,6 +49,7 @@ impl RecordParser {
             model: None,
             unfit_len: 0,
             found: NamesFound::NONE,
+            inner_set: Vec::new(),
             keys: KeyCache::default(),
         }
     }
@@ -91,7 +94,11 @@ impl RecordParser {
             false => true,
         };
         let lacks_set = rules.reads_sets() && matches!(values.set.of(text), b"" | b"null");
-        if !is_framed || lacks_set || end - begin > MAX_RECORD {
+        if !is_framed
+            || lacks_set
+            || self.is_of_another_set(values, text, rules)
+            || end - begin > MAX_RECORD
+        {
             return None;
         }
         let index = rules.parse_maybe_quoted(values.codes.of(text))?;
@@ -143,7 +150,20 @@ impl RecordParser {
             // Of two errors, that of the code is told.
             return Ok(code.err().unwrap_or(error).into());
         }
+        if rules.subject == Subject::InnerList && self.inner_set.is_empty() {
+            self.inner_set = values.set.of(cursor.bytes).to_vec();
+        }
+        if self.is_of_another_set(values, cursor.bytes, rules) {
+            return Err(cursor.error(Kind::MayWrap(Kind::InnerSets.into())).into());
+        }
         Ok(Parsed { code, values })
+    }
+
+    #[inline(always)]
+    fn is_of_another_set(&self, values: Values, text: &[u8], rules: &Rules<'_>) -> bool {
+        rules.subject == Subject::InnerList
+            && values.set != Span::default()
+            && values.set.of(text) != self.inner_set
     }
 
     /// The error of a record that can't pick the keys. The advice in it is given only once.

@@ -1,15 +1,14 @@
-//! One list among other text, as in source code or in a JSON object. The text around it is read
-//! too, for anything that looks like a code and would be lost.
+//! One list among other text, as in source code. The text around it is read too, for anything that looks
+//! like a code and would be lost.
 
+use super::best::Candidate;
 use super::labels::{Found, Labels, ListStart, Peeked, Value};
-use super::own_keys::OwnKeys;
 use super::unread::{expect_no_other_start, unread_code};
 use crate::cli::input::batch::Sink;
 use crate::cli::input::columns::Rank;
-use crate::cli::input::json::key_at;
 use crate::cli::input::names_found::{NamesFound, ReadBy};
 use crate::cli::input::report::{Kind, Remark};
-use crate::cli::input::rules::{Role, Rules};
+use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 use crate::cli::input::words::WordParser;
 
@@ -23,11 +22,6 @@ pub struct EmbeddedParser {
     /// That list has no brackets.
     is_bare: bool,
     stage: Stage,
-    /// If the text is a JSON object, how many brackets are open around its keys.
-    key_depth: Option<usize>,
-    /// The last of those keys was written as JSON has it, and so `own_keys` has taken its value.
-    is_in_member: bool,
-    pub own_keys: OwnKeys,
 }
 
 #[derive(Clone, PartialEq)]
@@ -39,43 +33,27 @@ enum Stage {
 }
 
 impl EmbeddedParser {
-    /// For the `list` that comes after so many others.
-    pub fn new(list: ListStart, lists_before: usize, key_depth: Option<usize>) -> EmbeddedParser {
-        let name = list.label.unwrap_or(Rank::Unknown);
-        EmbeddedParser {
-            labels: Labels::default(),
-            name,
-            read_by: name.read_by(),
-            is_bare: list.closer.is_none(),
-            stage: Stage::Before(lists_before),
-            key_depth,
-            is_in_member: false,
-            own_keys: OwnKeys::default(),
-        }
+    /// For the text in which this is the `best` list.
+    pub fn new(best: &Candidate<'_>) -> EmbeddedParser {
+        let (is_bare, stage) = (best.list.closer.is_none(), Stage::Before(best.lists_before));
+        EmbeddedParser { is_bare, stage, ..EmbeddedParser::after_list(best.name) }
     }
 
     /// For the bare list that begins at once, on the line below its label.
     pub fn below_label(name: Rank) -> EmbeddedParser {
         let mut labels = Labels::default();
         let stage = Stage::Inside(labels.enter_list(None));
-        EmbeddedParser {
-            labels,
-            name,
-            read_by: name.read_by(),
-            is_bare: true,
-            stage,
-            key_depth: None,
-            is_in_member: false,
-            own_keys: OwnKeys::default(),
-        }
+        EmbeddedParser { labels, is_bare: true, stage, ..EmbeddedParser::after_list(name) }
+    }
+
+    /// For the text after a list in brackets, which has been read.
+    pub fn after_list(name: Rank) -> EmbeddedParser {
+        let (labels, read_by) = (Labels::default(), name.read_by());
+        EmbeddedParser { labels, name, read_by, is_bare: false, stage: Stage::After }
     }
 
     pub fn has_brackets(&self) -> bool {
         !self.is_bare
-    }
-
-    pub fn is_in_object(&self) -> bool {
-        self.key_depth.is_some()
     }
 
     /// Reads until the text ends.
@@ -100,35 +78,19 @@ impl EmbeddedParser {
                 Found::Other(Token::Mark(_)) if self.is_at_better_label() => {
                     return Err(cursor.error(Kind::LabelWithoutList).into());
                 }
-                Found::Other(Token::Close('}'))
-                    if self.key_depth == Some(self.labels.depth() + 1) =>
-                {
-                    self.own_keys.end(self.name, sink.rules)?
-                }
-                Found::Other(Token::End) => {
-                    return Ok(self.own_keys.end(self.name, sink.rules)?);
-                }
+                Found::Other(Token::End) => return Ok(()),
                 Found::Other(_) => {}
             }
         }
     }
 
-    /// Moves over one token, and takes what it begins if that is a key of the object or a label's value.
+    /// Moves over one token, and judges it if it begins the value of a label.
     fn next_token<'a>(&mut self, cursor: &mut Cursor<'a>, rules: &Rules<'_>) -> Step<Found<'a>> {
         let Peeked { found, labels, cursor: after } =
             self.labels.peek(cursor, Syntax::Program, rules)?;
-        let is_at_key_depth = self.key_depth == Some(self.labels.depth());
-        let is_among_keys = is_at_key_depth && !self.labels.is_in_string();
-        if is_among_keys && let Some((key, value)) = key_at(*cursor)? {
-            self.own_keys.take(key, value, self.name, rules)?;
-            self.is_in_member = true;
-        } else if is_among_keys && matches!(found, Found::Other(Token::Comma(_))) {
-            self.is_in_member = false;
-        }
-        let is_own_value = self.is_in_member && is_at_key_depth;
         // `meet_list` judges a list whose label is as good as that of the one.
         let is_rival = |name: Rank| matches!(found, Found::List(_)) && name.is_like(self.name);
-        match self.labels.label_of(&found).filter(|_| !is_own_value) {
+        match self.labels.label_of(&found) {
             Some(label) if label.name == Rank::Start => expect_no_other_start(*cursor, rules)?,
             Some(label) if !is_rival(label.name) => {
                 unread_code(label.text.as_bytes(), *cursor, self.name, rules)?
@@ -155,13 +117,6 @@ impl EmbeddedParser {
     fn meet_list(&mut self, list: ListStart, cursor: &Cursor<'_>, sink: &mut Sink<'_>) -> Step<()> {
         match &mut self.stage {
             Stage::Before(0) => {
-                // Targets are answered as they come, so a doubt about them can't wait for the object's end.
-                if sink.rules.role() == Role::Targets {
-                    self.own_keys.judge(self.name, sink.rules)?;
-                }
-                if self.is_in_member {
-                    self.own_keys.enter_list(cursor.here());
-                }
                 self.stage = Stage::Inside(self.labels.enter(list));
                 return Ok(());
             }
@@ -171,10 +126,7 @@ impl EmbeddedParser {
         // A list with no label may be more of the one that is meant, unless it stands in prose.
         let name = list.label.or(list.is_in_prose().then_some(Rank::Unknown));
         if !name.is_some_and(|name| self.name.beats(name)) {
-            let is_wrapped = self.key_depth.is_some_and(|depth| list.depth() > depth);
-            let kind =
-                if is_wrapped { Kind::MayWrap(Kind::SecondList.into()) } else { Kind::SecondList };
-            return Err(cursor.error(kind).into());
+            return Err(cursor.error(Kind::SecondList).into());
         }
         sink.note(Remark::SkippedCodes, cursor);
         Ok(())

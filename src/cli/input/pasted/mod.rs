@@ -1,18 +1,19 @@
 //! Codes among other text, as people paste it from source code or from a problem's page.
 //!
 //! `labels` finds the lists and values in such text, and says what each is called. On that rest
-//! `embedded`, which reads one list, and `statement` and `console`, which read whole problems.
-//! `uva` reads problems that have no labels at all.
+//! `best` and `embedded`, which pick one list and read it, and `statement` and `console`, which read whole
+//! problems. `uva` reads problems that have no labels at all.
 
+mod best;
 mod console;
 mod embedded;
 mod labels;
-mod own_keys;
 mod pairs;
 mod statement;
 mod unread;
 mod uva;
 
+pub use self::best::{Candidate, best_list};
 pub use self::console::ConsoleParser;
 pub use self::embedded::EmbeddedParser;
 pub use self::labels::{Found, Labels, ListStart, Value};

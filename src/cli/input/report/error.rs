@@ -37,6 +37,12 @@ pub enum Kind {
     LongOpening,
     #[error("the record is longer than the limit of 2 MiB; is a quote left open?")]
     LongRecord,
+    #[error("a key or a string is longer than the limit of 2 MiB; is a quote left open?")]
+    LongMember,
+    #[error(
+        "the keys beside the list that are known, or hold codes, pass the limit of 32 MiB; take the list out first with jq"
+    )]
+    ManyMembers,
     #[error("the spaces and comments here are longer than the limit of 1 MiB")]
     LongGap,
     #[error("more cases than the limit of 100,000 stand in // comments; remove the comment marks")]
@@ -195,6 +201,8 @@ pub enum Kind {
 
     #[error("bad JSON at column {column}: {cause}")]
     Json { column: usize, cause: String },
+    #[error("bad JSON: expected a key in double quotes, a colon and a value")]
+    NoMember,
     #[error("holds no code and no list of codes")]
     NoCodeInObject,
     #[error("{0}; if an object wraps the records, take them out first with jq, as in `jq .data`")]
@@ -203,6 +211,12 @@ pub enum Kind {
         "the object has no {}; for other keys, use --set-column and --column, and give a key of starts with --start-column", quote(.0)
     )]
     NoKeysOfSet(String),
+    #[error(
+        "stands inside a list of deadends, where only the keys `deadend` and `code` are read, and no flag picks another; make a plain list of the codes first with jq, as in `map(.jam)`"
+    )]
+    InnerRecords,
+    #[error("the records in one list of deadends name different sets")]
+    InnerSets,
     #[error("has no known key either")]
     NoKnownKey,
     #[error("no record within the limit of 64 KiB has the keys that are needed")]
@@ -263,6 +277,14 @@ impl Place {
     pub fn error(self, kind: Kind, text: impl AsRef<[u8]>) -> Error {
         let text = shorten(text.as_ref());
         Error { kind, place: self, text }
+    }
+
+    /// An error about the `names` of a header or an object, which are shown unless it quotes its own.
+    pub fn error_in_names(self, kind: Kind, names: impl AsRef<[u8]>) -> Error {
+        match kind {
+            Kind::TwoColumns => self.error(kind, names),
+            _ => self.error(kind, ""),
+        }
     }
 
     /// The error for a blank row here, whose set has other rows.

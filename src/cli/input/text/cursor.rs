@@ -228,14 +228,6 @@ impl<'a> Cursor<'a> {
         self.here().error(kind, "")
     }
 
-    /// An error about the names of a header or an object, whose `text` is shown unless the error names them.
-    pub fn error_in_names(&self, text: &[u8], kind: Kind) -> Error {
-        match kind {
-            Kind::TwoColumns => self.error_about(text, kind),
-            _ => self.error(kind),
-        }
-    }
-
     /// An error about `part` of these bytes.
     pub fn error_about(&self, part: &[u8], kind: Kind) -> Error {
         self.place(self.range_of(part).start).error(kind, part)

@@ -31,6 +31,7 @@ pub struct ListStart {
     pub is_literal: bool,
     /// It follows a type or other words, rather than a mark.
     pub is_after_word: bool,
+    pub is_in_string: bool,
     pub(super) outside: Nesting,
 }
 

@@ -229,6 +229,7 @@ impl Labels {
             closer: None,
             is_literal: false,
             is_after_word: false,
+            is_in_string: false,
             outside: self.nesting,
         }))
     }
@@ -347,6 +348,7 @@ impl Labels {
             closer: Some(closer),
             is_literal,
             is_after_word: !self.is_after_mark() && self.phrase_len > 0,
+            is_in_string: self.is_in_string,
             outside: self.nesting,
         }))
     }

@@ -1,10 +1,7 @@
 //! Which of the lists among other text is meant: the one with the best label.
 
-use super::form::{Form, ListParser};
+use super::labels::{Found, Labels, ListStart};
 use crate::cli::input::columns::{Rank, Spelling};
-use crate::cli::input::json::{first_brace, opens_a_record};
-use crate::cli::input::pasted::{EmbeddedParser, Found, Labels, ListStart};
-use crate::cli::input::report::Remark;
 use crate::cli::input::rules::{Origin, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop, Syntax, Token};
 
@@ -13,31 +10,8 @@ pub struct Candidate<'a> {
     pub list: ListStart,
     pub name: Rank,
     /// Stands before its first code.
-    begin: Cursor<'a>,
-    lists_before: usize,
-}
-
-impl Candidate<'_> {
-    /// The form of the text from `top` on, in which this is the list.
-    pub fn form(&self, top: Cursor<'_>, rules: &Rules<'_>) -> Step<Form> {
-        let key_depth = match first_brace(top)? {
-            Some((brace, is_in_array)) if opens_a_record(brace)? => {
-                Some(1 + usize::from(is_in_array))
-            }
-            _ => None,
-        };
-        let parser = EmbeddedParser::new(self.list, self.lists_before, key_depth);
-        let mut form = Form::named(ListParser::Embedded(parser), self.name, &self.begin, rules)?;
-        if self.list.is_in_prose() {
-            form.note(Remark::ListInProse, &self.begin);
-        }
-        Ok(form)
-    }
-}
-
-/// The form for the list with the best label, if there is any list.
-pub fn recognise(top: Cursor<'_>, is_window_full: bool, rules: &Rules<'_>) -> Step<Option<Form>> {
-    best_list(top, is_window_full, rules)?.map(|best| best.form(top, rules)).transpose()
+    pub begin: Cursor<'a>,
+    pub lists_before: usize,
 }
 
 /// The first of the lists with the best label. If the window is full, it is the best in that.
