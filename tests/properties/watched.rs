@@ -82,7 +82,7 @@ fn a_code_is_an_error_just_where_its_column_is_watched() {
         (&["deadend2", "more_deadends", "deadend.1"], &["1002", "[1, 322]"], &[Deadends, Sets], "a row of its own"),
         (&["", "Unnamed: 3", "Column4"], &["1002"], &[Deadends, Sets], "--ignore-column ''"),
         (&["from", "起点", "end"], &["0003", "1002, 0003"], &[Sets], "--start-column"),
-        (&["from", "price"], &["1003", "03", "003", "0,5", "was 0300"], &[], ""),
+        (&["from", "price"], &["1003", "03", "003", "0,5", "was 0300", "0113 496 0000", "(02) 5550 0123"], &[], ""),
         (&["start_id", "StartDate", "start time", "initial_year", "deadend_count", "target_x"], &["0003"], &[], ""),
         (&["door_start", "deadend2", ""], &["1", "25", "25.0", "[1, 2]", "2026-05-01", "09:30", "12 May", "10003", ""], &[], ""),
     ] {
@@ -121,6 +121,12 @@ fn what_stands_beside_a_column_decides_too() {
         (File::Deadends, with_columns(&["Jam"], DEADENDS), "jam,Jam\n1002,0001", ""),
         (File::Deadends, with_columns(&["new"], DEADENDS), "old,new\n0009,0001", ""),
         (File::Deadends, DEADENDS, r#"{"Jammed deadends": ["0001"]}"#, ""),
+        (File::Sets, padded, "set,deadend,phone\na,1,0491 570 156", ""),
+        (File::Sets, DEADENDS, "set,deadend,start,end\na,0001,3,17", "\"start\""),
+        (File::Cases, DEADENDS, r#"{"deadends":[],"target":"0002","start":3,"end":5}"#, "\"start\""),
+        (File::Deadends, with_columns(&["new"], DEADENDS), "new,Deadend\n0001,25", "\"Deadend\""),
+        (File::Targets, DEADENDS, "start,target\n,0001\n3,0002", "\"start\""),
+        (File::Targets, DEADENDS, "{\"target\":\"0001\"}\n{\"target\":\"0001\",\"deadends\":[1, 9]}", "\"deadends\""),
         (File::Targets, DEADENDS, "code,target_x,target_qty\n0002,1003,25", "\"target_x\", which is not read;"),
     ] {
         let found = message(file, text, rules);

@@ -13,7 +13,6 @@ use super::report::{Kind, WatchedColumn};
 use super::rules::{Rules, Subject};
 use super::syntax::CellSyntax;
 use super::watched::{Beside, Watched};
-use crate::cli::shared::shorten;
 
 /// A column or a key that has been picked.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,8 +87,7 @@ impl Picks {
         let watched = unread.filter_map(|(at, one)| {
             let is_after_codes = at > codes.position;
             let beside = Beside { codes: codes.rank, is_after_codes, has_start: start.is_some() };
-            let watch = rules.watch(one, beside)?;
-            Some(WatchedColumn { position: at, name: shorten(one.name), watch })
+            Some(WatchedColumn::new(at, one, rules.watch(one, beside)?))
         });
         let watched = Watched(watched.collect());
         Ok(Picks { codes, sets, start, target, has_set_and_name, found, watched })

@@ -14,11 +14,12 @@ use bstr::ByteSlice;
 
 use super::columns::{Meaning, Noun, Rank, Spelling, is_no_name};
 use super::limits::MAX_GIVEN;
-use super::report::{Error, Kind, Place, Watch, WatchedColumn};
+use super::report::{Error, Kind, Place, Sign, Watch, WatchedColumn};
 use super::rules::{Role, Rules, Subject, ZERO_FRACTION};
 use super::syntax::CellSyntax;
 use super::text::digits::{leading_digits, padded};
 use super::text::is_quote;
+use crate::cli::shared::shorten;
 
 /// A name that ends in one of these is never watched.
 const PLAIN_DATA: [&str; 5] = ["id", "date", "time", "year", "count"];
@@ -47,7 +48,7 @@ impl Watched {
     ) -> Result<(), Error> {
         let mut with_codes = self.0.iter().filter(|column| {
             let cell = cell(column.position);
-            rules.holds_codes_at(cell, 0..cell.len(), column.watch)
+            rules.holds_codes_at(cell, 0..cell.len(), column.sign)
         });
         let Some(first) = with_codes.next() else {
             return Ok(());
@@ -55,6 +56,25 @@ impl Watched {
         let columns = [first].into_iter().chain(with_codes).cloned().collect();
         let text = CellSyntax::Json.content(cell(first.position));
         Err(place(first.position).error(Kind::Watched(columns), text))
+    }
+}
+
+impl WatchedColumn {
+    pub(super) fn new(position: usize, column: &Meaning<'_>, watch: Watch) -> WatchedColumn {
+        WatchedColumn {
+            position,
+            name: shorten(column.name),
+            watch,
+            sign: sign_under(column, watch),
+        }
+    }
+}
+
+fn sign_under(column: &Meaning<'_>, watch: Watch) -> Sign {
+    match (watch, column.noun) {
+        (Watch::LeadingZero, _) => Sign::LeadingZero,
+        (_, Noun::Start | Noun::Deadend | Noun::Deadends) => Sign::AnyNumber,
+        _ => Sign::Code,
     }
 }
 
@@ -72,12 +92,13 @@ impl Rules<'_> {
         }
     }
 
-    /// The strictest watch that a key could be under, whatever stands beside it.
-    pub(super) fn strictest_watch(&self, key: &Meaning<'_>) -> Option<Watch> {
+    /// The strictest sign that a key could be watched for, whatever stands beside it.
+    pub(super) fn strictest_sign(&self, key: &Meaning<'_>) -> Option<Sign> {
         let orders = 0..self.columns.len().min(MAX_GIVEN) as u8;
         let given = orders.map(|order| Rank::Given(order, Spelling::Exact));
         let beside = |codes| Beside { codes, is_after_codes: true, has_start: false };
-        given.chain([Rank::Codes]).filter_map(|codes| self.watch(key, beside(codes))).min()
+        let watches = given.chain([Rank::Codes]).filter_map(|codes| self.watch(key, beside(codes)));
+        watches.map(|watch| sign_under(key, watch)).min()
     }
 
     fn watch_beside_deadends(&self, column: &Meaning<'_>, beside: Beside) -> Option<Watch> {
@@ -141,43 +162,52 @@ impl Rules<'_> {
     /// The fast path of [`Rules::holds_codes`], for a `cell` of the text. A number, a word, a date or a time
     /// shows in its first eight bytes.
     #[inline(always)]
-    pub(super) fn holds_codes_at(&self, text: &[u8], cell: Range<usize>, watch: Watch) -> bool {
+    pub(super) fn holds_codes_at(&self, text: &[u8], cell: Range<usize>, sign: Sign) -> bool {
         let quotes =
             usize::from(cell.len() > 1 && text[cell.start] == b'"' && text[cell.end - 1] == b'"');
         let (start, len) = (cell.start + quotes, cell.len() - 2 * quotes);
         let head = text[start..].first_chunk().copied().unwrap_or_else(|| padded(&text[start..]));
         let digits = leading_digits(u64::from_le_bytes(head)).min(len);
-        let may_hold_codes = match head.get(digits) {
-            _ if digits > self.wheels => false,
-            _ if digits == len => self.counts_as_code(&head[..len], watch),
+        match head.get(digits) {
+            _ if digits > self.wheels || len == 0 => false,
+            _ if digits == len => self.shows(sign, &head[..len]),
             Some(b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'/' | b':') => false,
-            Some(b'.') => !matches!(head.get(digits + 1), Some(b'1'..=b'9')),
-            _ => true,
-        };
-        may_hold_codes && self.holds_codes(&text[cell], watch)
+            Some(b'.') if matches!(head.get(digits + 1), Some(b'1'..=b'9')) => false,
+            _ => self.holds_codes(&text[cell], sign),
+        }
     }
 
-    /// Whether a cell or a value is a code or a list of them, as far as this `watch` is concerned.
-    pub(super) fn holds_codes(&self, cell: &[u8], watch: Watch) -> bool {
-        let is_gap =
-            |mark: char| mark.is_whitespace() || is_quote(mark) || ",;=\\[](){}".contains(mark);
-        let words = || {
-            cell.fields_with(is_gap).map(|word| word.strip_suffix(ZERO_FRACTION).unwrap_or(word))
+    /// Whether a cell or a value is a code or a list of them, and one of those shows this `sign`.
+    pub(super) fn holds_codes(&self, cell: &[u8], sign: Sign) -> bool {
+        let is_gap = |mark: char| {
+            matches!(mark, ',' | ';' | '=' | '\\' | '[' | ']' | '(' | ')' | '{' | '}')
+                || mark.is_whitespace()
+                || is_quote(mark)
         };
+        let fewest_digits = if sign == Sign::LeadingZero { self.wheels } else { 1 };
+        let (mut words, mut digits, mut has_sign) = (0, 0, false);
+        for word in cell.fields_with(is_gap) {
+            let number = word.strip_suffix(ZERO_FRACTION).unwrap_or(word);
+            let fits = (fewest_digits..=self.wheels).contains(&number.len());
+            if !fits || !number.iter().all(u8::is_ascii_digit) {
+                return false;
+            }
+            words += 1;
+            digits += number.len();
+            has_sign |= self.shows(sign, number);
+        }
         // As `[0, 0, 0, 3]` is.
-        let is_split_code =
-            || words().all(|word| word.len() == 1) && words().count() == self.wheels;
-        words().all(|word| self.is_code_if_padded(word))
-            && (words().any(|word| self.counts_as_code(word, watch))
-                || watch != Watch::LeadingZero && is_split_code())
+        let is_split_code = sign != Sign::LeadingZero && words == self.wheels && digits == words;
+        has_sign || is_split_code
     }
 
-    /// Whether a `number` that has no more digits than the wheels is taken for a code.
+    /// Whether a `number` that has no more digits than the wheels shows the `sign`.
     #[inline]
-    fn counts_as_code(&self, number: &[u8], watch: Watch) -> bool {
-        match watch {
-            Watch::LeadingZero => number.len() == self.wheels && number.starts_with(b"0"),
-            _ => self.pad || self.is_long_enough(number),
+    fn shows(&self, sign: Sign, number: &[u8]) -> bool {
+        match sign {
+            Sign::AnyNumber => true,
+            Sign::Code => self.pad || self.is_long_enough(number),
+            Sign::LeadingZero => number.len() == self.wheels && number.starts_with(b"0"),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::cells::CellReader;
 use super::quotes::{
     after_spaced_quote, cells_of_line, closing_quote, ends_a_cell, is_one_quoted_cell, is_space,
 };
-use crate::cli::input::report::{Error, Kind, Quotes, Watch};
+use crate::cli::input::report::{Error, Kind, Quotes, Sign};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::Cursor;
 use crate::cli::shared::is_blank;
@@ -86,7 +86,7 @@ fn is_row(line: &[u8], columns: RowLayout, rules: &Rules<'_>) -> bool {
     // The row of a set may have a list of deadends, or none.
     let is_of_a_set = |cell: &[u8]| {
         rules.reads_start()
-            && (is_blank(cell) || rules.holds_codes(cell, Watch::MoreDeadends))
+            && (is_blank(cell) || rules.holds_codes(cell, Sign::Code))
             && has_ditto()
     };
     // A cell with a lone quote is the end of a quoted text, as in `see 7,0001"`.

@@ -11,7 +11,7 @@ use wide::u8x16;
 
 use super::segment::Segment;
 use super::separators::{CHUNK, mask, mask_where};
-use crate::cli::input::report::{Watch, WatchedColumn};
+use crate::cli::input::report::{Sign, WatchedColumn};
 use crate::cli::input::text::digits::padded;
 
 /// How many digits after the 0 are checked. Chunks overlap by as many bytes.
@@ -25,8 +25,8 @@ pub fn to_be_checked<'a>(
     wheels: usize,
 ) -> Vec<&'a WatchedColumn> {
     let mut has_any = None;
-    let may_hold_codes = |column: &&WatchedColumn| match (column.watch, even_rows) {
-        (Watch::LeadingZero, Some(segment)) => {
+    let may_hold_codes = |column: &&WatchedColumn| match (column.sign, even_rows) {
+        (Sign::LeadingZero, Some(segment)) => {
             has_any.get_or_insert_with(|| columns_with_any(segment, wheels))[column.position]
         }
         _ => true,

@@ -161,7 +161,7 @@ impl Adder<'_> {
         for column in self.watched {
             let mut cells = cells_in(column.position).take(count);
             count = cells
-                .position(|cell| sink.rules.holds_codes_at(text, cell, column.watch))
+                .position(|cell| sink.rules.holds_codes_at(text, cell, column.sign))
                 .unwrap_or(count);
         }
 

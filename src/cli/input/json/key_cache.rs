@@ -20,7 +20,7 @@ use super::plain::Scanner;
 use crate::cli::input::batch::Span;
 use crate::cli::input::limits::MIB;
 use crate::cli::input::picks::Picks;
-use crate::cli::input::report::Watch;
+use crate::cli::input::report::Sign;
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::Cursor;
 use crate::cli::input::text::digits::padded;
@@ -72,7 +72,7 @@ struct Guess {
 #[derive(Clone, Copy)]
 enum Kept {
     Always,
-    IfItHoldsCodes(Watch),
+    IfItHoldsCodes(Sign),
     Never,
 }
 
@@ -93,8 +93,8 @@ impl KeyCache {
             let value = scanner.next_value()?;
             let is_kept = match self.keys[usize::from(position)].kept {
                 Kept::Always => true,
-                Kept::IfItHoldsCodes(watch) => {
-                    rules.holds_codes_at(cursor.bytes, value.range(), watch)
+                Kept::IfItHoldsCodes(sign) => {
+                    rules.holds_codes_at(cursor.bytes, value.range(), sign)
                 }
                 Kept::Never => false,
             };
@@ -163,10 +163,10 @@ impl KeyCache {
         let written = key.of(text);
         let name: String = serde_json::from_slice(&[b"\"", written, b"\""].concat()).ok()?;
         let meaning = rules.meaning(name.as_bytes());
-        let kept = match rules.strictest_watch(&meaning) {
+        let kept = match rules.strictest_sign(&meaning) {
             _ if rules.appends(meaning.name) => return None,
             _ if meaning.has_a_say() => Kept::Always,
-            Some(watch) => Kept::IfItHoldsCodes(watch),
+            Some(sign) => Kept::IfItHoldsCodes(sign),
             None => Kept::Never,
         };
         self.reserve(ENTRY_BYTES + 2 * written.len())?;

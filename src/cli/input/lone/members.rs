@@ -6,7 +6,7 @@ use crate::cli::input::limits::{MAX_CASE, MAX_OPENING};
 use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::pasted::{Candidate, best_list};
 use crate::cli::input::picks::{Pick, Picks};
-use crate::cli::input::report::{Error, Kind, Notes, Place, Remark, Watch};
+use crate::cli::input::report::{Error, Kind, Notes, Place, Remark, Sign};
 use crate::cli::input::rules::{Rules, Subject};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::{Cursor, Step};
@@ -113,12 +113,12 @@ impl Members {
         if let Some(kind) = self.rivalry(member, &key, rules)? {
             return Err(cursor.error(kind).into());
         }
-        let is_list = value[0] == b'[' && rules.holds_codes(value, Watch::MoreDeadends);
+        let is_list = value[0] == b'[' && rules.holds_codes(value, Sign::Code);
         if is_list && key.noun != Noun::Ignored || key.codes.names_the_codes() {
             notes.add(Remark::SkippedCodes, || cursor.here());
         }
-        let watch = self.rules_of_keys(rules).strictest_watch(&key);
-        if key.has_a_say() || watch.is_some_and(|watch| rules.holds_codes(value, watch)) {
+        let sign = self.rules_of_keys(rules).strictest_sign(&key);
+        if key.has_a_say() || sign.is_some_and(|sign| rules.holds_codes(value, sign)) {
             self.keep(member, value, cursor)?;
         }
         Ok(())

@@ -5,7 +5,6 @@ use crate::cli::input::report::{Error, Kind, Watch, WatchedColumn};
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step, Syntax, Token};
 use crate::cli::input::watched::Beside;
-use crate::cli::shared::shorten;
 
 /// The error for the `value` of the label `start`, if it spells another start. Its text is the digits.
 pub fn other_start(value: Cursor<'_>, rules: &Rules<'_>) -> Step<Option<Error>> {
@@ -43,8 +42,8 @@ pub fn unread_code(
         // As `Number of deadends: 500` is, a number that the list could not hold is a count.
         _ => (watch, rules.is_code(number) && rules.is_long_enough(number)),
     };
-    let column = WatchedColumn { position: 0, name: shorten(label), watch };
-    let is_error = is_unread && rules.holds_codes(number, watch);
+    let column = WatchedColumn::new(0, &meaning, watch);
+    let is_error = is_unread && rules.holds_codes(number, column.sign);
     Ok(is_error.then(|| value.here().error(Kind::Watched(vec![column]), number)))
 }
 

@@ -18,9 +18,10 @@ pub struct WatchedColumn {
     pub position: usize,
     pub name: String,
     pub watch: Watch,
+    pub sign: Sign,
 }
 
-/// Why a column is watched. `watched.rs` has the rules, and the last of these is the least strict.
+/// Why a column is watched. `watched.rs` has the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Watch {
     Start,
@@ -31,6 +32,17 @@ pub enum Watch {
     AmongTargets,
     StartAmongTargets,
     BesideCode,
+    LeadingZero,
+}
+
+/// What shows that a watched cell holds a code, from the strictest to the least strict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sign {
+    /// `3`, under the very name of a start or of deadends.
+    AnyNumber,
+    /// `1003` or `003`. A shorter number is a count, unless `--pad` is given or the lock is that small.
+    Code,
+    /// `0003` or `1002, 0003`, where every word has all the digits of a code.
     LeadingZero,
 }
 

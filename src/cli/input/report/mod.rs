@@ -5,7 +5,7 @@ mod error;
 mod note;
 mod shared_name;
 
-pub use self::doubt::{Quotes, Role, Watch, WatchedColumn};
+pub use self::doubt::{Quotes, Role, Sign, Watch, WatchedColumn};
 pub use self::error::{Error, Kind, Place};
 pub use self::note::{Note, Notes, Remark};
 pub use self::shared_name::{Rival, SharedName, Whose};
