@@ -218,6 +218,19 @@ fn a_doubt_about_the_layout_ends_a_run_that_keeps_going_on_any_thread() {
 }
 
 #[test]
+fn a_late_nested_start_is_found_on_any_thread() {
+    let sandbox = Sandbox::new();
+    let row =
+        |key: &str| format!("{{\"set\":\"a\",\"deadend\":\"0001\",\"lock\":{{\"{key}\":1003}}}}\n");
+    let rows = row("model").repeat(50_000);
+    sandbox.write("in", [&*rows, &row(r"st\u0061rt"), &rows].concat());
+    for threads in [1, 3] {
+        let line = format!("RAYON_NUM_THREADS={threads} locktable build --sets in --store tables");
+        sandbox.says(&line, 1, "in:50001: \"1003\" stands under \"lock.start\"");
+    }
+}
+
+#[test]
 fn a_doubt_about_one_row_spoils_only_that_row() {
     let line = r#"printf 'by,target\na,0003\n",0001\n",0002\n#2,009\nb,0004\n' | lockquery -d '' --keep-going"#;
     assert_eq!(Sandbox::new().says(line, 1, "--trust-quotes"), "3\nerror\nerror\n4\n");

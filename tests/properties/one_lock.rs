@@ -233,6 +233,7 @@ fn the_keys_after_a_long_list_count_too() {
     for (key, rest, cause) in [
         ("codes", r#""deadends": ["0009"]"#, "a second list"),
         ("deadends", &years.replace("years", "more deadends"), "under \"more deadends\""),
+        ("deadends", &years.replace(']', r#", {"start": 1003}]"#), "under \"years.start\""),
         ("deadends", r#"start: "0003""#, "bad JSON"),
         ("deadends", r#""note": "cut short"#, "no closing }"),
         ("deadends", &format!("\"note\": \"{}\"", "x".repeat(3 << 20)), "limit of 2 MiB"),

@@ -136,6 +136,57 @@ fn what_stands_beside_a_column_decides_too() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn a_nested_key_is_watched_under_its_path() {
+    use File::{Cases, Deadends, Sets, Targets};
+    let deep = format!("\"a\": {}{{\"start\": 1003}}{}", "[".repeat(100), "]".repeat(100));
+    for (member, path, refused) in [
+        (r#""settings": {"start": "0003"}"#, "settings.start", &[Deadends, Sets, Cases][..]),
+        (r#""lock": {"dial": {"initial\u0050os": [0, 0, 0, 3]}}"#, "lock.dial.initialPos", &[Deadends, Sets, Cases]),
+        (r#""door_start": {"id": 1002, "code": 1003}"#, "door_start.code", &[Deadends, Sets, Cases]),
+        (r#""log": [true, {"by": "east"}, [{"Start": "0003"}]]"#, "log.Start", &[Deadends, Sets, Cases]),
+        (&deep, "a.start", &[Deadends, Sets, Cases]),
+        (r#""extra_deadends": [{"code": "0002"}, {"code": "0003"}]"#, "extra_deadends.code", &[Deadends, Sets]),
+        (r#""shift": {"start": "2026-05-01", "start_time": "0930", "started": 1}"#, "", &[]),
+        (r#""address": {"zip": "0800", "": 1002, "note": "start: 0003"}"#, "", &[]),
+    ] {
+        for (file, own) in [
+            (Deadends, r#""deadend": "0001""#),
+            (Deadends, r#""deadends": ["0001"]"#),
+            (Deadends, r#""jams": ["0001"]"#),
+            (Sets, r#""set": "a", "deadend": "0001""#),
+            (Sets, r#""name": "a", "deadends": ["0001"]"#),
+            (Cases, r#""deadends": [], "target": "0002""#),
+            (Targets, r#""target": "0002""#),
+            (Targets, r#""targets": ["0002"]"#),
+        ] {
+            let is_lone = own.ends_with(']') && file != Sets;
+            if is_lone && own.contains("jams") && member.contains(r#"": [0"#) {
+                continue; // That is a second list.
+            }
+            let text = format!("{}{{{member}, {own}}}", format!("{{{own}}}\n").repeat(if is_lone { 0 } else { 2 }));
+            let found = message(file, &text, DEADENDS);
+            assert_eq!(!found.is_empty(), refused.contains(&file), "{file:?}: {text}\n{found}");
+            if !found.is_empty() {
+                assert!([&format!("under {path:?}"), "jq", "--ignore-column"].iter().all(|part| found.contains(part)), "{found}");
+                for name in [path, path.split('.').next().unwrap()] {
+                    assert_eq!(message(file, &text, Rules { ignored: &[name.to_owned()], ..DEADENDS }), "", "{text}");
+                }
+            }
+        }
+    }
+    let text = r#"{"deadends": ["0001"], "shift": {"start": "0930"}, "start": "0003"}"#;
+    assert_eq!(read_lock(text, DEADENDS), Ok((3, [1].into())));
+    let text = r#"{"deadends": ["0001"], "settings": {"start": "0003"}}"#;
+    for rules in [
+        Rules { start_column: Some("settings.start"), ..DEADENDS },
+        Rules { ignored: &["start".to_owned()], ..DEADENDS },
+    ] {
+        assert!(read_lock(text, rules).is_err_and(|error| error.contains("jq")));
+    }
+}
+
+#[test]
 fn a_start_beside_an_end_is_read_only_with_a_flag() {
     for form in [
         "deadend,Start,End\n0001,$,1700",

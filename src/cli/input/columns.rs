@@ -119,8 +119,10 @@ impl Noun {
 
 /// All that the name of one column or key says.
 pub(super) struct Meaning<'a> {
-    /// As it was written.
+    /// As it was written. That of a nested key is its path, as in `settings.start`.
     pub name: &'a [u8],
+    /// The outermost key of that path.
+    pub root: Option<&'a [u8]>,
     /// Its [`Rules::column_name`].
     pub plain: String,
     pub noun: Noun,
@@ -198,6 +200,7 @@ impl Rules<'_> {
         let sets = among(self.set_columns).or((noun == Noun::Set).then_some(Rank::Wanted));
         Meaning {
             name,
+            root: None,
             noun,
             codes,
             sets,
@@ -205,6 +208,26 @@ impl Rules<'_> {
             name_for_sets: sets.map_or(Names::NONE, |sets| sets.names(&plain)),
             start: given_start.or((noun == Noun::Start).then_some(Rank::Wanted)),
             plain,
+        }
+    }
+
+    /// What the `path` of a nested key says, whose `root` has this length. No flag reads such a key, but
+    /// `--ignore-column` covers all that lies under a name.
+    pub(super) fn nested_meaning<'a>(&self, path: &'a [u8], root_len: usize) -> Meaning<'a> {
+        let is_end_of_key = |&end: &usize| path.get(end).is_none_or(|&next| next == b'.');
+        let is_ignored = |end| self.meaning(&path[..end]).noun == Noun::Ignored;
+        let is_covered = !self.ignored.is_empty()
+            && (root_len..=path.len()).filter(is_end_of_key).any(is_ignored);
+        Meaning {
+            name: path,
+            root: Some(&path[..root_len]),
+            plain: self.column_name(path),
+            noun: if is_covered { Noun::Ignored } else { Noun::Unknown },
+            codes: Rank::Unknown,
+            sets: None,
+            start: None,
+            name_for_codes: Names::NONE,
+            name_for_sets: Names::NONE,
         }
     }
 

@@ -9,7 +9,7 @@
 
 use super::columns::{Meaning, Noun, Rank};
 use super::names_found::{Names, NamesFound, ReadBy};
-use super::report::{Kind, WatchedColumn};
+use super::report::{Kind, Watch, WatchedColumn};
 use super::rules::{Rules, Subject};
 use super::syntax::CellSyntax;
 use super::watched::{Beside, Watched};
@@ -84,11 +84,16 @@ impl Picks {
         };
         rules.expect_no_rival(found)?;
 
-        let watched = unread.filter_map(|(at, one)| {
-            let is_after_codes = at > codes.position;
-            let beside = Beside { codes: codes.rank, is_after_codes, has_start: start.is_some() };
-            Some(WatchedColumn::new(at, one, rules.watch(one, beside)?))
-        });
+        let is_read = |root| read.iter().flatten().any(|pick| meanings[pick.position].name == root);
+        let watched =
+            unread.filter(|(_, one)| !one.root.is_some_and(is_read)).filter_map(|(at, one)| {
+                let is_after_codes = at > codes.position;
+                let beside =
+                    Beside { codes: codes.rank, is_after_codes, has_start: start.is_some() };
+                let watch = rules.watch(one, beside)?;
+                let is_nested = one.root.is_some() || rules.subject == Subject::InnerList;
+                Some(WatchedColumn::new(at, one, if is_nested { Watch::Nested } else { watch }))
+            });
         let watched = Watched(watched.collect());
         Ok(Picks { codes, sets, start, target, has_set_and_name, found, watched })
     }

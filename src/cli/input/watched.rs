@@ -5,7 +5,8 @@
 //! front,0001,1003,2019                  `door_start` is watched, and `start_year` is not
 //! ```
 //!
-//! Keys and labels count as columns do. Each further word in these rules would refuse more plain data.
+//! Keys and labels count as columns do, and a nested key counts under its path, as `settings.start`. Each
+//! further word in these rules would refuse more plain data.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -88,6 +89,7 @@ impl Rules<'_> {
         match self.role() {
             _ if column.noun == Noun::Ignored || is_plain_data || is_settled_by_a_flag => None,
             Role::Deadends => self.watch_beside_deadends(column, beside),
+            Role::Targets if column.root.is_some() => None,
             Role::Targets => self.watch_beside_targets(column, beside),
         }
     }
@@ -113,6 +115,8 @@ impl Rules<'_> {
             None
         } else if name.contains("deadend") || self.is_numbered_like(name, beside.codes) {
             Some(Watch::MoreDeadends) // more_deadends, Jam 2 beside Jam 1
+        } else if column.root.is_some() {
+            None
         } else if beside.is_after_codes && is_no_name(name) {
             Some(Watch::NoName) // Unnamed: 3
         } else if self.subject == Subject::Sets && column.noun != Noun::Name && !is_of_targets {

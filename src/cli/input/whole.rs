@@ -33,11 +33,7 @@ pub fn list_with_notes(
     });
     // A bad code comes before whatever ended the list.
     let codes = batch.into_codes()?;
-    match outcome {
-        Ok(()) => Ok(codes),
-        Err(Stop::Failed(error)) => Err(*error),
-        Err(Stop::More) => unreachable!("the cursor has the whole text"),
-    }
+    outcome.map(|()| codes).map_err(Stop::into_error)
 }
 
 /// The codes of a row of a set that has not one code, unless its cell is blank.

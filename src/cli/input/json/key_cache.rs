@@ -8,20 +8,24 @@
 //! {"id": 7, "set": "front", "started": "May", "target": "0202"}    has the shape    set, target
 //! ```
 //!
+//! A nested key is looked up, by its path, only if its value holds codes.
+//!
 //! Most files also repeat one order of keys. So the text that first came after a key's value is tried before
 //! anything is scanned or looked up: here `, "set":` after `id`.
+
+use std::iter;
 
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
 use wide::u8x32;
 
-use super::keys::{self, Model, Values};
-use super::plain::Scanner;
+use super::keys::{self, Key, Model, Values};
+use super::plain::{Path, Scanner};
 use crate::cli::input::batch::Span;
 use crate::cli::input::limits::MIB;
 use crate::cli::input::picks::Picks;
 use crate::cli::input::report::Sign;
-use crate::cli::input::rules::Rules;
+use crate::cli::input::rules::{Role, Rules};
 use crate::cli::input::text::Cursor;
 use crate::cli::input::text::digits::padded;
 use crate::cli::shared::ByCell;
@@ -39,7 +43,7 @@ const FIRST_TRUST: i64 = 16 * COST_OF_MISS;
 
 #[derive(Default)]
 pub struct KeyCache {
-    keys: Vec<Key>,
+    keys: Vec<Entry>,
     /// The position of each among the `keys`, by its text with any escapes.
     positions: ByCell<u16>,
     /// How an object is likely to begin.
@@ -47,10 +51,12 @@ pub struct KeyCache {
     /// By the shape.
     picks: HashMap<u128, Picks>,
     bytes: usize,
+    /// Room for the text that a nested key is cached by.
+    path: Vec<u8>,
 }
 
-struct Key {
-    name: String,
+struct Entry {
+    key: Key,
     kept: Kept,
     /// What is likely to come after its value.
     next: Option<Guess>,
@@ -69,7 +75,7 @@ struct Guess {
 }
 
 /// When a key is a part of the shape.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Kept {
     Always,
     IfItHoldsCodes(Sign),
@@ -86,16 +92,27 @@ impl KeyCache {
         model: Option<&Model>,
         rules: &Rules<'_>,
     ) -> Option<Values> {
+        let (text, watches_nested) = (cursor.bytes, rules.role() == Role::Deadends);
         let (mut shape, mut values) =
             (ArrayVec::<_, SHAPE_LEN>::new(), ArrayVec::<_, SHAPE_LEN>::new());
         let mut previous = None;
-        while let Some(position) = self.next_key(previous, scanner, cursor.bytes, rules)? {
-            let value = scanner.next_value()?;
+        while let Some(position) = self.next_key(previous, scanner, text, rules)? {
+            let value = scanner.next_value(&mut |path: &Path<'_>, value: Span| {
+                if watches_nested && rules.holds_codes_at(text, value.range(), Sign::Code) {
+                    let nested = self.nested_key(position, path, text, rules)?;
+                    // An array may have it in each of its objects.
+                    if self.keys[usize::from(nested)].kept != Kept::Never
+                        && !shape.contains(&nested)
+                    {
+                        shape.try_push(nested).ok()?;
+                        values.push(value);
+                    }
+                }
+                Some(())
+            })?;
             let is_kept = match self.keys[usize::from(position)].kept {
                 Kept::Always => true,
-                Kept::IfItHoldsCodes(sign) => {
-                    rules.holds_codes_at(cursor.bytes, value.range(), sign)
-                }
+                Kept::IfItHoldsCodes(sign) => rules.holds_codes_at(text, value.range(), sign),
                 Kept::Never => false,
             };
             if is_kept {
@@ -140,7 +157,7 @@ impl KeyCache {
         };
         let position = match self.positions.get(key, text) {
             Some(&position) => position,
-            None => self.add_key(key, text, rules)?,
+            None => self.add_key(Key::new(decoded(key.of(text))?), key.of(text), rules)?,
         };
         self.guess_after(previous).get_or_insert_with(|| {
             let text = &text[start..scanner.at];
@@ -158,21 +175,49 @@ impl KeyCache {
         }
     }
 
+    /// The position of the key at this `path` inside the value of the `root`.
+    #[inline(never)]
+    fn nested_key(
+        &mut self,
+        root: u16,
+        path: &Path<'_>,
+        text: &[u8],
+        rules: &Rules<'_>,
+    ) -> Option<u16> {
+        let names =
+            || iter::successors(Some(path), |path| path.outer).map(|path| path.key.of(text));
+        // No key has a bare quote, so this text is like none of the object's own.
+        self.path.clear();
+        self.path.push(b'"');
+        self.path.extend(root.to_le_bytes());
+        for name in names() {
+            self.path.extend(name);
+            self.path.push(b'"');
+        }
+        if let Some(&position) = self.positions.get(Span::new(0..self.path.len()), &self.path) {
+            return Some(position);
+        }
+        let names: Vec<String> = names().map(decoded).collect::<Option<_>>()?;
+        let key = names
+            .iter()
+            .rfold(self.keys[usize::from(root)].key.clone(), |key, name| key.join(name));
+        self.add_key(key, &self.path.clone(), rules)
+    }
+
+    /// Adds a `key` that is `written` so.
     #[cold]
-    fn add_key(&mut self, key: Span, text: &[u8], rules: &Rules<'_>) -> Option<u16> {
-        let written = key.of(text);
-        let name: String = serde_json::from_slice(&[b"\"", written, b"\""].concat()).ok()?;
-        let meaning = rules.meaning(name.as_bytes());
+    fn add_key(&mut self, key: Key, written: &[u8], rules: &Rules<'_>) -> Option<u16> {
+        let meaning = key.meaning(rules);
         let kept = match rules.strictest_sign(&meaning) {
-            _ if rules.appends(meaning.name) => return None,
+            _ if meaning.root.is_none() && rules.appends(meaning.name) => return None,
             _ if meaning.has_a_say() => Kept::Always,
             Some(sign) => Kept::IfItHoldsCodes(sign),
             None => Kept::Never,
         };
-        self.reserve(ENTRY_BYTES + 2 * written.len())?;
+        self.reserve(ENTRY_BYTES + written.len() + key.path().len())?;
         let position = self.keys.len() as u16;
-        self.positions.insert(key, text, position);
-        self.keys.push(Key { name, kept, next: None });
+        self.positions.insert(Span::new(0..written.len()), written, position);
+        self.keys.push(Entry { key, kept, next: None });
         Some(position)
     }
 
@@ -184,8 +229,9 @@ impl KeyCache {
         model: Option<&Model>,
         rules: &Rules<'_>,
     ) -> Option<&Picks> {
-        let names = shape.iter().map(|&position| self.keys[usize::from(position)].name.as_bytes());
-        let picks = keys::pick(names, model, rules).ok()??;
+        let meanings =
+            shape.iter().map(|&position| self.keys[usize::from(position)].key.meaning(rules));
+        let picks = keys::pick(meanings.collect(), model, rules).ok()??;
         self.reserve(ENTRY_BYTES * shape.len())?;
         Some(self.picks.entry(packed).or_insert(picks))
     }
@@ -199,6 +245,11 @@ impl KeyCache {
         }
         Some(())
     }
+}
+
+/// The key that is `written` so between its quotes.
+fn decoded(written: &[u8]) -> Option<String> {
+    serde_json::from_slice(&[b"\"", written, b"\""].concat()).ok()
 }
 
 /// A cache changes nothing that a parser gives, so it is no part of the parser's state, nor of its copy.

@@ -1,7 +1,7 @@
 //! What the keys of one object hold, be it a record, a set, a row of a set or a case.
 
 use crate::cli::input::batch::Span;
-use crate::cli::input::columns::{Noun, Rank};
+use crate::cli::input::columns::{Meaning, Noun, Rank};
 use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::picks::{Pick, Picks, pick_codes};
 use crate::cli::input::report::{Error, Kind};
@@ -26,6 +26,15 @@ pub struct ModelKey {
     pub rank: Rank,
 }
 
+/// A decoded key of an object, or one inside its values.
+#[derive(Clone, PartialEq)]
+pub struct Key {
+    /// The keys that lead to it and then its own, with dots between them.
+    path: String,
+    /// The length of the first of those.
+    root_len: usize,
+}
+
 /// Where the values of an object lie in the text. One that it lacks is empty.
 #[derive(Clone, Copy, Default)]
 pub struct Values {
@@ -39,13 +48,12 @@ pub struct Values {
     pub found: NamesFound,
 }
 
-/// Picks among the `keys` of an object, unless none of them holds the codes.
-pub fn pick<'a>(
-    keys: impl Iterator<Item = &'a [u8]>,
+/// Picks among the `meanings` of an object's keys, unless none of them holds the codes.
+pub fn pick(
+    mut meanings: Vec<Meaning<'_>>,
     model: Option<&Model>,
     rules: &Rules<'_>,
 ) -> Result<Option<Picks>, Kind> {
-    let mut meanings = rules.meanings(keys);
     // No other key may stand in for one of the model's.
     if let Some(Model { code, set, .. }) = model {
         for meaning in &mut meanings {
@@ -84,6 +92,30 @@ pub fn check(
         return Err(object.error(Kind::SetAndName));
     }
     Ok(())
+}
+
+impl Key {
+    /// One of the object's own.
+    pub fn new(name: String) -> Key {
+        Key { root_len: name.len(), path: name }
+    }
+
+    /// The key with this `name` inside its value.
+    pub fn join(mut self, name: &str) -> Key {
+        self.path.extend([".", name]);
+        self
+    }
+
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    pub fn meaning(&self, rules: &Rules<'_>) -> Meaning<'_> {
+        match self.root_len < self.path.len() {
+            true => rules.nested_meaning(self.path.as_bytes(), self.root_len),
+            false => rules.meaning(self.path.as_bytes()),
+        }
+    }
 }
 
 impl Values {

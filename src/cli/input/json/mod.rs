@@ -15,7 +15,7 @@ mod walker;
 
 pub use self::frames::{Frames, first_brace, opens_a_record};
 pub use self::key_cache::KeyCache;
-pub use self::keys::{Values, require};
+pub use self::keys::{Key, Values, require};
 pub use self::object::{Object, is_nested, is_sound_so_far};
 pub use self::plain::Scanner;
 pub use self::records::{RecordParser, model_of};

@@ -7,13 +7,14 @@ use bstr::ByteSlice;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::keys::{self, Model, Values};
+use super::keys::{self, Key, Model, Values};
 use super::scan::nests_too_deeply;
+use super::walker::Walker;
 use crate::cli::input::batch::Span;
 use crate::cli::input::picks::Picks;
 use crate::cli::input::report::{Error, Kind};
-use crate::cli::input::rules::{Rules, Subject};
-use crate::cli::input::text::Cursor;
+use crate::cli::input::rules::{Role, Rules, Subject};
+use crate::cli::input::text::{Cursor, Stop};
 use crate::cli::shared::shorten;
 
 /// An object's keys, decoded, and the text of their values.
@@ -59,22 +60,52 @@ impl<'a> Object<'a> {
         self.members().nth(position).expect("it was picked among these")
     }
 
-    /// Which key holds what. It fails if one of them is to be appended.
+    /// Which of its own keys holds what. It fails if one of them is to be appended.
     pub fn pick(&self, model: Option<&Model>, rules: &Rules<'_>) -> Result<Picks, Error> {
+        self.pick_beside(&[], model, rules)
+    }
+
+    pub fn values(&self, model: Option<&Model>, rules: &Rules<'_>) -> Result<Values, Error> {
+        let (nested_keys, nested_values) = self.nested_codes(rules)?;
+        let values = self.members().map(|(_, value)| value).chain(nested_values);
+        let values = Vec::from_iter(values.map(|value| Span::new(self.cursor.range_of(value))));
+        let picks = self.pick_beside(&nested_keys, model, rules)?;
+        keys::check(&picks, &values, &self.cursor, rules).map(|()| Values::of(&picks, &values))
+    }
+
+    fn pick_beside(
+        &self,
+        nested: &[Key],
+        model: Option<&Model>,
+        rules: &Rules<'_>,
+    ) -> Result<Picks, Error> {
         if let Some(taken) = self.keys().find(|key| rules.appends(key)) {
             return Err(self.cursor.here().error(Kind::NameTaken, taken));
         }
-        match keys::pick(self.keys(), model, rules) {
+        let mut meanings = rules.meanings(self.keys());
+        meanings.extend(nested.iter().map(|key| key.meaning(rules)));
+        match keys::pick(meanings, model, rules) {
             Ok(picks) => picks.ok_or_else(|| self.lacks_codes(model, rules)),
             Err(kind) => Err(self.cursor.here().error_in_names(kind, self.cursor.rest())),
         }
     }
 
-    pub fn values(&self, model: Option<&Model>, rules: &Rules<'_>) -> Result<Values, Error> {
-        let values =
-            Vec::from_iter(self.members().map(|(_, value)| Span::new(self.cursor.range_of(value))));
-        let picks = self.pick(model, rules)?;
-        keys::check(&picks, &values, &self.cursor, rules).map(|()| Values::of(&picks, &values))
+    /// The nested keys that hold codes and could be watched, and their values.
+    fn nested_codes(&self, rules: &Rules<'_>) -> Result<(Vec<Key>, Vec<&'a [u8]>), Error> {
+        let (mut keys, mut values) = (Vec::new(), Vec::new());
+        if rules.role() == Role::Targets || !self.cursor.rest()[1..].contains(&b'{') {
+            return Ok((keys, values));
+        }
+        let (mut cursor, len) = (self.cursor, self.cursor.rest().len());
+        let mut walker = Walker::enter(&mut cursor);
+        while let Some(member) = walker.peek(&mut cursor, len).map_err(Stop::into_error)? {
+            if let Some(key) = walker.watched_key(&member, rules) {
+                keys.push(key);
+                values.push(member.value.text);
+            }
+            walker.pass(&member, &mut cursor).map_err(Stop::into_error)?;
+        }
+        Ok((keys, values))
     }
 
     /// The error for an object that has no key for the codes.

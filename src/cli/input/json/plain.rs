@@ -23,6 +23,24 @@ pub struct Scanner<'a> {
     pub spans_lines: bool,
 }
 
+/// The keys that lead into a value, between their quotes, from the innermost outwards.
+pub struct Path<'a> {
+    pub key: Span,
+    pub outer: Option<&'a Path<'a>>,
+}
+
+/// Is shown each member inside a value, but for those that are objects. It can make the scanner give up.
+pub trait Visitor: FnMut(&Path<'_>, Span) -> Option<()> {}
+
+impl<F: FnMut(&Path<'_>, Span) -> Option<()>> Visitor for F {}
+
+/// Where in a member of the outermost object a value stands.
+#[derive(Clone, Copy, Default)]
+struct Inside<'a> {
+    depth: usize,
+    path: Option<&'a Path<'a>>,
+}
+
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a [u8], at: usize) -> Scanner<'a> {
         Scanner { text, at, spans_lines: false }
@@ -56,23 +74,27 @@ impl<'a> Scanner<'a> {
 
     /// Moves over the value of a member of the outermost object, and gives where it lies.
     #[inline(always)]
-    pub fn next_value(&mut self) -> Option<Span> {
+    pub fn next_value(&mut self, visit: &mut impl Visitor) -> Option<Span> {
         self.next_solid()?;
         let start = self.at;
-        self.value(0)?;
+        self.value(Inside::default(), visit)?;
         Some(Span::new(start..self.at))
     }
 
-    fn object(&mut self, depth: usize) -> Option<()> {
+    fn object(&mut self, inside: Inside<'_>, visit: &mut impl Visitor) -> Option<()> {
         let mut is_first = true;
-        while self.next_key(mem::take(&mut is_first))?.is_some() {
-            self.next_solid()?;
-            self.value(depth)?;
+        while let Some(key) = self.next_key(mem::take(&mut is_first))? {
+            let is_object = self.next_solid()? == b'{';
+            let (start, path) = (self.at, &Path { key, outer: inside.path });
+            self.value(Inside { path: Some(path), ..inside }, visit)?;
+            if !is_object {
+                visit(path, Span::new(start..self.at))?;
+            }
         }
         Some(())
     }
 
-    fn array(&mut self, depth: usize) -> Option<()> {
+    fn array(&mut self, inside: Inside<'_>, visit: &mut impl Visitor) -> Option<()> {
         // A long list of codes is checked far more quickly as a whole.
         if let [b'[', b'"', b'0'..=b'9', ..] = self.rest()
             && let Some(close) = memchr::memchr(b']', self.rest())
@@ -87,7 +109,7 @@ impl<'a> Scanner<'a> {
         }
         loop {
             self.next_solid()?;
-            self.value(depth)?;
+            self.value(inside, visit)?;
             if self.byte(b',').is_none() {
                 return self.byte(b']');
             }
@@ -95,19 +117,20 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline(always)]
-    fn value(&mut self, depth: usize) -> Option<()> {
+    fn value(&mut self, inside: Inside<'_>, visit: &mut impl Visitor) -> Option<()> {
         match self.text.get(self.at)? {
             b'"' => self.string(),
             b'-' | b'0'..=b'9' => self.number(),
-            _ => self.other_value(depth),
+            _ => self.other_value(inside, visit),
         }
     }
 
     #[inline(never)]
-    fn other_value(&mut self, depth: usize) -> Option<()> {
+    fn other_value(&mut self, inside: Inside<'_>, visit: &mut impl Visitor) -> Option<()> {
+        let deeper = Inside { depth: inside.depth + 1, ..inside };
         match self.text[self.at] {
-            b'{' if depth < MAX_DEPTH => self.object(depth + 1),
-            b'[' if depth < MAX_DEPTH => self.array(depth + 1),
+            b'{' if inside.depth < MAX_DEPTH => self.object(deeper, visit),
+            b'[' if inside.depth < MAX_DEPTH => self.array(deeper, visit),
             _ => {
                 let mut names = ["null", "true", "false"].into_iter();
                 self.at += names.find(|name| self.rest().starts_with(name.as_bytes()))?.len();
@@ -250,7 +273,9 @@ mod tests {
             let text = format!("{{\"é\": {value} }}");
             let mut scanner = Scanner::new(text.as_bytes(), 0);
             let key = scanner.next_key(true).flatten().map(|key| &text[key.range()]);
-            let found = scanner.next_value().map(|value| &text[value.range()]);
+            let found = scanner
+                .next_value(&mut |_: &Path<'_>, _| Some(()))
+                .map(|value| &text[value.range()]);
             assert_eq!((key, found), (Some("é"), Some(value)));
             assert_eq!((scanner.next_key(false), scanner.at), (Some(None), text.len()));
         }

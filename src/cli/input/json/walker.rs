@@ -8,9 +8,11 @@
 
 use bstr::ByteSlice;
 
+use super::keys::Key;
 use super::scan::Scan;
 use crate::cli::input::limits::{MAX_NESTING, MAX_WORD};
-use crate::cli::input::report::Kind;
+use crate::cli::input::report::{Kind, Sign};
+use crate::cli::input::rules::{Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop};
 
 #[derive(Clone, Default, PartialEq)]
@@ -68,6 +70,17 @@ impl Walker {
             }
         }
         Ok(None)
+    }
+
+    /// The key of the nested `member` that has been peeked at, if that holds codes and could be watched.
+    pub fn watched_key(&self, member: &Member<'_>, rules: &Rules<'_>) -> Option<Key> {
+        if rules.role() == Role::Targets || !rules.holds_codes(member.value.text, Sign::Code) {
+            return None;
+        }
+        let mut outer = self.open.iter().filter_map(|bracket| bracket.key.as_deref());
+        let root = Key::new(outer.next()?.to_owned());
+        let key = outer.fold(root, Key::join).join(&member.key);
+        rules.strictest_sign(&key.meaning(rules)).map(|_| key)
     }
 
     /// Moves over the `member` that has been peeked at, or into its value.

@@ -1,7 +1,7 @@
 //! The members of a lone object: which one holds the list, and what the others say.
 
 use crate::cli::input::columns::{Meaning, Noun, Rank};
-use crate::cli::input::json::Member;
+use crate::cli::input::json::{Key, Member};
 use crate::cli::input::limits::{MAX_CASE, MAX_OPENING};
 use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::pasted::{Candidate, best_list};
@@ -10,6 +10,9 @@ use crate::cli::input::report::{Error, Kind, Notes, Place, Remark, Sign};
 use crate::cli::input::rules::{Rules, Subject};
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::{Cursor, Step};
+
+/// A nested key is compared with so many of the latest.
+const RECENT: usize = 16;
 
 /// Why a member is taken to hold the list.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +35,7 @@ pub struct Members {
 
 #[derive(Clone, PartialEq)]
 struct Kept {
-    key: String,
+    key: Key,
     /// That of the holder is left out.
     value: Vec<u8>,
     place: Place,
@@ -98,7 +101,7 @@ impl Members {
     /// Adds the `member` at the cursor, which holds the list.
     pub fn add_holder(&mut self, member: &Member<'_>, cursor: &mut Cursor<'_>) -> Step<()> {
         self.holder_at = self.kept.len();
-        self.keep(member, b"", cursor)
+        self.keep(Key::new(member.key.clone()), b"", cursor)
     }
 
     /// Adds any other. It fails for one that could as well hold the list.
@@ -119,20 +122,28 @@ impl Members {
         }
         let sign = self.rules_of_keys(rules).strictest_sign(&key);
         if key.has_a_say() || sign.is_some_and(|sign| rules.holds_codes(value, sign)) {
-            self.keep(member, value, cursor)?;
+            self.keep(Key::new(member.key.clone()), value, cursor)?;
         }
         Ok(())
+    }
+
+    /// Adds a nested `key` whose `value` holds codes. One of an array's many is enough.
+    pub fn add_nested(&mut self, key: Key, value: &[u8], cursor: &mut Cursor<'_>) -> Step<()> {
+        match self.kept.iter().rev().take(RECENT).any(|kept| kept.key == key) {
+            true => Ok(()),
+            false => self.keep(key, value, cursor),
+        }
     }
 
     /// Picks among the keys so far, and fails for codes under a watched one.
     pub fn judge(&self, rules: &Rules<'_>) -> Result<Verdict, Error> {
         let (kept, rules) = (&self.kept, &self.rules_of_keys(rules));
-        let meanings = rules.meanings(kept.iter().map(|member| member.key.as_bytes()));
+        let meanings = Vec::from_iter(kept.iter().map(|member| member.key.meaning(rules)));
         let Meaning { codes: rank, noun, .. } = meanings[self.holder_at];
         let codes = Pick { position: self.holder_at, rank, noun };
         let picks = Picks::beside(codes, &meanings, CellSyntax::Json, rules).map_err(|kind| {
             let others = kept.iter().filter(|member| !member.value.is_empty());
-            let keys = Vec::from_iter(others.map(|member| &*member.key)).join(",");
+            let keys = Vec::from_iter(others.map(|member| member.key.path())).join(",");
             kept[self.holder_at].place.clone().error_in_names(kind, keys)
         })?;
         picks.watched.expect_no_codes(|at| &kept[at].value, |at| kept[at].place.clone(), rules)?;
@@ -173,13 +184,13 @@ impl Members {
         })
     }
 
-    fn keep(&mut self, member: &Member<'_>, value: &[u8], cursor: &mut Cursor<'_>) -> Step<()> {
+    fn keep(&mut self, key: Key, value: &[u8], cursor: &mut Cursor<'_>) -> Step<()> {
         let place = cursor.count_to_here();
-        self.bytes += size_of::<Kept>() + member.key.len() + value.len() + place.name.len();
+        self.bytes += size_of::<Kept>() + key.path().len() + value.len() + place.name.len();
         if self.bytes > MAX_CASE {
             return Err(place.error(Kind::ManyMembers, "").into());
         }
-        self.kept.push(Kept { key: member.key.clone(), value: value.to_vec(), place });
+        self.kept.push(Kept { key, value: value.to_vec(), place });
         Ok(())
     }
 }

@@ -86,8 +86,13 @@ impl<List> LoneParser<List> {
         cursor: &mut Cursor<'a>,
         sink: &mut Sink<'_>,
     ) -> Step<()> {
+        if member.is_nested {
+            if let Some(key) = self.walker.watched_key(member, sink.rules) {
+                self.members.add_nested(key, member.value.text, cursor)?;
+            }
+            return self.walker.pass(member, cursor);
+        }
         match &mut self.stage {
-            _ if member.is_nested => {}
             Stage::Before(0) => {
                 self.members.add_holder(member, cursor)?;
                 cursor.at = self.holder.begin_of_list(member).at;
@@ -98,9 +103,7 @@ impl<List> LoneParser<List> {
             Stage::Before(others) => *others -= 1,
             _ => {}
         }
-        if !member.is_nested {
-            self.members.add(member, cursor, sink.rules, sink.notes)?;
-        }
+        self.members.add(member, cursor, sink.rules, sink.notes)?;
         self.walker.pass(member, cursor)
     }
 

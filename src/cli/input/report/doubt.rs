@@ -28,6 +28,7 @@ pub enum Watch {
     StartInLabel,
     MoreDeadends,
     NoName,
+    Nested,
     SecondStart,
     AmongTargets,
     StartAmongTargets,
@@ -97,6 +98,9 @@ impl Watch {
             }
             Watch::NoName => {
                 "if the deadends go on across the row, give each a row of its own or put them all in one cell, or else use --ignore-column ''"
+            }
+            Watch::Nested => {
+                "no flag reads a nested key, so if it holds the start or more deadends, move them to the key `start` or into the list first with jq, or else give this name with --ignore-column"
             }
             Watch::SecondStart => {
                 "to read only the start that the deadends give, use --ignore-column start --start-column start"

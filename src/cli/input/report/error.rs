@@ -134,7 +134,9 @@ pub enum Kind {
     NoSuchColumn,
     #[error("is given with --set-column, but no column or key has that name")]
     NoSuchSetColumn,
-    #[error("is given with --start-column, but no column or key has that name")]
+    #[error(
+        "is given with --start-column, but no column or key has that name; no flag reads a nested key, so move one out first with jq"
+    )]
     NoSuchStartColumn,
     #[error("is another start than {0}, which an earlier row gives this set")]
     SecondStart(crate::Code),

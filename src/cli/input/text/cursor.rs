@@ -20,6 +20,16 @@ pub enum Stop {
 /// The outcome of anything that looks at text which may not have come yet.
 pub type Step<T> = Result<T, Stop>;
 
+impl Stop {
+    /// For a parser that had the whole text.
+    pub fn into_error(self) -> Error {
+        match self {
+            Stop::Failed(error) => *error,
+            Stop::More => unreachable!("the cursor has the whole text"),
+        }
+    }
+}
+
 impl From<Error> for Stop {
     fn from(error: Error) -> Stop {
         Stop::Failed(Box::new(error))
