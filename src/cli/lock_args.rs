@@ -9,7 +9,7 @@ use clap::Args;
 use super::console::{self, Progress};
 use super::files;
 use super::input::{
-    self, Batch, BuiltLock, List, LockBuilder, NamesFound, Origin, Rules, Stream, Subject,
+    self, Batch, BuiltLock, Comments, List, LockBuilder, NamesFound, Origin, Rules, Stream, Subject,
 };
 use crate::{Code, Lock};
 
@@ -28,6 +28,10 @@ pub struct LockArgs {
     /// Restore lost leading zeros: read 201 and 201.0 as 0201
     #[arg(long)]
     pub pad: bool,
+
+    /// Take a line that begins with # for a comment, even if it could be a row or a header
+    #[arg(long, conflicts_with = "no_comments")]
+    pub comments: bool,
 
     /// Take # and // for text, so that a row or a header may begin with them
     #[arg(long)]
@@ -92,13 +96,18 @@ impl LockArgs {
     /// The rules for a text, where `start` is in use.
     pub fn rules(&self, subject: Subject, origin: Origin, start: Code) -> Rules<'_> {
         let columns = if origin == Origin::Argument { &[] } else { &self.column[..] };
+        let comments = match (self.comments, self.no_comments) {
+            (true, _) => Comments::Always,
+            (_, true) => Comments::Never,
+            _ => Comments::Likely,
+        };
         Rules {
             subject,
             origin,
             start: start.index(),
             columns,
             ignored: &self.ignore_column,
-            no_comments: self.no_comments,
+            comments,
             trust_quotes: self.trust_quotes,
             ..Rules::bare(start.wheels(), self.pad)
         }

@@ -55,7 +55,8 @@ fn every_hint_works_when_it_is_followed() {
         ("Year: 2024\n0201", "blank line", "sed 1G in | locktable build -"),
         ("0201 jammed\n", "put a #", "sed 's/ / #/' in | locktable build -"),
         ("[\"0201\"] 0101", "put a #", "sed 's/ / #/' in | locktable build -"),
-        ("id,code\n#17,0201", "space after the #", "sed 's/#/# /' in | locktable build -"),
+        ("id,code\n#17,0201", "use --comments", "locktable build in --comments"),
+        ("id,code\n# 17,0201", "use --no-comments", "locktable build in --no-comments"),
     ] {
         sandbox.write("in", text);
         sandbox.says("locktable build in -o t.lkt", 1, hint);

@@ -1,11 +1,11 @@
 //! Rows as other programs write them: joined files, ids that begin with `#`, and codes such as `202.0`.
 
-use locktable::cli::input::{Origin, Rules};
+use locktable::cli::input::{Comments, Origin, Rules};
 
 use crate::lists::{DEADENDS, TARGETS, assert_all, read};
 
 const PADDED: Rules<'_> = Rules { pad: true, ..TARGETS };
-const NO_COMMENTS: Rules<'_> = Rules { no_comments: true, ..TARGETS };
+const NO_COMMENTS: Rules<'_> = Rules { comments: Comments::Never, ..TARGETS };
 
 #[test]
 #[rustfmt::skip]
@@ -62,6 +62,40 @@ fn with_no_comments_a_row_or_a_header_may_begin_with_a_mark() {
     ];
     assert_all(rows, |(codes, _), message| codes.contains(message));
     assert!(read("# id,target\n1001,0202\n", TARGETS).0.contains("--no-comments"));
+}
+
+#[test]
+fn a_line_that_could_be_a_row_or_a_comment_needs_a_flag() {
+    let comments = Rules { comments: Comments::Always, ..TARGETS };
+    for first in [
+        "# 1042,0202",
+        "#1042,0202",
+        " # hinge, \"0202\"",
+        "# 7,0202,\"a\nb\"",
+        "# 7,202",
+        "# 7,02x2",
+    ] {
+        let (codes, _) = read(&format!("invoice,target,note\n{first}\n1043,0009\n"), TARGETS);
+        assert!(
+            codes.contains("use --comments") && codes.ends_with("use --no-comments>0009 "),
+            "{codes}"
+        );
+    }
+    for text in [
+        "invoice,target\n# 1042,0202\n#7,\"0001\n1043,0009\n",
+        "target\n#0202\n# x\n0009",
+        "# id,code\n0009,\n",
+    ] {
+        assert_eq!(read(text, comments), ("0009 ".to_owned(), String::new()), "{text}");
+    }
+    assert_eq!(read("# id,target\n0202,0009\n", comments).0, "0202 0009 ");
+    for text in [
+        "id,target\n# checked in May, by the east team\n7,0009",
+        "id,target\n# exported, 2026-05-01\n# 2024,\"open\n7,0009",
+        "target,id\n# 0202,1001\n0009,7",
+    ] {
+        assert_eq!(read(text, TARGETS).0, "0009 ", "{text}");
+    }
 }
 
 #[test]

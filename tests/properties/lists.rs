@@ -1,6 +1,6 @@
 //! The rules for lists, case by case.
 
-use locktable::cli::input::{NamesFound, Origin, Rules, Subject};
+use locktable::cli::input::{Comments, NamesFound, Origin, Rules, Subject};
 use locktable::cli::shared::Matching;
 
 use crate::invariants::{Cut, read_list};
@@ -11,7 +11,7 @@ pub const DEADENDS: Rules<'_> = Rules {
     wheels: 4,
     start: 0,
     pad: false,
-    no_comments: false,
+    comments: Comments::Likely,
     trust_quotes: false,
     ignored: &[],
     columns: &[],
@@ -168,14 +168,14 @@ fn forms_that_give_the_codes_with_a_note() {
         (DEADENDS, "Deadends\n--------\n0201\n0101", "title"),
         (DEADENDS, "Locker [1234]\n\n\"id\",\"deadend\"\n\"1\",\"0201\"\n\"2\",\"0101\"\n", "title"),
         (DEADENDS, "\"Audit of\n2024\",\n,\nid,code\n1,0201\n2,0101", "title"),
-        (DEADENDS, "Audit 2024,,\n,,\nid,Dead ends,note\n1001,0201,\"two\nlines, 0300\"\n# 1,0400\n\n1002, 0101", "list:6: skipped this row"),
+        (DEADENDS, "Audit 2024,,\n,,\nid,Dead ends,note\n1001,0201,\"two\nlines, 0300\"\n# was 0400\n\n1002, 0101", "list:6: skipped this row"),
         (DEADENDS, "id,code\n#N/A,0201\n#it's,\"odd\n\"#2\",0101\n#", "list:3: skipped this row"),
         (TARGETS, "id,owner,target\r\n1,east,0201\r\n,,\r\n3,west,0101\r\n", "list:3: skipped this row"),
         (TARGETS, "target\n0201\n\"\"\n0101\n", "list:3: skipped this row"),
         (TARGETS, "0201\n\"\"\n0101\n", "list:2: skipped this row"),
         (TARGETS, "target\n0201\n#NV\n0101\n", "list:3: skipped this row"),
         (PIPE, "target\n\n0201\n0101\n", "list:2: skipped this row"),
-        (DEADENDS, "id,code\n1,0201\n2,0101\n# 3,0300", "list:4: skipped this row"),
+        (DEADENDS, "code,id\n0201,1\n0101,2\n# 0300,3", "list:4: skipped this row"),
         (DEADENDS, "code\n#0300\n0201\n0101", "list:2: skipped this row"),
         (TARGETS, "target\n0201\n0101\n#0300\n", "list:4: skipped this row"),
         (DEADENDS, "id,code\n1,0201\n# say,\"no\n2,0101\n#it's,\"odd", "list:3: skipped this row"),

@@ -1,7 +1,7 @@
 //! The rules for files of sets, case by case.
 
 use locktable::Code;
-use locktable::cli::input::{NamedSet, Note, Rules, Sets, Stream, Subject};
+use locktable::cli::input::{Comments, NamedSet, Note, Rules, Sets, Stream, Subject};
 
 use crate::invariants::Cut;
 use crate::lists::{DEADENDS, with_columns};
@@ -275,14 +275,20 @@ fn numbers_that_are_too_long_for_one_code_are_a_list_if_padded() {
 
 #[test]
 fn a_set_whose_name_begins_with_a_hash_is_no_comment() {
-    for text in ["set,deadend\n4,0100\n#3,", "set,start,deadend\n4,,0100\n#Main,0000,"] {
+    for text in [
+        "set,deadend\n4,0100\n#3,",
+        "set,deadend\n4,0100\n# 3,",
+        "set,deadend\n4,0100\n# 3,\"1002, 0003\"",
+        "set,start,deadend\n4,,0100\n#Main,0000,",
+    ] {
         assert!(read(text, PLAIN).0.contains("--no-comments"), "{text:?}");
         assert!(
-            read(text, Rules { no_comments: true, ..PLAIN }).0.starts_with("4[100]#"),
+            read(text, Rules { comments: Comments::Never, ..PLAIN }).0.starts_with("4[100]#"),
             "{text:?}"
         );
     }
-    for text in ["set,deadend\n#checked\n# 3,\n4,0100", "deadend,set\n#checked\n0100,4"] {
+    for text in ["set,deadend\n#checked\n# in May, by us\n4,0100", "deadend,set\n#checked\n0100,4"]
+    {
         assert_eq!(read(text, PLAIN).0, "4[100]", "{text:?}");
     }
 }

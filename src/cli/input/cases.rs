@@ -30,7 +30,7 @@ pub fn cases<'a>(
     mut stream: Stream<'a>,
     rules: Rules<'a>,
 ) -> Result<Reader<'a, CaseParser>, Error> {
-    stream.set_no_comments(rules.no_comments);
+    stream.set_no_comments(rules.no_comments());
     let form = stream.parse(Unit::HeldCase, detect::cases)?;
     if !matches!(form, CaseForm::Json(_))
         && let Some(name) = rules.start_column

@@ -239,7 +239,7 @@ impl Rules<'_> {
     pub(super) fn column_name(&self, name: &[u8]) -> String {
         let plain = plain_name(name);
         match plain.trim_start_matches(COMMENT_MARKS) {
-            bare if self.no_comments && !bare.is_empty() => bare.to_owned(),
+            bare if self.no_comments() && !bare.is_empty() => bare.to_owned(),
             _ => plain,
         }
     }

@@ -31,7 +31,7 @@ pub struct CodeParser {
 impl<'a> List<'a> {
     /// Reads as far as it takes to tell the list's form.
     pub fn new(mut stream: Stream<'a>, rules: Rules<'a>) -> Result<List<'a>, Error> {
-        stream.set_no_comments(rules.no_comments);
+        stream.set_no_comments(rules.no_comments());
         let form = stream.parse(Unit::Record, |cursor| detect::list(cursor, &rules))?;
         Ok(List::after(form, stream, rules))
     }

@@ -63,7 +63,7 @@ pub use self::names_found::{NamesFound, ReadBy};
 pub use self::problem::{Case, Set};
 pub use self::reader::{Parser, Reader};
 pub use self::report::{Error, Kind, Note, Place};
-pub use self::rules::{Origin, Rules, Subject};
+pub use self::rules::{Comments, Origin, Rules, Subject};
 pub use self::scout::{Block, Scout};
 pub use self::sets::{NamedSet, Sets};
 pub use self::syntax::CellSyntax;

@@ -39,6 +39,17 @@ pub enum Subject {
     TargetsOfSets,
 }
 
+/// What `#` and `//` begin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comments {
+    /// A comment, unless it could be a row or a header. That is an error.
+    Likely,
+    /// `--comments`: a comment.
+    Always,
+    /// `--no-comments`: nothing, as they are text.
+    Never,
+}
+
 /// How a text is to be read.
 #[derive(Clone, Copy, Debug)]
 pub struct Rules<'a> {
@@ -49,8 +60,7 @@ pub struct Rules<'a> {
     pub start: u32,
     /// `--pad`: a code may have lost its leading zeros.
     pub pad: bool,
-    /// `--no-comments`: `#` and `//` are text.
-    pub no_comments: bool,
+    pub comments: Comments,
     /// `--trust-quotes`: quotes that could be read in two ways are read as RFC 4180 has it.
     pub trust_quotes: bool,
     /// The names given with `--ignore-column`.
@@ -85,7 +95,7 @@ impl<'a> Rules<'a> {
             wheels,
             start: 0,
             pad,
-            no_comments: false,
+            comments: Comments::Likely,
             trust_quotes: false,
             ignored: &[],
             columns: &[],
@@ -100,12 +110,12 @@ impl<'a> Rules<'a> {
 
     /// For a list that stands inside this text: in a cell, in a value or on a line.
     pub(super) fn of_inner_list(&self) -> Rules<'a> {
-        let Rules { wheels, start, pad, no_comments, ignored, .. } = *self;
+        let Rules { wheels, start, pad, comments, ignored, .. } = *self;
         let subject = match self.role() {
             Role::Deadends => Subject::InnerList,
             Role::Targets => Subject::Targets,
         };
-        Rules { subject, start, no_comments, ignored, ..Rules::bare(wheels, pad) }
+        Rules { subject, start, comments, ignored, ..Rules::bare(wheels, pad) }
     }
 
     #[inline]
@@ -126,6 +136,11 @@ impl<'a> Rules<'a> {
     #[inline]
     pub(super) fn reads_start(&self) -> bool {
         matches!(self.subject, Subject::OneLock | Subject::Sets | Subject::Cases)
+    }
+
+    #[inline]
+    pub(super) fn no_comments(&self) -> bool {
+        self.comments == Comments::Never
     }
 
     /// The one code that the argument `name` holds.
@@ -210,7 +225,7 @@ impl<'a> Rules<'a> {
     /// A cursor over a whole text, such as a cell, whose errors have no place.
     pub(super) fn cursor_over<'t>(&self, text: &'t [u8]) -> Cursor<'t> {
         let mut cursor = Cursor::unplaced(text);
-        cursor.context.no_comments = self.no_comments;
+        cursor.context.no_comments = self.no_comments();
         cursor
     }
 

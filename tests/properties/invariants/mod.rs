@@ -6,8 +6,8 @@ use std::io::{self, Read};
 use std::sync::LazyLock;
 
 use locktable::cli::input::{
-    self, Batch, Case, CaseBatch, List, NamedSet, Note, Origin, Record, Rules, Sets, Stream,
-    Subject, Text,
+    self, Batch, Case, CaseBatch, Comments, List, NamedSet, Note, Origin, Record, Rules, Sets,
+    Stream, Subject, Text,
 };
 use locktable::{Code, Lock, Table};
 
@@ -58,7 +58,7 @@ fn rules_for(text: &[u8]) -> Rules<'static> {
         origin: [Origin::File, Origin::File, Origin::Conversation, Origin::Argument][pick(2)],
         wheels: [4, 4, 1, 8][pick(4)],
         pad: pick(6) < 2,
-        no_comments: pick(14) == 0,
+        comments: [Comments::Never, Comments::Always, Comments::Likely, Comments::Likely][pick(14)],
         columns: &COLUMNS[..pick(8).saturating_sub(1)],
         appended: &APPENDED[..pick(10) % 2],
         ..Rules::bare(4, false)

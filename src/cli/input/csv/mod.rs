@@ -2,11 +2,12 @@
 //!
 //! `plain_rows` is the fast path, which takes rows for as long as nothing about them is unusual.
 //! The row that stops it goes through the real parser in `cells`, and then it is tried again.
-//! `quotes` has the rule for a quote after spaces, `doubts` those for quotes with two readings, and
-//! `repeated` the one for a header that comes again.
+//! `quotes` has the rule for a quote after spaces, `doubts` those for quotes with two readings,
+//! `comments` the one for a line that begins with `#`, and `repeated` the one for a header that comes again.
 
 mod affixes;
 mod cells;
+mod comments;
 mod doubts;
 mod leading_zeros;
 mod plain_rows;
@@ -28,9 +29,9 @@ use self::repeated::Repeat;
 use super::batch::{Record, Sink, Span};
 use super::limits::MAX_RECORD;
 use super::report::{Error, Kind, Remark};
-use super::rules::{Rules, Subject};
+use super::rules::{Comments, Rules, Subject};
 use super::skipped::SkippedRows;
-use super::text::{Cursor, Step, Stop, is_code_like, is_error_value};
+use super::text::{Cursor, Step, Stop, is_error_value};
 use super::watched::Watched;
 
 /// What the header says about the rows.
@@ -76,9 +77,9 @@ enum Content {
     Header,
     /// Its cells hold nothing, or only quotes.
     EmptyCells,
-    /// It is an empty line, or a comment.
-    Nothing,
-    /// A comment with something like a code in the right column, as in `# 2,0009`.
+    EmptyLine,
+    Comment,
+    /// A comment with something like a code in the codes' column, as in `# 0009,front`.
     CommentWithCode,
     /// A comment that is longer than any row. `Row::end` is only as far as it has been seen.
     LongComment,
@@ -140,9 +141,12 @@ impl RowParser {
                     self.skipped = SkippedRows::new(sink.rules);
                 }
                 Content::CommentWithCode => sink.note(Remark::SkippedRow, cursor),
-                Content::EmptyCells | Content::Nothing | Content::LongComment => {
-                    self.skipped.skip(cursor, sink)
-                }
+                Content::Comment | Content::LongComment
+                    if sink.rules.comments == Comments::Always => {}
+                Content::EmptyCells
+                | Content::EmptyLine
+                | Content::Comment
+                | Content::LongComment => self.skipped.skip(cursor, sink),
             }
             // A row that is skipped has no answer to spoil, so a doubt about it ends the reading.
             let doubt = match row.content {
@@ -162,8 +166,8 @@ impl RowParser {
     /// Parses the row whose first cell is at the cursor.
     fn look_at_row(&mut self, cursor: Cursor<'_>, rules: &Rules<'_>) -> Step<Row> {
         match cursor.rest() {
-            [b'\n' | b'\r', ..] => return Ok(Row { end: cursor.at, content: Content::Nothing }),
-            [b'#', ..] if !rules.no_comments => {
+            [b'\n' | b'\r', ..] => return Ok(Row { end: cursor.at, content: Content::EmptyLine }),
+            [b'#', ..] if !rules.no_comments() => {
                 let line = cursor.limited_to(MAX_RECORD).line()?;
                 let ends_a_word = |byte: &u8| [self.columns.delimiter, b' '].contains(byte);
                 if !line.split(ends_a_word).next().is_some_and(is_error_value) {
@@ -193,46 +197,6 @@ impl RowParser {
             }
             repeat => Ok(repeat.is_some()),
         }
-    }
-
-    /// Looks at a `line` that begins with `#`, which may also be a row whose first cell is `#17`.
-    fn look_at_comment(&mut self, line: &[u8], cursor: Cursor<'_>, rules: &Rules<'_>) -> Step<Row> {
-        let line_end = cursor.at + line.len();
-        if line.len() == MAX_RECORD {
-            return Ok(Row { end: line_end, content: Content::LongComment });
-        }
-        // After `# ` it is certainly a comment, which ends with its line even if a quote is open.
-        let is_certain = line.starts_with(b"# ");
-        let end = match self.parse(if is_certain { cursor.within(line) } else { cursor }) {
-            // What is no CSV and has nothing like a code can only be a comment too.
-            Err(Stop::Failed(_)) if is_certain || !self.has_code_like_cell(line) => {
-                return Ok(Row { end: line_end, content: Content::Nothing });
-            }
-            end => end?,
-        };
-        let begins_with_a_name =
-            self.cells.iter().next().is_some_and(|first| self.header.has(first, rules));
-        let content = match self.code_cell() {
-            _ if begins_with_a_name && self.is_header(cursor, end, rules)? => Content::Header,
-            _ if !is_certain && (end > line_end || self.could_be_a_row(rules)) => {
-                Content::CommentOrCells
-            }
-            cell if is_code_like(cell) => Content::CommentWithCode,
-            _ => Content::Nothing,
-        };
-        Ok(Row { end, content })
-    }
-
-    /// Whether the cells that have been parsed could give a code, a start, or a set with no deadends.
-    fn could_be_a_row(&self, rules: &Rules<'_>) -> bool {
-        let has_cell_of_deadends = self.cells.iter().len() > self.columns.code.max(1);
-        is_code_like(self.code_cell())
-            || self.columns.start.is_some_and(|start| is_code_like(self.cells.get(start)))
-            || rules.subject == Subject::Sets && has_cell_of_deadends
-    }
-
-    fn has_code_like_cell(&self, line: &[u8]) -> bool {
-        line.split(|&byte| byte == self.columns.delimiter).any(is_code_like)
     }
 
     fn parse(&mut self, cursor: Cursor<'_>) -> Step<usize> {

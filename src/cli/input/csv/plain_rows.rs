@@ -85,7 +85,7 @@ impl PlainRows {
                 start,
                 ends: &self.ends[..found.cells],
                 columns,
-                no_comments: sink.rules.no_comments,
+                no_comments: sink.rules.no_comments(),
             };
             if self.rows.len() < found.lines {
                 self.rows.resize(found.lines, Record::new(0..0));

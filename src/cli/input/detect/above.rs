@@ -137,7 +137,7 @@ impl<'a> Above<'a> {
     /// Takes a line that is too long for a title, if it is a header of several columns.
     fn take_long_header(&mut self, mut begin: Cursor<'a>, rules: &Rules<'_>) -> Step<bool> {
         begin.pass_spaces()?;
-        if !self.allows_a_header(rules) || begin.rest().starts_with(b"#") && !rules.no_comments {
+        if !self.allows_a_header(rules) || begin.rest().starts_with(b"#") && !rules.no_comments() {
             return Ok(false);
         }
         let header = self.delimiters.header_at(begin.as_far_as(self.whole), rules)?;

@@ -5,7 +5,7 @@ use super::above::Above;
 use super::header::{Delimiters, Outline};
 use super::line::{Line, ListSign};
 use crate::cli::input::limits::MAX_WORD;
-use crate::cli::input::rules::Rules;
+use crate::cli::input::rules::{Comments, Rules};
 use crate::cli::input::text::{Cursor, Step};
 
 /// The first rows may be short, so this many are compared with the line that touches them.
@@ -77,7 +77,8 @@ fn counts_every_code(mut ahead: Cursor<'_>, rules: &Rules<'_>) -> Step<bool> {
 
 /// The comment just above the codes, if it looks like their header, as `# code,year` does.
 pub fn commented_header<'a>(above: &mut Above<'a>, rules: &Rules<'_>) -> Step<Option<Line<'a>>> {
-    let Some(comment) = above.comment.filter(|_| above.first.words > 1) else {
+    let is_in_doubt = rules.comments != Comments::Always && above.first.words > 1;
+    let Some(comment) = above.comment.filter(|_| is_in_doubt) else {
         return Ok(None);
     };
     let is_header = has_a_name_for_each(&comment, &above.first)

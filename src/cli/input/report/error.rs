@@ -107,7 +107,7 @@ pub enum Kind {
     )]
     LikeATable,
     #[error(
-        "could be the header of the lines below it; if it is, use --no-comments, and if it is a comment, put a blank line below it"
+        "could be the header of the lines below it; if it is, use --no-comments, and if it is a comment, use --comments or put a blank line below it"
     )]
     CommentOrHeader,
     #[error(
@@ -197,7 +197,7 @@ pub enum Kind {
     #[error("the row has no code in column {0}")]
     EmptyCell(usize),
     #[error(
-        "this line begins with # but could be a row; put a space after the # if it is a comment, or else use --no-comments"
+        "this line begins with # but could be a row; if such lines are comments, use --comments, and if they are rows, use --no-comments"
     )]
     CommentOrRow,
 

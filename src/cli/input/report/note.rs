@@ -94,7 +94,7 @@ impl fmt::Display for Note {
                 &format!("skipped the title {}, and {more} more", quote(first))
             }
             Remark::SkippedRow => {
-                "skipped this row, and any others that are empty or comments; has it lost its code? If a row may begin with #, use --no-comments"
+                "skipped this row, and any others that are empty or comments; has it lost its code?"
             }
             Remark::RepeatedHeader => {
                 "skipped the header, which comes again here, and any later repeats"

@@ -71,7 +71,7 @@ impl<'a> Sets<'a> {
     /// Reads up to the first set.
     pub fn new(mut stream: Stream<'a>, rules: Rules<'a>) -> Result<Sets<'a>, Error> {
         let file = stream.whole();
-        stream.set_no_comments(rules.no_comments);
+        stream.set_no_comments(rules.no_comments());
         let form = stream.parse(Unit::HeldCase, |cursor| detect::sets(cursor, &rules))?;
         let groups = match &form {
             SetsForm::Rows(form) => Groups::new(rules, CellSyntax::Csv, form.found),

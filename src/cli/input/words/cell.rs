@@ -92,10 +92,7 @@ pub fn is_one_number(text: Cursor<'_>, rules: &Rules<'_>) -> bool {
 
 /// Whether a comment such as `#0201` begins at the cursor, which could be a cell with a code.
 pub fn is_hashed_code(cursor: Cursor<'_>) -> Step<bool> {
-    if cursor.context.is_in_comment
-        || cursor.context.no_comments
-        || !cursor.rest().starts_with(b"#")
-    {
+    if cursor.context.is_in_comment || !cursor.rest().starts_with(b"#") {
         return Ok(false);
     }
     let line = cursor.limited_to(MAX_HASHED_CODE + 1).line()?;

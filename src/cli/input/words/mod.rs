@@ -19,7 +19,7 @@ use super::batch::{Record, Sink};
 use super::columns::Rank;
 use super::limits::MAX_WORD;
 use super::report::{Kind, Remark};
-use super::rules::{Origin, Rules};
+use super::rules::{Comments, Origin, Rules};
 use super::skipped::SkippedRows;
 use super::text::{Cursor, Step, Syntax, Token, Word};
 
@@ -77,7 +77,8 @@ impl WordParser {
         // Where the last item ended, if it was a code.
         let mut last_code_end = None;
         loop {
-            if self.is_under_header() && !self.line_has_word && cell::is_hashed_code(*cursor)? {
+            let may_be_a_row = self.is_under_header() && sink.rules.comments == Comments::Likely;
+            if may_be_a_row && !self.line_has_word && cell::is_hashed_code(*cursor)? {
                 sink.note(Remark::SkippedRow, cursor);
             }
             let (token, after) = cursor.peek(Syntax::Codes(self.closer()))?;
@@ -166,6 +167,12 @@ impl WordParser {
         match (token, &mut self.layout) {
             (Token::LineEnd, Layout::UnderHeader(_, skipped)) if is_empty_line => {
                 skipped.skip(cursor, sink)
+            }
+            // The user has said what it is, so it gets no note.
+            (Token::Comment, Layout::UnderHeader(..))
+                if sink.rules.comments == Comments::Always =>
+            {
+                self.line_has_word = true
             }
             (Token::LineEnd, _) if !is_empty_line => {
                 self.line_has_word = false;
