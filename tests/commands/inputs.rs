@@ -75,7 +75,7 @@ fn no_hint_is_given_that_would_not_work() {
         ("50505", "lockquery --builtin open --targets in"),
         ("50505", "lockquery -d 0001 --targets in"),
         ("\"1,212\"", "locktable build in -o t.lkt --pad"),
-        ("old,young\n0201,0101", "locktable build in -o t.lkt --column new"),
+        ("1001,0201\n1002,0101", "locktable build in -o t.lkt --no-comments"),
     ] {
         sandbox.write("in", text);
         let message = sandbox.run(line).code(1).get_output().stderr.clone();

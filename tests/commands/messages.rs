@@ -67,3 +67,76 @@ fn keys_that_tie_beside_a_list_are_both_shown() {
     sandbox.write("in", r#"{"start": "0003", "Start": "0004", "deadends": ["0001"]}"#);
     sandbox.says("locktable build in -o t.lkt", 1, "\"start,Start\" names two columns or keys");
 }
+
+#[test]
+fn the_error_that_asks_for_pad_lists_the_columns_that_could_hold_the_start() {
+    let sandbox = Sandbox::new();
+    sandbox.write("orders", "set,target\na,0002\n");
+    let (sets, one_lock) = ("--targets orders --sets", "0002 --deadends-file");
+    for (text, flags) in [
+        ("set,deadend,Reset Position,by\na,1,3,\n", &[sets, one_lock][..]),
+        ("set,deadends,Reset Position,by\na,\"1; 9009\",3,\n", &[sets, one_lock]),
+        (r#"[{"set": "a", "deadend": 1, "Reset Position": 3, "by": null}]"#, &[sets, one_lock]),
+        (
+            r#"{"name": "a", "deadends": [1], "target": 2, "Reset Position": 3, "by": null}"#,
+            &[sets, one_lock, "--cases"],
+        ),
+    ] {
+        sandbox.write("in", text);
+        for flag in flags {
+            let line = format!("lockquery {flag} in");
+            sandbox.says(
+                &line,
+                1,
+                "under \"Reset Position\", \"by\", give that name with --start-column",
+            );
+            let line = format!("{line} --start-column 'Reset Position'");
+            assert!(!sandbox.out(&format!("{line} 2>&1 || true")).contains("--start-column"));
+            assert_eq!(sandbox.out(&format!("{line} --pad")), "1\n");
+        }
+    }
+}
+
+#[test]
+fn a_message_advises_only_what_can_help() {
+    let sandbox = Sandbox::new();
+    let many =
+        |pattern: &str| String::from_iter((0..30).map(|at| pattern.replace('$', &at.to_string())));
+    let wide = format!("set,deadend{}\na,0001{}\n", many(",start$"), many(",1003"));
+    for (sets, orders, flags, advice, absent) in [
+        ("set,deadend\na,N/A\n", "", "", "leave the cell empty", "--"),
+        (r#"{"name": "a", "deadends": "none"}"#, "", "", "the empty list []", "--"),
+        (&wide, "", "", "\"start19\" and 10 more", "start20"),
+        (r#"{"name": "a", "deadends": [{"jam": "0001"}]}"#, "", "--column jam", "jq", "--column"),
+        (
+            "set,deadend,at,zip\na,0001,0003,0800\n",
+            "",
+            "--start-column at",
+            "--ignore-column",
+            "--start",
+        ),
+        ("set,deadend,at\na,0001,May\n", "", "--start-column at", "\"May\" is not a code", "--"),
+        ("site,deadend\na,0001\n", "", "--set-column door", "give the flag twice", "note"),
+        (
+            "site,deadend\na,0001\n",
+            "door,target\na,0002\n",
+            "--set-column site",
+            "give the flag twice",
+            "note",
+        ),
+        (
+            "set,jam\na,0001\n",
+            "set,wanted\na,0002\n",
+            "--column jam",
+            "give the flag twice",
+            "note",
+        ),
+    ] {
+        sandbox.write("sets", sets);
+        sandbox.write("orders", orders);
+        let line = format!("lockquery --sets sets --targets orders {flags}");
+        sandbox.says(&line, 1, advice);
+        let message = sandbox.out(&format!("{line} 2>&1 || true"));
+        assert!(!message.contains(absent), "{message}");
+    }
+}

@@ -112,7 +112,10 @@ fn from_object(
     if let Some(name) = rules.start_column.filter(|_| !values.found.start) {
         return Err(object.here().error(Kind::NoSuchStartColumn, name));
     }
-    let deadends = whole::list(object.within(require(values.codes, "deadends", &object)?), rules)?;
+    let deadends = whole::list(object.within(require(values.codes, "deadends", &object)?), rules);
+    let may_hold_start =
+        || Object::parse(object).map_or(Vec::new(), |keys| keys.may_hold_start(rules));
+    let deadends = deadends.map_err(|error| error.suggest_start(may_hold_start))?;
     let start = values.start(&object, rules)?.unwrap_or(rules.start);
     let target = require(values.target, "target", &object)?;
     let target = rules.only_code(target, || object.within(target).here())?;

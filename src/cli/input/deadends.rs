@@ -23,6 +23,7 @@ pub struct LockBuilder<'a> {
     /// The name of the set, and the cell that last held it.
     name: Option<(SetName, Vec<u8>)>,
     is_empty: bool,
+    may_hold_start: Vec<String>,
 }
 
 /// A lock, and where its file gives its start, if it does.
@@ -45,6 +46,7 @@ impl<'a> LockBuilder<'a> {
             start_place: None,
             name: None,
             is_empty: true,
+            may_hold_start: list.may_hold_start.clone(),
         }
     }
 
@@ -63,7 +65,8 @@ impl<'a> LockBuilder<'a> {
         let errors = outcomes.into_iter().filter_map(Result::err);
         // A blank row is at fault only if the rows after it are of its set.
         let order = |error: &Error| (matches!(error.kind, Kind::BlankRow), error.place.line);
-        errors.min_by_key(order).map_or(Ok(()), Err)
+        let first = errors.min_by_key(order);
+        first.map_or(Ok(()), |error| Err(error.suggest_start(|| self.may_hold_start.clone())))
     }
 
     /// The lock, once all of the `list` has been added.

@@ -18,6 +18,7 @@ pub struct List<'a> {
     has_sets: bool,
     /// See [`Form::is_whole_set`].
     pub(super) is_whole_set: bool,
+    pub(super) may_hold_start: Vec<String>,
 }
 
 /// The parser of a list in any form.
@@ -38,7 +39,7 @@ impl<'a> List<'a> {
 
     /// The list whose opening has been read from `stream`.
     pub(super) fn after(form: Form, stream: Stream<'a>, rules: Rules<'a>) -> List<'a> {
-        let Form { parser, records, found, has_sets, is_whole_set, notes } = form;
+        let Form { parser, records, found, has_sets, is_whole_set, may_hold_start, notes } = form;
         let parser = CodeParser { form: parser, suggests_wheels: false };
         List {
             reader: Reader::new(stream, rules, parser, notes),
@@ -46,6 +47,7 @@ impl<'a> List<'a> {
             found_in_opening: found,
             has_sets,
             is_whole_set,
+            may_hold_start,
         }
     }
 

@@ -13,6 +13,7 @@ use super::report::{Kind, Watch, WatchedColumn};
 use super::rules::{Rules, Subject};
 use super::syntax::CellSyntax;
 use super::watched::{Beside, Watched};
+use crate::cli::shared::shorten;
 
 /// A column or a key that has been picked.
 #[derive(Clone, Copy, PartialEq)]
@@ -137,4 +138,16 @@ fn best(
 
 fn is_among(position: usize, picks: &[Option<Pick>]) -> bool {
     picks.iter().flatten().any(|pick| pick.position == position)
+}
+
+/// The names of the columns that are not read and could hold the start, unless one is known to.
+pub fn may_hold_start(meanings: &[Meaning<'_>], codes: usize, rules: &Rules<'_>) -> Vec<String> {
+    let has_start = rules.start_column.is_some() || meanings.iter().any(|one| one.start.is_some());
+    if has_start || !rules.reads_start() {
+        return Vec::new();
+    }
+    let is_unknown = |&(at, one): &(usize, &Meaning<'_>)| {
+        at != codes && !one.is_known() && one.noun != Noun::Ignored && !one.name.is_empty()
+    };
+    meanings.iter().enumerate().filter(is_unknown).map(|(_, one)| shorten(one.name)).collect()
 }

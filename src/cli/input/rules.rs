@@ -219,6 +219,7 @@ impl<'a> Rules<'a> {
             is_short: !word.is_partial && self.is_code_if_padded(word.text),
             has_fraction: word.text.ends_with(ZERO_FRACTION),
             other_wheels: None,
+            unread: Vec::new(),
         })
     }
 

@@ -48,7 +48,11 @@ impl CellSyntax {
         }
         let content = self.content(written);
         let start = (!is_blank(&content)).then(|| rules.only_code(&content, place)).transpose();
-        start.map_err(|error| Error { kind: Kind::BadStart(error.kind.into()), ..error })
+        start.map_err(|error| match rules.start_column {
+            // That flag wins over `--ignore-column`.
+            Some(_) => error,
+            None => Error { kind: Kind::BadStart(error.kind.into()), ..error },
+        })
     }
 
     /// The text of a cell, without the spaces around it.

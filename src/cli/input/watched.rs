@@ -73,7 +73,7 @@ impl WatchedColumn {
 
 fn sign_under(column: &Meaning<'_>, watch: Watch) -> Sign {
     match (watch, column.noun) {
-        (Watch::LeadingZero, _) => Sign::LeadingZero,
+        (Watch::LeadingZero { .. }, _) => Sign::LeadingZero,
         (_, Noun::Start | Noun::Deadend | Noun::Deadends) => Sign::AnyNumber,
         _ => Sign::Code,
     }
@@ -120,7 +120,7 @@ impl Rules<'_> {
         } else if beside.is_after_codes && is_no_name(name) {
             Some(Watch::NoName) // Unnamed: 3
         } else if self.subject == Subject::Sets && column.noun != Noun::Name && !is_of_targets {
-            Some(Watch::LeadingZero) // from, Anfang
+            Some(Watch::LeadingZero { has_start_flag: self.start_column.is_some() }) // from, Anfang
         } else {
             None
         }

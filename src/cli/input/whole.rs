@@ -68,7 +68,13 @@ fn deadends_in_cell(
 ) -> Result<Option<Vec<u32>>, Error> {
     let content = syntax.content(written);
     let codes = (!is_blank(&content)).then(|| list_in_cell(&content, rules));
-    codes.transpose().map_err(|error| Error { place: place(), ..error })
+    codes.transpose().map_err(|error| match content.iter().any(u8::is_ascii_digit) {
+        true => Error { place: place(), ..error },
+        // As `none`, `N/A` and `-` are.
+        false => {
+            place().error(Kind::WordForNoDeadends { is_json: syntax == CellSyntax::Json }, &content)
+        }
+    })
 }
 
 /// The codes of the list in a spreadsheet's cell, such as `0001, 0009`. Its errors have no place.

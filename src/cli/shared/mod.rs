@@ -34,7 +34,7 @@ mod rebuild;
 
 pub use self::alike::{Matching, NameError, NameIndex};
 pub use self::by_cell::{ByCell, run_len};
-pub use self::excerpt::{escape, quote, shorten};
+pub use self::excerpt::{escape, quote, quote_some, shorten};
 pub use self::folder::{FoundTable, NamedFolder};
 pub use self::group::{Group, add_deadends, is_blank};
 pub use self::identity::{follow_links, is_same_file, regular_file};

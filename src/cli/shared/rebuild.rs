@@ -13,14 +13,11 @@ use std::time::SystemTime;
 use foldhash::{HashMap, HashSet};
 
 use super::alike::{Matching, NameError};
-use super::excerpt::quote;
+use super::excerpt::quote_some;
 use super::identity::{folded_name, is_same_file};
 use super::listing::{Listing, has_table_header, tables_in};
 use super::name::{SetName, UnfitName};
 use super::replace::replace_unsynced;
-
-/// A message names this many of the others.
-const NAMES_SHOWN: usize = 20;
 
 /// What becomes of the others: `--others`, and `others` in Python.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -282,14 +279,12 @@ pub fn put_table(path: &Path, table: &[u8]) -> Result<Put, FileError> {
     Ok(Put::Written)
 }
 
-/// The names of some tables for a message, as in `"back", "cellar" and 12 more`.
+/// The names of some tables for a message.
 pub fn show_tables(paths: &[&Path]) -> String {
-    let stems = paths.iter().filter_map(|path| path.file_stem()).take(NAMES_SHOWN);
-    let shown = Vec::from_iter(stems.map(|stem| quote(&stem.to_string_lossy()))).join(", ");
-    match paths.len().saturating_sub(NAMES_SHOWN) {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
+    quote_some(
+        paths.iter().filter_map(|path| path.file_stem()).map(|stem| stem.to_string_lossy()),
+        0,
+    )
 }
 
 fn is_missing(error: &io::Error) -> bool {

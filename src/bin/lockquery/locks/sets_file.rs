@@ -63,7 +63,7 @@ impl SetsFile {
         let place = &named.place;
         let name = named.name.take().with_context(|| {
             format!(
-                "{place}: this set has no name; give it a \"name\" key, or pick another with --set-column"
+                "{place}: this set has no name; give it a \"name\" key, or pick another with --set-column. If the targets need a different name, give the flag twice"
             )
         })?;
         self.found = self.found | named.found;

@@ -21,6 +21,8 @@ pub struct Form {
     pub has_sets: bool,
     /// It is one record, whose value is all the deadends of a lock.
     pub is_whole_set: bool,
+    /// The names for [`Error::suggest_start`].
+    pub may_hold_start: Vec<String>,
     pub notes: Notes,
 }
 
@@ -42,6 +44,7 @@ impl Form {
             found: NamesFound::default(),
             has_sets: false,
             is_whole_set: false,
+            may_hold_start: Vec::new(),
             notes: Notes::default(),
         }
     }

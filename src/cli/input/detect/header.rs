@@ -5,7 +5,7 @@ use crate::cli::input::batch::RecordKind;
 use crate::cli::input::columns::{Meaning, Rank};
 use crate::cli::input::csv::{CellReader, HeaderNames, RowLayout};
 use crate::cli::input::limits::{MAX_RECORD, MIB};
-use crate::cli::input::picks::{Pick, Picks, pick_codes};
+use crate::cli::input::picks::{Pick, Picks, may_hold_start, pick_codes};
 use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::rules::{Rules, Subject, is_year};
 use crate::cli::input::syntax::CellSyntax;
@@ -21,6 +21,7 @@ pub struct Header<'a> {
     pub columns: RowLayout,
     pub names: HeaderNames,
     pub picks: Picks,
+    may_hold_start: Vec<String>,
 }
 
 impl Header<'_> {
@@ -38,7 +39,12 @@ impl Header<'_> {
             line_end: if is_crlf { "\r\n" } else { "\n" },
         };
         let form = Form::named(parser, self.rank(), &self.begin, rules)?;
-        Ok(Form { records, found: self.picks.found, ..form })
+        Ok(Form {
+            records,
+            found: self.picks.found,
+            may_hold_start: self.may_hold_start.clone(),
+            ..form
+        })
     }
 
     /// Why the column of the codes was picked.
@@ -129,7 +135,8 @@ impl Delimiters {
             };
             let below = below(begin.moved_to(end))?;
             let names = HeaderNames::new(cells, pick.position, rules);
-            best = Some(Header { text, begin, below, columns, names, picks });
+            let may_hold_start = may_hold_start(&meanings, pick.position, rules);
+            best = Some(Header { text, begin, below, columns, names, picks, may_hold_start });
         }
         Ok(best)
     }

@@ -7,7 +7,7 @@ use crate::cli::input::json::{Member, Walker, first_brace, is_nested};
 use crate::cli::input::limits::MAX_RECORD;
 use crate::cli::input::lone::{Holder, LoneParser, Members, list_in};
 use crate::cli::input::pasted::{Candidate, best_list};
-use crate::cli::input::picks::pick_codes;
+use crate::cli::input::picks::{may_hold_start, pick_codes};
 use crate::cli::input::report::{Kind, Notes};
 use crate::cli::input::rules::{Role, Rules};
 use crate::cli::input::text::{Cursor, Step, Stop};
@@ -77,6 +77,8 @@ impl<'a> LoneObject<'a> {
         }
         let parser = LoneParser::new(self.holder, self.position, form.parser);
         form.parser = ListParser::Lone(parser);
+        let keys = rules.meanings(self.members.iter().map(|member| member.key.as_bytes()));
+        form.may_hold_start = may_hold_start(&keys, self.position, rules);
         Ok(form)
     }
 

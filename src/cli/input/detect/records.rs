@@ -77,7 +77,13 @@ fn form(frames: Frames, rules: &Rules<'_>) -> Form {
 fn form_by_first(first: &Object<'_>, top: Cursor<'_>, rules: &Rules<'_>) -> Step<Form> {
     let form = form(Frames::default(), rules);
     let error = match model_of(first, rules) {
-        Ok(model) => return Ok(Form { found: model.found, ..form }),
+        Ok(model) => {
+            return Ok(Form {
+                found: model.found,
+                may_hold_start: first.may_hold_start(rules),
+                ..form
+            });
+        }
         Err(error) => error,
     };
     // A bad target spoils only its own answer. In a conversation, the next may come only after that.

@@ -11,7 +11,7 @@ use super::keys::{self, Key, Model, Values};
 use super::scan::nests_too_deeply;
 use super::walker::Walker;
 use crate::cli::input::batch::Span;
-use crate::cli::input::picks::Picks;
+use crate::cli::input::picks::{Picks, may_hold_start};
 use crate::cli::input::report::{Error, Kind};
 use crate::cli::input::rules::{Role, Rules, Subject};
 use crate::cli::input::text::{Cursor, Stop};
@@ -71,6 +71,12 @@ impl<'a> Object<'a> {
         let values = Vec::from_iter(values.map(|value| Span::new(self.cursor.range_of(value))));
         let picks = self.pick_beside(&nested_keys, model, rules)?;
         keys::check(&picks, &values, &self.cursor, rules).map(|()| Values::of(&picks, &values))
+    }
+
+    /// The names for [`Error::suggest_start`].
+    pub fn may_hold_start(&self, rules: &Rules<'_>) -> Vec<String> {
+        let codes = self.pick(None, rules).map(|picks| picks.codes.position);
+        codes.map_or(Vec::new(), |codes| may_hold_start(&rules.meanings(self.keys()), codes, rules))
     }
 
     fn pick_beside(

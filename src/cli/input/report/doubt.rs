@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::cli::shared::quote;
+use crate::cli::shared::{quote, quote_some};
 
 /// What the codes of a list are for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +33,7 @@ pub enum Watch {
     AmongTargets,
     StartAmongTargets,
     BesideCode,
-    LeadingZero,
+    LeadingZero { has_start_flag: bool },
 }
 
 /// What shows that a watched cell holds a code, from the strictest to the least strict.
@@ -72,11 +72,13 @@ impl Role {
 
 /// The message for a code under the first of these `columns`, and for further ones under the others.
 pub fn unread(columns: &[WatchedColumn]) -> String {
-    let mut names = Vec::from_iter(columns.iter().map(|column| quote(&column.name)));
-    names.dedup();
-    let mut message = format!("stands under {}, which is not read", names[0]);
-    if names.len() > 1 {
-        message += &format!(", and more codes stand under {}", names[1..].join(", "));
+    let first = &columns[0].name;
+    let mut message = format!("stands under {}, which is not read", quote(first));
+    let mut seen = BTreeSet::from([first]);
+    let others =
+        Vec::from_iter(columns.iter().map(|column| &column.name).filter(|name| seen.insert(name)));
+    if !others.is_empty() {
+        message += &format!(", and more codes stand under {}", quote_some(others.into_iter(), 1));
     }
     for watch in BTreeSet::from_iter(columns.iter().map(|column| column.watch)) {
         message += &format!("; {}", watch.way_out());
@@ -103,7 +105,7 @@ impl Watch {
                 "no flag reads a nested key, so if it holds the start or more deadends, move them to the key `start` or into the list first with jq, or else give this name with --ignore-column"
             }
             Watch::SecondStart => {
-                "to read only the start that the deadends give, use --ignore-column start --start-column start"
+                "to read only the start that the deadends give, use --ignore-column start --start-column start; if theirs has another name, the first flag is enough"
             }
             Watch::AmongTargets => {
                 "if each row is a whole problem, write them as JSON and use --cases, or else give its name with --ignore-column"
@@ -114,7 +116,10 @@ impl Watch {
             Watch::BesideCode => {
                 "the codes are taken from `code`, so pick one of the two with --column, or give this name with --ignore-column"
             }
-            Watch::LeadingZero => {
+            Watch::LeadingZero { has_start_flag: true } => {
+                "move any deadends to their own column, and give each other name with --ignore-column"
+            }
+            Watch::LeadingZero { has_start_flag: false } => {
                 "give a column of starts with --start-column, move any deadends to their own column, and give each other name with --ignore-column"
             }
         }

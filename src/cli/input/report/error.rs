@@ -4,7 +4,9 @@ use std::fmt;
 
 use super::doubt::{Quotes, Role, WatchedColumn, unread};
 use super::shared_name::SharedName;
-use crate::cli::shared::{NameError, SetName, quote, shorten};
+use crate::cli::shared::{NameError, SetName, quote, quote_some, shorten};
+
+const TWICE: &str = "If the deadends and the targets need different names, give the flag twice";
 
 /// Something wrong in a user's text.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -56,7 +58,7 @@ pub enum Kind {
     #[error("--column or --set-column is given more often than the limit of 50 times")]
     ManyNames,
 
-    #[error("is not a code of {wheels} digits{}", hints(*.is_short, *.has_fraction, *.other_wheels))]
+    #[error("is not a code of {wheels} digits{}", hints(*.is_short, *.has_fraction, *.other_wheels, .unread))]
     NotACode {
         wheels: usize,
         /// `--pad` would make it a code.
@@ -65,9 +67,13 @@ pub enum Kind {
         has_fraction: bool,
         /// With this `--wheels`, it and the words around it would be codes.
         other_wheels: Option<usize>,
+        /// The columns in which `--pad` could hide the start.
+        unread: Vec<String>,
     },
     #[error("is not one code")]
     NotOneCode,
+    #[error("is no code; if the set has no deadends, {}", if *.is_json { "write the empty list []" } else { "leave the cell empty" })]
+    WordForNoDeadends { is_json: bool },
     #[error("an empty string is no code")]
     EmptyString,
     #[error(
@@ -86,7 +92,7 @@ pub enum Kind {
     #[error("stands outside the list; move it inside, or put a # before it")]
     OutsideList,
     #[error(
-        "a second list begins here; join the lists, keep only one, or give its label with --ignore-column. For a lock of each, use --sets"
+        "a second list begins here; join the lists, keep only one, or give its label with --ignore-column. For a lock of each, give --sets a file with one on each line"
     )]
     SecondList,
     #[error("continues the list with an operator; write all its codes in one pair of brackets")]
@@ -103,9 +109,9 @@ pub enum Kind {
     LabelWithoutList,
 
     #[error(
-        "these lines could be a table with no header, whose ids would become codes; put a header row above them, with `code` over the codes, or else write one code on each line. A header that begins with # needs --no-comments"
+        "these lines could be a table with no header, whose ids would become codes; put a header row above them, with `code` over the codes, or else write one code on each line{}", if *.has_comments { ". A header that begins with # needs --no-comments" } else { "" }
     )]
-    LikeATable,
+    LikeATable { has_comments: bool },
     #[error(
         "could be the header of the lines below it; if it is, use --no-comments, and if it is a comment, use --comments or put a blank line below it"
     )]
@@ -116,7 +122,7 @@ pub enum Kind {
     ZeroOrHeader,
     #[error("{}", unread(.0))]
     Watched(Vec<WatchedColumn>),
-    #[error("is not a code; if it begins a header row, {}", if *.is_column_given { "name the codes' column `target`" } else { "pick a column with --column" })]
+    #[error("is not a code; if it begins a header row, {}", if *.is_column_given { "give --column twice, so that it has this file's name for the codes too" } else { "pick a column with --column" })]
     MaybeHeader { is_column_given: bool },
     #[error("{0}; if this is a row of CSV, put a header row above it, with `code` over the codes")]
     MaybeRow(Box<Kind>),
@@ -128,7 +134,7 @@ pub enum Kind {
     Bars,
     #[error("has several columns or keys; pick one with --column NAME")]
     NoColumnPicked,
-    #[error("has no column or key {}; give the one with the codes that name", quote(.given))]
+    #[error("has no column or key {}; give --column the name of the one with the codes. {TWICE}", quote(.given))]
     ColumnNotAmong { given: String },
     #[error("is given as the column, but no header row, key or label has that name")]
     NoSuchColumn,
@@ -147,11 +153,11 @@ pub enum Kind {
     )]
     SecondSet(SetName),
     #[error(
-        "each target must name its set, in a column or key `set`; for another name, use --set-column"
+        "each target must name its set, in a column or key `set`; for another name, use --set-column. {TWICE}"
     )]
     NoSetColumn,
     #[error(
-        "needs a header with the columns `set` and `deadend`; for other names, use --set-column and --column, and give a column of starts with --start-column"
+        "needs a header with the columns `set` and `deadend`; for other names, use --set-column and --column, and give a column of starts with --start-column. {TWICE}"
     )]
     NoSetsHeader,
     #[error("names two columns or keys that could hold the same thing; rename one of them")]
@@ -174,7 +180,9 @@ pub enum Kind {
     NoSet,
     #[error("{0}")]
     Name(Box<NameError>),
-    #[error("the object names no set; give it the key \"set\", or pick another with --set-column")]
+    #[error(
+        "the object names no set; give it the key \"set\", or pick another with --set-column. {TWICE}"
+    )]
     NoSetKey,
     #[error("the object has both a `set` and a `name`; pick the set's name with --set-column")]
     SetAndName,
@@ -210,7 +218,7 @@ pub enum Kind {
     #[error("{0}; if an object wraps the records, take them out first with jq, as in `jq .data`")]
     MayWrap(Box<Kind>),
     #[error(
-        "the object has no {}; for other keys, use --set-column and --column, and give a key of starts with --start-column", quote(.0)
+        "the object has no {}; for other keys, use --set-column and --column, and give a key of starts with --start-column. {TWICE}", quote(.0)
     )]
     NoKeysOfSet(String),
     #[error(
@@ -252,17 +260,29 @@ pub enum Kind {
     UvaCutShort(&'static str),
 }
 
-fn hints(is_short: bool, has_fraction: bool, other_wheels: Option<usize>) -> String {
+fn hints(
+    is_short: bool,
+    has_fraction: bool,
+    other_wheels: Option<usize>,
+    unread: &[String],
+) -> String {
     let pad = match has_fraction {
         true => "; use --pad if it was saved as a number",
         false => "; use --pad if it has lost leading zeros",
     };
-    match (is_short, other_wheels) {
+    let hints = match (is_short, other_wheels) {
         (true, Some(wheels)) => format!("{pad}, or else --wheels {wheels}"),
         (true, None) => pad.to_owned(),
         (false, Some(wheels)) => format!("; for a larger lock, use --wheels {wheels}"),
         (false, None) => String::new(),
+    };
+    if unread.is_empty() {
+        return hints;
     }
+    format!(
+        "{hints}. No start is given either, so if it stands under {}, give that name with --start-column",
+        quote_some(unread.iter(), 0)
+    )
 }
 
 impl Place {
@@ -315,6 +335,15 @@ impl Error {
         if let Kind::NotACode { other_wheels, .. } = &mut self.kind {
             *other_wheels = Some(wheels);
         }
+    }
+
+    /// Adds the hint that one of the `unread` columns may hold the start, if this asks for `--pad`. A start
+    /// that has lost its zeros too looks like any other number.
+    pub fn suggest_start(mut self, unread: impl FnOnce() -> Vec<String>) -> Error {
+        if let Kind::NotACode { is_short: true, unread: names, .. } = &mut self.kind {
+            *names = unread();
+        }
+        self
     }
 
     /// The message without its place.

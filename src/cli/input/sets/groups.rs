@@ -30,6 +30,8 @@ pub struct Groups<'a> {
     pub gives_a_start: bool,
     /// An object or a code has come, so the file is no export of no rows.
     pub has_content: bool,
+    /// The names in a header for [`Error::suggest_start`].
+    pub may_hold_start: Vec<String>,
     /// Only a set that has a deadend is cached, so its further rows need no check for a blank one.
     pub spellings: Arc<Spellings>,
 
@@ -61,6 +63,7 @@ impl<'a> Groups<'a> {
             has_starts: found.start,
             gives_a_start: false,
             has_content: false,
+            may_hold_start: Vec::new(),
             spellings: Arc::default(),
             rules,
             syntax,
@@ -92,7 +95,9 @@ impl<'a> Groups<'a> {
         let mut row = 0;
         for (at, deadends) in others {
             self.add_rows(batch, row..at, positions, text)?;
-            self.add_other_row(batch, at, deadends?, text)?;
+            let deadends =
+                deadends.map_err(|error| error.suggest_start(|| self.may_hold_start.clone()))?;
+            self.add_other_row(batch, at, deadends, text)?;
             row = at + 1;
         }
         self.add_rows(batch, row..batch.count(), positions, text)

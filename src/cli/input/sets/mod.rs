@@ -81,6 +81,7 @@ impl<'a> Sets<'a> {
         sets.state = match form {
             SetsForm::Rows(form) => {
                 sets.expect_start_column()?;
+                sets.groups.may_hold_start.clone_from(&form.may_hold_start);
                 sets.read_rows(List::after(*form, stream, rules).reader)
             }
             SetsForm::Lines { as_header } => {

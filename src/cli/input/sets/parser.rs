@@ -150,7 +150,9 @@ fn read_part(text: Cursor<'_>, rules: &Rules<'_>, notes: &mut Notes) -> Result<P
     if !(text.rest().starts_with(b"{") && text.rest().contains(&b':')) {
         return Part::of_list(text, rules, notes);
     }
-    Part::of_object(&text, Object::parse(text)?.values(None, rules)?, rules)
+    let object = Object::parse(text)?;
+    let part = Part::of_object(&text, object.values(None, rules)?, rules);
+    part.map_err(|error| error.suggest_start(|| object.may_hold_start(rules)))
 }
 
 /// The sets of an object such as `{"front": ["0001"], "back": []}`, if nothing comes after its `end`.

@@ -65,7 +65,8 @@ impl Opening {
                 Ok(Some(Opening { first, line: Line::default() }))
             }
             Some((first_codes, line)) if first_codes == codes => {
-                Err(cursor.place_on(line).error(Kind::LikeATable, ""))
+                let kind = Kind::LikeATable { has_comments: !cursor.context.no_comments };
+                Err(cursor.place_on(line).error(kind, ""))
             }
             Some(_) => Ok(None),
         }
