@@ -68,3 +68,12 @@ fn root_with_fewer_capabilities_widens_nothing() {
         "640 user::rw- user:4321:r-- group::--- mask::r-- other::---"
     );
 }
+
+#[test]
+#[ignore = "needs root"]
+fn a_group_that_a_user_namespace_does_not_map_is_not_kept() {
+    // There, the folder's group and the file's both look like 65534.
+    let prepare = "chown 0:5000 .; chmod 2770 .; chown 0:6000 $file; chmod 660 $file";
+    assert_eq!(rights_after(prepare, "unshare --map-root-user"), "600");
+    assert_eq!(rights_after("chown 65534:65534 $file; chmod 660 $file", ""), "660");
+}

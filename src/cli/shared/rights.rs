@@ -47,12 +47,15 @@ impl Rights {
 
     pub(super) fn give_to(&self, file: &File) {
         let old = &self.metadata;
-        let _ = fchown(file, None, Some(old.gid()));
-        let has_group = file.metadata().is_ok_and(|new| new.gid() == old.gid());
+        let has_group = !may_be_unmapped("gid", old.gid()) && {
+            let _ = fchown(file, None, Some(old.gid()));
+            file.metadata().is_ok_and(|new| new.gid() == old.gid())
+        };
         let is_given = self.give_access_to(file, has_group).is_ok();
 
         // The owner comes last, since whoever gives a file away may be unable to change it afterwards.
-        let has_owner = fchown(file, Some(old.uid()), None).is_ok();
+        let has_owner =
+            !may_be_unmapped("uid", old.uid()) && fchown(file, Some(old.uid()), None).is_ok();
         if has_group && is_given && has_owner {
             // This adds the set-ID bits, which would lend the rights of any other owner or group.
             let _ = file.set_permissions(old.permissions());
@@ -77,4 +80,21 @@ impl Rights {
             }
         }
     }
+}
+
+/// Whether an `id` of this `kind` may stand for another. A user namespace shows every owner or group that it
+/// does not map as one overflow ID, which may also be that of its own `nobody`.
+#[cfg(unix)]
+fn may_be_unmapped(kind: &str, id: u32) -> bool {
+    const USUAL_OVERFLOW_ID: u32 = 65534;
+
+    let read = |path: String| fs::read_to_string(path).ok();
+    let overflow = || read(format!("/proc/sys/kernel/overflow{kind}"))?.trim().parse().ok();
+    // Each line of a map ends with the length of a range.
+    let mapped = |map: String| {
+        map.lines().filter_map(|line| line.split_whitespace().last()?.parse::<u64>().ok()).sum()
+    };
+    cfg!(target_os = "linux")
+        && id == overflow().unwrap_or(USUAL_OVERFLOW_ID)
+        && read(format!("/proc/self/{kind}_map")).map(mapped) != Some(u64::from(u32::MAX))
 }
