@@ -72,9 +72,9 @@ fn a_bad_row_is_named() {
         );
     }
     let alike = "printf 'set,deadend\\nStra\u{df}e,0001\\nSTRASSE,0002' | locktable build --sets -";
-    sandbox.says(&format!("{alike} --dir d --match-names exact"), 1, "would share a file");
+    sandbox.says(&format!("{alike} --dir e --match-names exact"), 1, "would share a file");
     let invisible = "printf 'set,deadend\\nab,0001\\na\u{200d}b,0002' | locktable build --sets -";
-    sandbox.says(&format!("{invisible} --dir d --match-names exact"), 1, "would share a file");
+    sandbox.says(&format!("{invisible} --dir f --match-names exact"), 1, "would share a file");
     sandbox.out(&format!("{alike} --store s --match-names exact"));
     sandbox.says("locktable build -d 0001 --dir d", 1, "--deadends: this set has no name");
 }

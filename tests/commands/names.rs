@@ -266,7 +266,7 @@ fn only_tables_are_deleted() {
 
 #[test]
 fn nothing_is_deleted_unless_every_table_was_written() {
-    let sandbox = with_folder(&["mended,0002"]);
+    let sandbox = with_folder(&["front,0003", "mended,0002"]);
     sandbox.out("mkdir d/blocked.lkt");
     let front = r#"{"name": "front", "deadends": []}"#;
     for sets in [
@@ -284,7 +284,7 @@ fn nothing_is_deleted_unless_every_table_was_written() {
 }
 
 #[test]
-fn an_empty_export_changes_nothing() {
+fn an_input_that_names_no_table_changes_nothing() {
     let sandbox = with_folder(&["front,0001", "back,0002"]);
     let build = "locktable build --sets sets --dir d --others delete";
     let before = sandbox.out("cksum d/*");
@@ -292,23 +292,30 @@ fn an_empty_export_changes_nothing() {
         r#"{"data": []}"#,
         r#"{"results": [], "errors": []}"#,
         "set,deadend\nNULL,NULL\n",
-        "set,start,deadend\nFRONT,0005,\n",
+        r#"{"name": "Not Found", "code": "0404"}"#,
+        "set,deadend\nside,0001\ntop,0002\n",
     ] {
         sandbox.write("sets", sets);
         // A table that the first wrote would vouch for the same export in the second.
         for line in [build.trim_end_matches("--others delete"), build] {
-            assert_eq!(sandbox.says(line, 1, "looks like an empty export"), "");
+            assert_eq!(sandbox.says(line, 1, "names none of the folder's tables"), "");
         }
         assert_eq!(sandbox.out("cksum d/*"), before);
     }
     for (sets, left) in [
         (r#"{"new": [], "front": []}"#, "front.lkt|new.lkt"),
-        (r#"{"side": [], "top": ["0001"]}"#, "side.lkt|top.lkt"),
+        (r#"{"side": [], "NEW": []}"#, "NEW.lkt|side.lkt"),
     ] {
         sandbox.write("sets", sets);
         sandbox.out(build);
         assert_eq!(files(&sandbox), left);
     }
+    sandbox.write("sets", r#"{"Side": []}"#);
+    sandbox.out(&format!("{build} --match-names exact"));
+    assert_eq!(files(&sandbox), "Side.lkt");
+    sandbox.write("sets", r#"{"top": []}"#);
+    sandbox.out(&format!("{}; {build}", build.replace("delete", "keep")));
+    assert_eq!(files(&sandbox), "top.lkt");
     // A new folder has nothing to lose.
     sandbox.write("sets", r#"{"front": []}"#);
     assert_eq!(sandbox.out(&format!("rm -r d; {build}")), "d/front.lkt\n");
@@ -328,7 +335,7 @@ fn a_set_can_be_renamed_to_an_alike_name() {
 #[test]
 fn a_table_that_is_written_during_the_build_is_not_deleted() {
     for sets in ["set,deadend\nfront,0001", r#"{"name": "front", "deadends": ["0001"]}"#] {
-        let sandbox = with_folder(&["mended,0002", "rewritten,0002"]);
+        let sandbox = with_folder(&["front,0002", "mended,0002", "rewritten,0002"]);
         sandbox.write("sets", sets);
         // Opening the pipe waits until the build has opened it too.
         sandbox.out(
@@ -360,4 +367,14 @@ fn a_set_s_table_outlives_the_one_that_it_links_to() {
     sandbox.out("ln -s old.lkt d/new.lkt; locktable build --sets sets --dir d --others delete");
     assert_eq!(files(&sandbox), "new.lkt");
     assert_eq!(sandbox.out("lockquery -t d/new.lkt 0002"), "4\n");
+}
+
+#[test]
+fn a_link_gets_a_table_of_its_own_even_if_it_is_up_to_date() {
+    let sandbox = with_folder(&["front,0001"]);
+    write_sets(&sandbox, &["back,0001", "front,0009"]);
+    sandbox
+        .out("ln -s front.lkt d/back.lkt; RAYON_NUM_THREADS=1 locktable build --sets sets --dir d");
+    write_orders(&sandbox, &["back", "front"]);
+    assert_eq!(sandbox.out("lockquery --dir d < in"), "4\n2\n");
 }

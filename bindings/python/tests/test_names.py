@@ -130,9 +130,18 @@ def test_an_empty_query_changes_nothing(tmp_path: Path) -> None:
     locktable.Sets({"front": ONE, "back": ONE}).save(tmp_path)
     with pytest.raises(ValueError, match="empty query"):
         locktable.build_sets(["NULL"], ["NULL"]).save(tmp_path, others="delete")
+    with pytest.raises(ValueError, match='others="keep"'):
+        locktable.build_sets(["Not Found"], [404]).save(tmp_path, others="delete")
     assert names_in(tmp_path) == ["back.lkt", "front.lkt"]
     locktable.Sets({"new": FREE, "front": FREE}).save(tmp_path, others="delete")
     assert dict(locktable.load_sets(tmp_path)) == {"front": FREE, "new": FREE}
+
+
+def test_a_link_is_replaced_by_a_table_of_its_own(tmp_path: Path) -> None:
+    ONE.save(tmp_path / "front.lkt")
+    (tmp_path / "back.lkt").symlink_to("front.lkt")
+    locktable.Sets({"back": ONE, "front": NINE}).save(tmp_path)
+    assert dict(locktable.load_sets(tmp_path)) == {"back": ONE, "front": NINE}
 
 
 def test_other_tables_are_refused_kept_or_deleted(tmp_path: Path) -> None:

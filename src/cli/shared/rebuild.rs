@@ -14,7 +14,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::alike::{Matching, NameError};
 use super::excerpt::quote_some;
-use super::identity::{folded_name, is_same_file};
+use super::identity::folded_name;
+use super::likeness::likeness;
 use super::listing::{Listing, has_table_header, tables_in};
 use super::name::{SetName, UnfitName};
 use super::replace::replace_unsynced;
@@ -35,6 +36,9 @@ pub struct Rebuild<'a> {
     folder: &'a Path,
     others: Others,
     earlier: Listing,
+    /// Those of the earlier names, and whether any of their files is a table. Most builds need neither.
+    likenesses: OnceLock<HashSet<String>>,
+    has_table: OnceLock<bool>,
     /// The earlier files, by their [`folded_name`].
     earlier_by_fold: HashMap<String, Vec<PathBuf>>,
     /// When each had last been written, if the others are to be deleted.
@@ -110,6 +114,8 @@ impl<'a> Rebuild<'a> {
             folder,
             others,
             earlier: Listing::of_tables(paths, matching),
+            likenesses: OnceLock::new(),
+            has_table: OnceLock::new(),
             earlier_by_fold,
             earlier_times,
             sets_by_fold: HashMap::default(),
@@ -118,12 +124,17 @@ impl<'a> Rebuild<'a> {
         })
     }
 
-    /// Whether the others may be deleted for an input with this set. An empty export can pass for a set, as
-    /// `{"data": []}` does. But it has no deadend, and names no table. A folder with none has nothing to lose.
-    pub fn is_vouched_for_by(&self, name: &SetName, has_deadends: bool) -> bool {
-        has_deadends
-            || matches!(self.earlier.names.find_same_set(name), Ok(Some(_)))
-            || !self.earlier.paths().any(|path| has_table_header(path).unwrap_or(true))
+    /// Whether an input with a set of this `name` may stand for the whole folder. An empty export or an
+    /// error can pass for a set, as `{"data": []}` and `{"name": "Not Found", "code": 404}` do, but it names
+    /// no table. A folder with none has nothing to lose.
+    pub fn is_vouched_for_by(&self, name: &SetName) -> bool {
+        let names = &self.earlier.names;
+        let likenesses = || names.names().iter().filter_map(likeness).collect();
+        let has_table = || self.earlier.paths().any(|path| has_table_header(path).unwrap_or(true));
+        names.find_equal(name).is_some()
+            || likeness(name)
+                .is_some_and(|own| self.likenesses.get_or_init(likenesses).contains(&own))
+            || !*self.has_table.get_or_init(has_table)
     }
 
     pub fn had_tables(&self) -> bool {
@@ -174,9 +185,7 @@ impl<'a> Rebuild<'a> {
 
     /// Deletes the others, and tells of each. Every slot must have got its table.
     pub fn delete_others(&self, mut on_deleted: impl FnMut(&Path)) -> Result<(), FileError> {
-        let others = self.others()?;
-        self.replace_links_to(&others)?;
-        for path in others {
+        for path in self.others()? {
             match fs::remove_file(path) {
                 // Another builder was quicker.
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -230,17 +239,6 @@ impl<'a> Rebuild<'a> {
     fn is_rewritten(&self, path: &Path) -> bool {
         self.earlier_times.get(path).is_some_and(|&then| time_written(path) != Some(then))
     }
-
-    /// A set's table that was up to date may be a symbolic link to one of the `others`. It becomes a copy.
-    fn replace_links_to(&self, others: &[&Path]) -> Result<(), FileError> {
-        for link in self.claimed.iter().filter(|path| path.is_symlink()) {
-            if others.iter().any(|other| is_same_file(link, other)) {
-                let copied = fs::read(link).and_then(|table| replace_unsynced(link, &table));
-                copied.map_err(|error| FileError::new("write", link, error))?;
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Slot {
@@ -269,9 +267,11 @@ impl FileError {
     }
 }
 
-/// Writes a table to `path`, unless exactly that is there.
+/// Writes a table to `path`, unless exactly that is there. A symbolic link is replaced even then, since
+/// what it leads to may be rebuilt or deleted.
 pub fn put_table(path: &Path, table: &[u8]) -> Result<Put, FileError> {
-    let has_len = fs::metadata(path).is_ok_and(|old| old.len() == table.len() as u64);
+    let has_len = fs::symlink_metadata(path)
+        .is_ok_and(|old| old.is_file() && old.len() == table.len() as u64);
     if has_len && fs::read(path).is_ok_and(|old| old == table) {
         return Ok(Put::UpToDate);
     }

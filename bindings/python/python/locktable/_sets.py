@@ -74,8 +74,8 @@ class Sets(Mapping[str, Table]):
         `FileExistsError` is raised before anything is written, unless `others`
         says to "keep" or to "delete" them. Files that are no tables always stay.
 
-        "delete" raises `ValueError` for what looks like an empty query: sets that
-        have no deadend at all, and name none of the folder's tables.
+        "delete" raises `ValueError` if the sets name none of the folder's tables,
+        as after a failed or empty query.
         """
         self._tables.save(folder, others)
 

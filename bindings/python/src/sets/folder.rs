@@ -55,12 +55,9 @@ fn plan<'a>(
 ) -> PyResult<(Rebuild<'a>, Vec<Slot>)> {
     let names = sets.names.names();
     let mut rebuild = Rebuild::of(path, sets.names.matching(), others).map_err(file_error)?;
-    let vouches = |(name, table): (&SetName, &Py<Table>)| {
-        rebuild.is_vouched_for_by(name, table.get().0.table().deadend_count() > 0)
-    };
-    if others == Others::Delete && !names.iter().zip(&sets.tables).any(vouches) {
+    if others == Others::Delete && !names.iter().any(|name| rebuild.is_vouched_for_by(name)) {
         return Err(PyValueError::new_err(format!(
-            "no set has a deadend or names a table in {}, as after an empty query; nothing was changed, so if these sets are right, remove the old tables yourself",
+            "no set names a table in {}, as after a failed or empty query, so nothing was changed; if these sets are right, save them once with others=\"keep\", or remove the old tables yourself",
             show(path)
         )));
     }

@@ -99,8 +99,8 @@ fn of_sets<'a>(
     Ok((Box::new(orders), total))
 }
 
-/// The `sets` up to the first that shows the file at `path` to be no empty export. No table may be written
-/// before that, or its name would vouch for the same export the next time.
+/// The `sets` up to the first that vouches for the file at `path`. No table may be written before that, or
+/// its name would vouch for the same file the next time.
 fn read_until_vouched_for(
     sets: impl Iterator<Item = Result<(NamedSet, u64)>>,
     rebuild: &Rebuild<'_>,
@@ -113,7 +113,7 @@ fn read_until_vouched_for(
             // It ends the build with an error of its own.
             return Ok(vec![(named, steps)]);
         };
-        let vouches = rebuild.is_vouched_for_by(name, !named.set.deadends.is_empty());
+        let vouches = rebuild.is_vouched_for_by(name);
         read.push((named, steps));
         if vouches {
             return Ok(read);
@@ -121,7 +121,7 @@ fn read_until_vouched_for(
     }
     ensure!(
         read.is_empty(),
-        "{} looks like an empty export, as it has no deadend and names no table of the folder; nothing was changed, so if it is right, remove the old tables yourself or use --others keep",
+        "{} names none of the folder's tables, as after a failed or empty export, so nothing was changed; if it is right, build it once with --others keep, or remove the old tables yourself",
         files::input_name(path)
     );
     Ok(read)
