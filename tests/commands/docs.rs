@@ -8,6 +8,7 @@ use crate::sandbox::{Sandbox, has};
 // The pages whose transcripts run programs in other languages.
 const COMMANDS: &str = "docs/commands.md";
 const EMBEDDING: &str = "docs/embedding.md";
+const INPUT: &str = "docs/input.md";
 const SETTING: &str = "docs/setting.md";
 
 /// Runs the `$` lines of a page's `console` blocks in one folder, and returns how many there are.
@@ -36,9 +37,9 @@ fn assert_transcripts(page: &Path, sandbox: &Sandbox) -> usize {
 fn the_transcripts_are_true() {
     assert!(assert_transcripts(Path::new("README.md"), &Sandbox::new()) > 0);
     let files = fs::read_dir("docs").unwrap().map(|file| file.unwrap().path());
-    let pages = files
-        .filter(|file| file.extension() == Some("md".as_ref()))
-        .filter(|page| page != COMMANDS && page != EMBEDDING && page != SETTING);
+    let pages = files.filter(|file| file.extension() == Some("md".as_ref())).filter(|page| {
+        ![COMMANDS, EMBEDDING, INPUT, SETTING].map(Path::new).contains(&page.as_path())
+    });
     assert!(pages.map(|page| assert_transcripts(&page, &Sandbox::new())).sum::<usize>() > 0);
 }
 
@@ -65,12 +66,34 @@ fn the_commands_and_the_nightly_job_run() {
         sandbox.out(&night("UPDATE doors SET name = 'FRONT' WHERE id = 1; DELETE FROM jams"));
         assert_eq!(answered(), "id,set,target,moves\n1,front,0002,2\n2,BACK,0001,2\n");
 
+        sandbox.out(&night("INSERT INTO doors VALUES (3, '#4', '0005'); INSERT INTO orders VALUES ('# 3', '#4', '0006')"));
+        assert!(answered().ends_with(",#4,0006,1\n"));
+        assert_eq!(sandbox.out("sh compare.sh sets.csv"), "id,set,target,moves,now\n");
+
         sandbox.out(&night("DELETE FROM orders"));
         assert_eq!(answered(), "id,set,target,moves\n");
         assert_eq!(sandbox.out("sh compare.sh sets.csv"), "id,set,target,moves,now\n");
 
         sandbox.says(&night("DELETE FROM doors"), 1, "has no set");
-        assert_eq!(sandbox.out("LC_ALL=C ls doors"), "FRONT.lkt\nback.lkt\n");
+        assert_eq!(sandbox.out("LC_ALL=C ls doors"), "#4.lkt\nFRONT.lkt\nback.lkt\n");
+    }
+}
+
+#[test]
+fn the_examples_of_input_and_the_jq_recipe_run() {
+    if has("jq --version") {
+        let sandbox = Sandbox::new();
+        assert!(assert_transcripts(Path::new(INPUT), &sandbox) > 0);
+
+        // A map that jq can't convert must not pass for one whose later sets have gone.
+        let page = fs::read_to_string(INPUT).unwrap();
+        let recipe = page.lines().find_map(|line| line.strip_prefix("$ jq ")).unwrap();
+        let rebuild = format!("jq {recipe} --others delete");
+        sandbox.write("map.json", r#"{"front": {"deadends": []}, "back": {"deadends": []}}"#);
+        sandbox.out(&rebuild);
+        sandbox.write("map.json", r#"{"front": {"deadends": []}, "back": ["0001"]}"#);
+        sandbox.says(&rebuild, 1, "has no set");
+        assert_eq!(sandbox.out("ls doors"), "back.lkt\nfront.lkt\n");
     }
 }
 

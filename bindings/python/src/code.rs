@@ -20,7 +20,7 @@ pub const FOR_FLOATS: &str =
 
 /// Ends the message for a cell that holds a list or an array.
 const FOR_COLLECTIONS: &str = "; this cell holds several, and explode() gives each a row of its own; \
-     in polars, use explode(..., empty_as_null=True), or a set with an empty list is dropped";
+     in polars 2 or later, use explode(..., empty_as_null=True), or a set with an empty list is dropped";
 
 /// Ends the message for a column of texts that have lost their leading zeros.
 const FOR_SHORT_TEXTS: &str =
