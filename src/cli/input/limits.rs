@@ -21,3 +21,6 @@ pub const MAX_COMMENTED_CASES: usize = 100_000;
 pub const MAX_NESTING: usize = 128;
 /// The number of names that `--column` can give, and that `--set-column` can.
 pub const MAX_GIVEN: usize = 50;
+
+/// No limit: from this length on, it pays to keep a row or an object that two reads share from the real parser.
+pub const LONG_RECORD: usize = KIB;

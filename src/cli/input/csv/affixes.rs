@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::cli::input::rules::ZERO_FRACTION;
-use crate::cli::input::text::digits::{self, EIGHT, load};
+use crate::cli::input::text::digits::{self, EIGHT, load_at};
 
 #[derive(Clone, Copy)]
 pub struct Affixes {
@@ -59,6 +59,6 @@ impl Part {
 
     #[inline(always)]
     fn is_at(self, text: &[u8], at: usize) -> bool {
-        load(&text[at..at + EIGHT]) & self.mask == self.bytes
+        load_at(text, at) & self.mask == self.bytes
     }
 }

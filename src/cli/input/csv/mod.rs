@@ -118,9 +118,12 @@ impl RowParser {
             let unwatched = self.quotes.unwatched(cursor);
             let plain_end =
                 self.plain.read(&unwatched, self.columns, &self.watched.0, skips_empty_lines, sink);
-            if plain_end > cursor.at {
-                cursor.at = plain_end;
+            if plain_end.at > cursor.at {
+                cursor.at = plain_end.at;
                 self.skipped.pass_row(cursor, sink);
+            }
+            if plain_end.is_in_long_row {
+                unwatched.expect_last()?;
             }
 
             let mut first_cell = *cursor;

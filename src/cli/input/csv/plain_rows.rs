@@ -13,22 +13,22 @@ use multiversion::multiversion;
 use super::affixes::Affixes;
 use super::leading_zeros::to_be_checked;
 use super::real_quotes::RealQuotes;
-use super::segment::Segment;
+use super::segment::{Segment, may_be_comment};
 use super::separators::{self, CHUNK};
 use super::{RowLayout, doubts};
 use crate::cli::input::batch::{Record, Sink, Span};
+use crate::cli::input::limits::{LONG_RECORD, MAX_RECORD};
 use crate::cli::input::report::WatchedColumn;
 use crate::cli::input::rules::Subject;
 use crate::cli::input::syntax::CellSyntax;
 use crate::cli::input::text::Cursor;
-use crate::cli::input::text::digits::{EIGHT, checked_number, load};
+use crate::cli::input::text::digits::{checked_number, load_at};
 use crate::cli::input::words::regular_list;
 
-/// The first segment is short, in case its first row is not plain. Each next one is twice as long.
-const FIRST_SEGMENT: usize = 2 * CHUNK;
+/// A segment has the rows that begin within so many bytes. The first is short, in case its first row is not
+/// plain, and each next one is twice as long.
+const FIRST_SEGMENT: usize = CHUNK;
 const LONGEST_SEGMENT: usize = 128 * CHUNK;
-/// A code is loaded as eight bytes, and the byte after a line end is looked at.
-const MARGIN: usize = 16;
 
 /// Room for what is found in a segment. Nothing in it changes what a text gives.
 #[derive(Default)]
@@ -37,8 +37,13 @@ pub struct PlainRows {
     rows: Vec<Record>,
     firsts: Vec<u32>,
     affixes: Option<Affixes>,
-    /// The text has had quotes that had to be looked at one by one.
-    has_odd_quotes: bool,
+}
+
+/// Where the plain rows end.
+pub struct PlainEnd {
+    pub at: usize,
+    /// A long row begins there, and has not ended in the text so far.
+    pub is_in_long_row: bool,
 }
 
 impl PlainRows {
@@ -51,7 +56,7 @@ impl PlainRows {
         }
     }
 
-    /// Adds the plain rows from the cursor on, and gives the offset where they end.
+    /// Adds the plain rows from the cursor on.
     pub fn read(
         &mut self,
         cursor: &Cursor<'_>,
@@ -59,34 +64,46 @@ impl PlainRows {
         watched: &[WatchedColumn],
         skips_empty_lines: bool,
         sink: &mut Sink<'_>,
-    ) -> usize {
-        let text = cursor.bytes;
+    ) -> PlainEnd {
+        let (text, no_comments) = (cursor.bytes, sink.rules.no_comments());
         let mut start = cursor.at;
+        let end_at = |at| PlainEnd { at, is_in_long_row: false };
         // Runs of spaces are one delimiter, which only the real parser knows.
         if columns.delimiter == b' ' {
-            return start;
+            return end_at(start);
         }
         let mut len = FIRST_SEGMENT;
+        // From the first quote that is out of place on, all are looked at one by one.
+        let mut has_odd_quotes = false;
         loop {
-            let end = text.len().saturating_sub(MARGIN).clamp(start, start + len);
-            let real_quotes = self
-                .has_odd_quotes
+            let real_quotes = has_odd_quotes
                 .then(|| RealQuotes::new(start, columns.delimiter, !sink.rules.trust_quotes));
             let found = separators::find(
-                &text[..end],
-                start,
+                &text[..text.len().min(start + MAX_RECORD + 1)],
+                start..start + len,
                 columns.delimiter,
                 real_quotes,
                 &mut self.ends,
             );
-            self.has_odd_quotes |= found.has_misplaced_quote;
-            let segment = Segment {
-                text,
-                start,
-                ends: &self.ends[..found.cells],
-                columns,
-                no_comments: sink.rules.no_comments(),
-            };
+            if found.has_misplaced_quote && !has_odd_quotes {
+                has_odd_quotes = true;
+                continue;
+            }
+            let (ends, rest) = (&self.ends[..found.cells], &text[start..]);
+            if found.lines == 0 {
+                let is_in_long_row = (LONG_RECORD..=MAX_RECORD).contains(&rest.len())
+                    && !found.has_misplaced_quote
+                    && !may_be_comment(rest, no_comments);
+                return PlainEnd { at: start, is_in_long_row };
+            }
+            // One short row gains nothing here. So a test that reads a byte at a time gets the real parser.
+            let is_all_the_text =
+                found.lines == 1 && ends[ends.len() - 1] as usize + 1 == text.len();
+            if is_all_the_text && cursor.rest().len() < LONG_RECORD {
+                return end_at(start);
+            }
+
+            let segment = Segment { text, start, ends, columns, no_comments };
             if self.rows.len() < found.lines {
                 self.rows.resize(found.lines, Record::new(0..0));
             }
@@ -112,19 +129,12 @@ impl PlainRows {
                 (count, is_all && count == len)
             };
 
-            let goes_on = match rows[..count].last() {
-                Some(last) => {
-                    start = segment.after(last);
-                    has_taken_all
-                }
-                // A segment without a single line may only be too short for the first.
-                None => {
-                    let may_be_too_short = end == start + len && len < LONGEST_SEGMENT;
-                    may_be_too_short && memchr::memchr2(b'\n', b'\r', &text[start..end]).is_none()
-                }
+            let Some(last) = rows[..count].last() else {
+                return end_at(start);
             };
-            if !goes_on {
-                return start;
+            start = segment.after(last);
+            if !has_taken_all {
+                return end_at(start);
             }
             len = (2 * len).min(LONGEST_SEGMENT);
         }
@@ -205,7 +215,7 @@ fn read_codes<Cells: Iterator<Item = Range<usize>>>(
     indices: &mut [u32],
 ) -> usize {
     let wheels = lens.end - 1;
-    let number_at = |start: usize, len| checked_number(load(&text[start..start + EIGHT]), len);
+    let number_at = |start: usize, len| checked_number(load_at(text, start), len);
     let mut count = 0;
     for (cell, index) in cells.zip(indices) {
         let len = cell.end - cell.start;
@@ -267,7 +277,7 @@ mod tests {
             let sink = &mut Sink { rules, batch: &mut batch, notes: &mut Notes::default() };
             let mut plain = PlainRows::default();
             plain.learn(cell.as_bytes(), 9);
-            let end = plain.read(&Cursor::unplaced(text.as_bytes()), columns, &[], true, sink);
+            let end = plain.read(&Cursor::unplaced(text.as_bytes()), columns, &[], true, sink).at;
             assert_eq!((end, batch.indices), (rows.len(), vec![202; 1000]), "{cell}");
         }
     }
@@ -292,10 +302,7 @@ mod tests {
             let sink = &mut Sink { rules, batch: &mut batch, notes: &mut Notes::default() };
             let mut plain = PlainRows::default();
             plain.learn(b"=\"0009\"", 9);
-            // The first try may only find that the quotes are odd.
-            let mut cursor = Cursor::unplaced(text.as_bytes());
-            cursor.at = plain.read(&cursor, columns, &[], true, sink);
-            let end = plain.read(&cursor, columns, &[], true, sink);
+            let end = plain.read(&Cursor::unplaced(text.as_bytes()), columns, &[], true, sink).at;
             assert_eq!((end, batch.indices), (1000 * row.len(), vec![202; 1000]), "{row:?}");
         }
     }

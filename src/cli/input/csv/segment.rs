@@ -117,7 +117,7 @@ impl Segment<'_> {
 
 /// Whether a row begins with `#`, or with a BOM, after which one might come.
 #[inline(always)]
-fn may_be_comment(row: &[u8], no_comments: bool) -> bool {
+pub fn may_be_comment(row: &[u8], no_comments: bool) -> bool {
     match row[0] {
         b'$'..0xef => false,
         _ => {
@@ -133,5 +133,5 @@ fn may_be_comment(row: &[u8], no_comments: bool) -> bool {
 
 #[inline(always)]
 fn after_line_end(text: &[u8], end: usize) -> usize {
-    if text[end] == b'\r' && text[end + 1] == b'\n' { end + 2 } else { end + 1 }
+    if text[end] == b'\r' && text.get(end + 1) == Some(&b'\n') { end + 2 } else { end + 1 }
 }

@@ -14,10 +14,13 @@
 //! hidden a separator in it. So the search stops at a cell that has both, unless `real_quotes` has
 //! taken out the quotes that are text.
 
+use std::ops::Range;
+
 use multiversion::multiversion;
 use wide::u8x16;
 
 use super::real_quotes::{RealQuotes, SortedQuotes};
+use crate::cli::input::text::digits::padded;
 
 pub const CHUNK: usize = u64::BITS as usize;
 /// Offsets are written this many at a time, wanted or not, which spares a branch for each.
@@ -35,19 +38,20 @@ pub struct Counts {
     pub has_misplaced_quote: bool,
 }
 
-/// Puts into `offsets` where the cells end in the whole chunks from `row` on.
+/// Puts into `offsets` where the cells end, in the rows of the text that begin in `starts`. It stops at the
+/// end of a chunk, so there may be a few more.
 pub fn find(
     text: &[u8],
-    row: usize,
+    starts: Range<usize>,
     delimiter: u8,
     real_quotes: Option<RealQuotes>,
     offsets: &mut Vec<u32>,
 ) -> Counts {
     match real_quotes {
         Some(mut real) => {
-            find_with(text, row, delimiter, offsets, |at, quotes| real.sort(text, at, quotes))
+            find_with(text, starts, delimiter, offsets, |at, quotes| real.sort(text, at, quotes))
         }
-        None => find_with(text, row, delimiter, offsets, |_, real| SortedQuotes {
+        None => find_with(text, starts, delimiter, offsets, |_, real| SortedQuotes {
             real,
             ..SortedQuotes::default()
         }),
@@ -58,37 +62,43 @@ pub fn find(
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn find_with<Sort: FnMut(usize, u64) -> SortedQuotes>(
     text: &[u8],
-    row: usize,
+    starts: Range<usize>,
     delimiter: u8,
     offsets: &mut Vec<u32>,
     mut sort: Sort,
 ) -> Counts {
-    offsets.resize(offsets.len().max(text.len() - row + GROUP), 0);
-    let offsets = offsets.as_mut_slice();
     let mut counts = Counts::default();
     let mut was_cr = 0;
     let mut quoting = Quoting::at_row_start();
 
-    let (chunks, _) = text[row..].as_chunks::<CHUNK>();
-    for (chunk, chunk_start) in chunks.iter().zip((row as u32..).step_by(CHUNK)) {
+    for chunk_start in (starts.start..text.len()).step_by(CHUNK) {
+        let rest = &text[chunk_start..];
+        let (chunk, beyond_text) = match rest.first_chunk() {
+            Some(chunk) => (chunk, 0),
+            None => (&padded(rest), u64::MAX << rest.len()),
+        };
         let [delimiters, crs, lfs, quotes] =
             [delimiter, b'\r', b'\n', b'"'].map(|byte| mask(chunk, byte));
         // The LF of a CRLF ends nothing more.
         let separators = delimiters | crs | lfs & !(crs << 1 | was_cr);
         was_cr = crs >> 63;
-        let quotes = sort(chunk_start as usize, quotes);
-        let CellEnds { all, doubtful } = quoting.cell_ends(separators, lfs, &quotes);
+        let quotes = sort(chunk_start, quotes);
+        let CellEnds { all, doubtful } = quoting.cell_ends(separators, lfs | beyond_text, &quotes);
         let doubtful = doubtful | quotes.doubtful;
         let before_doubt = doubtful.wrapping_sub(1) & !doubtful;
         counts.hides_lines |= separators & !delimiters & !all != 0;
 
         let mut ends = all & before_doubt;
+        let line_ends = ends & !delimiters;
+        if offsets.len() < counts.cells + CHUNK + GROUP {
+            grow(offsets);
+        }
         let mut at = counts.cells;
         counts.cells += ends.count_ones() as usize;
-        counts.lines += (ends & !delimiters).count_ones() as usize;
+        counts.lines += line_ends.count_ones() as usize;
         while at < counts.cells {
             for offset in &mut offsets[at..at + GROUP] {
-                *offset = chunk_start + ends.trailing_zeros();
+                *offset = chunk_start as u32 + ends.trailing_zeros();
                 ends &= ends.wrapping_sub(1);
             }
             at += GROUP;
@@ -96,9 +106,17 @@ fn find_with<Sort: FnMut(usize, u64) -> SortedQuotes>(
         if doubtful != 0 {
             return Counts { has_misplaced_quote: true, ..counts };
         }
+        if chunk_start >= starts.end && line_ends != 0 {
+            break;
+        }
     }
     counts.has_misplaced_quote = quoting.has_misplaced & quoting.has_hidden != 0;
     counts
+}
+
+#[cold]
+fn grow(offsets: &mut Vec<u32>) {
+    offsets.resize(2 * offsets.len() + CHUNK + GROUP, 0);
 }
 
 struct CellEnds {
@@ -125,11 +143,11 @@ impl Quoting {
         Quoting { was_inside: 0, was_mark: 1, was_closing: 0, has_misplaced: 0, has_hidden: 0 }
     }
 
-    /// Which of the `separators` of the next chunk end cells.
+    /// Which of the `separators` of the next chunk end cells. A quote may stand beside those and the `gaps`.
     #[inline(always)]
-    fn cell_ends(&mut self, separators: u64, lfs: u64, sorted: &SortedQuotes) -> CellEnds {
+    fn cell_ends(&mut self, separators: u64, gaps: u64, sorted: &SortedQuotes) -> CellEnds {
         let quotes = sorted.real;
-        let marks = separators | lfs | quotes;
+        let marks = separators | gaps | quotes;
         let after_mark = marks << 1 | self.was_mark | sorted.spaced;
         self.was_mark = marks >> 63;
         let carried = self.was_inside | self.was_closing | self.has_misplaced | self.has_hidden;
@@ -173,7 +191,7 @@ pub fn mask_where(chunk: &[u8; CHUNK], test: impl Fn(u8x16) -> u8x16) -> u64 {
 
 /// Makes each bit the parity of the bits up to it.
 #[inline(always)]
-fn parities(bits: u64) -> u64 {
+pub fn parities(bits: u64) -> u64 {
     [1, 2, 4, 8, 16, 32].into_iter().fold(bits, |bits, shift| bits ^ bits << shift)
 }
 
@@ -182,9 +200,8 @@ mod tests {
     use super::*;
 
     fn ends_in(text: &str) -> Vec<u32> {
-        let text = format!("{text}{}", " ".repeat(CHUNK));
         let mut offsets = Vec::new();
-        let count = find(text.as_bytes(), 0, b',', None, &mut offsets).cells;
+        let count = find(text.as_bytes(), 0..text.len(), b',', None, &mut offsets).cells;
         offsets[..count].to_vec()
     }
 

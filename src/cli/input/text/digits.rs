@@ -16,6 +16,15 @@ pub fn load(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(*bytes.first_chunk().expect("the caller has eight bytes"))
 }
 
+/// The eight bytes from an offset on, with zeros where the text has ended.
+#[inline(always)]
+pub fn load_at(text: &[u8], at: usize) -> u64 {
+    match text.get(at..at + EIGHT) {
+        Some(bytes) => load(bytes),
+        None => u64::from_le_bytes(padded(&text[at..])),
+    }
+}
+
 /// The first bytes of a text, with zeros for those that it lacks.
 #[cold]
 pub fn padded<const LEN: usize>(text: &[u8]) -> [u8; LEN] {
