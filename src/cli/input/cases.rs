@@ -1,13 +1,14 @@
 //! Whole problems: deadends, a target, and perhaps a start.
 
 use super::batch::{ErrorCount, Items, Span, Text};
+use super::boundary::Boundary;
 use super::detect::{self, CaseForm};
 use super::json::{KeyCache, Object, Scanner, require};
 use super::problem::{Case, Outcome, Set};
 use super::reader::{Parser, Reader};
 use super::report::{Error, Kind, Notes};
 use super::rules::Rules;
-use super::text::{Boundary, Cursor, Step, Stream, Unit};
+use super::text::{Cursor, Step, Stream, Unit};
 use super::whole;
 
 /// The cases in one block of text.
@@ -81,8 +82,10 @@ impl Parser for CaseParser {
         }
     }
 
-    fn boundary(&self) -> Boundary {
-        Boundary::Objects
+    fn boundary(&self, ahead: &[u8]) -> Boundary {
+        Boundary::Objects {
+            is_array: matches!(&self.form, CaseForm::Json(frames) if frames.is_array(ahead)),
+        }
     }
 
     /// In the other forms, nothing shows where a case begins.

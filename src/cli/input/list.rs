@@ -1,12 +1,13 @@
 //! A list of codes, in batches and in constant memory.
 
 use super::batch::{Batch, Items, RecordKind, Sink};
+use super::boundary::Boundary;
 use super::detect::{self, Form, ListParser};
 use super::names_found::NamesFound;
 use super::reader::{Parser, Reader};
 use super::report::{Error, Kind, Notes, Place};
 use super::rules::Rules;
-use super::text::{Boundary, Cursor, Step, Stream, Unit};
+use super::text::{Cursor, Step, Stream, Unit};
 
 /// One list, whose form is known.
 pub struct List<'a> {
@@ -125,11 +126,13 @@ impl Parser for CodeParser {
         }
     }
 
-    fn boundary(&self) -> Boundary {
-        match self.form {
+    fn boundary(&self, ahead: &[u8]) -> Boundary {
+        match &self.form {
             ListParser::Words(_) | ListParser::Embedded(_) | ListParser::Lone(_) => Boundary::Words,
-            ListParser::Rows(_) => Boundary::Rows,
-            ListParser::Records(_) => Boundary::Objects,
+            ListParser::Rows(parser) => Boundary::Rows(parser.columns),
+            ListParser::Records(parser) => {
+                Boundary::Objects { is_array: parser.frames.is_array(ahead) }
+            }
         }
     }
 

@@ -24,6 +24,8 @@ mod scout;
 mod reader;
 mod whole;
 
+mod boundary;
+
 mod detect;
 
 mod lone;

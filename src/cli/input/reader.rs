@@ -1,9 +1,10 @@
 //! A stream together with its parser, which gives batches. Lists and cases are both read this way.
 
 use super::batch::{Items, Text};
+use super::boundary::Boundary;
 use super::report::{Error, Note, Notes};
 use super::rules::Rules;
-use super::text::{Boundary, Cursor, Step, Stop, Stream, Unit};
+use super::text::{Cursor, Step, Stop, Stream, Unit};
 
 /// The parser of a text, in the state that it has reached.
 pub trait Parser: Sized + Send + Sync {
@@ -20,8 +21,8 @@ pub trait Parser: Sized + Send + Sync {
 
     fn unit(&self) -> Unit;
 
-    /// How to guess where one of its records begins.
-    fn boundary(&self) -> Boundary;
+    /// How to guess where one of its records begins, in a text that goes on as `ahead` does.
+    fn boundary(&self, ahead: &[u8]) -> Boundary;
 
     /// A copy, if this form can be parsed from the middle of a text.
     fn fork(&self) -> Option<Self>;

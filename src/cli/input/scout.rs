@@ -15,14 +15,16 @@
 //! gives the block's errors their true lines, and skips the block. If not, it parses the block itself.
 //! A scout also gives up on any block that has a note. So no guess is ever trusted.
 
+use std::iter;
 use std::sync::{Arc, Mutex};
 
 use super::batch::{Items, Text};
+use super::boundary::Boundary;
 use super::limits::KIB;
 use super::reader::{Parser, Reader};
 use super::report::{Notes, Place};
 use super::rules::Rules;
-use super::text::{Boundary, Buffer, Context, Cursor, Parsed, SharedFile, Stop};
+use super::text::{Buffer, Context, Cursor, Parsed, SharedFile, Stop};
 use crate::cli::mutex::hold;
 
 /// A cut is nearly always found within this many bytes, so no more are read for it at first.
@@ -87,7 +89,7 @@ impl<'a, P: Parser> Scout<'a, P> {
             file: file.clone(),
             place: Place { line: Some(GUESSED_LINE), ..stream.whole() },
             rules: reader.rules,
-            boundary: reader.parser.boundary(),
+            boundary: reader.parser.boundary(stream.cursor().rest()),
             block_len: stream.block_len(),
             first_offset: stream.read_len(),
             forecast: Mutex::new(None),
@@ -113,9 +115,9 @@ impl<'a, P: Parser> Scout<'a, P> {
 
         let buffer = &mut block.buffer;
         buffer.replace(b"");
-        let end_cut = [NEAR.min(self.block_len), self.block_len].into_iter().find_map(|window| {
+        let end_cut = self.windows().find_map(|window| {
             self.fill(buffer, offset, len + window)?;
-            self.cut(&buffer.held_bytes()[len..])
+            self.boundary.find(&buffer.held_bytes()[len..])
         });
         block.end = Some(end_offset + end_cut.unwrap_or(0) as u64);
 
@@ -148,10 +150,16 @@ impl<'a, P: Parser> Scout<'a, P> {
         (held + count == len).then_some(())
     }
 
-    /// Where to cut the text that follows a fixed offset. The blocks on both sides get the same cut,
-    /// since each looks at the near bytes first.
+    /// Where to cut the text that follows a fixed offset, or else none if that text is empty.
     fn cut(&self, text: &[u8]) -> Option<usize> {
-        self.boundary.find(&text[..text.len().min(NEAR)]).or_else(|| self.boundary.find(text))
+        self.windows().find_map(|window| self.boundary.find(text.get(..window)?))
+    }
+
+    /// How many bytes after a fixed offset are searched for a cut, in turn. The blocks on both sides get the
+    /// same one, since each tries the same lengths.
+    fn windows(&self) -> impl Iterator<Item = usize> {
+        let longer = |&len: &usize| (len < self.block_len).then(|| self.block_len.min(2 * len));
+        iter::successors(Some(NEAR.min(self.block_len)), longer)
     }
 
     /// Parses the text that the block holds, which begins at the offset `start` of the file.

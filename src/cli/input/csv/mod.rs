@@ -9,6 +9,7 @@ mod affixes;
 mod cells;
 mod comments;
 mod doubts;
+mod first_row;
 mod leading_zeros;
 mod plain_rows;
 mod quotes;
@@ -22,6 +23,7 @@ use bstr::ByteSlice;
 pub use self::cells::CellReader;
 use self::doubts::QuoteWatch;
 pub use self::doubts::hides_rows;
+pub use self::first_row::first_row;
 use self::plain_rows::PlainRows;
 pub use self::quotes::is_one_quoted_cell;
 pub use self::repeated::HeaderNames;
@@ -49,7 +51,7 @@ pub struct RowLayout {
 }
 
 pub struct RowParser {
-    columns: RowLayout,
+    pub columns: RowLayout,
     header: HeaderNames,
     watched: Watched,
     skipped: SkippedRows,

@@ -178,6 +178,12 @@ fn next_ends(bits: u64, ends: u64, carry: &mut u64) -> u64 {
     sum & ends
 }
 
+/// The chunk at an offset, with zeros where the text has ended.
+#[inline(always)]
+pub fn chunk_at(text: &[u8], at: usize) -> [u8; CHUNK] {
+    text[at..].first_chunk().copied().unwrap_or_else(|| padded(&text[at..]))
+}
+
 #[inline(always)]
 pub fn mask(chunk: &[u8; CHUNK], byte: u8) -> u64 {
     mask_where(chunk, |bytes| bytes.simd_eq(u8x16::splat(byte)))

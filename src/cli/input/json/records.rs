@@ -17,7 +17,7 @@ use crate::cli::input::text::{Cursor, Step, Stop};
 
 #[derive(Clone, PartialEq)]
 pub struct RecordParser {
-    frames: Frames,
+    pub frames: Frames,
     /// It comes from the first record that is fit for that.
     model: Option<Model>,
     /// The length of the sound records that were not.

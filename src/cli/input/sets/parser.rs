@@ -5,6 +5,7 @@
 
 use super::part::Part;
 use crate::cli::input::batch::{Batch, Items, Span, Text};
+use crate::cli::input::boundary::Boundary;
 use crate::cli::input::columns::Noun;
 use crate::cli::input::json::{
     Frames, KeyCache, Object, Scanner, Values, first_brace, opens_a_record,
@@ -14,7 +15,7 @@ use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::reader::Parser;
 use crate::cli::input::report::{Error, Kind, Notes};
 use crate::cli::input::rules::Rules;
-use crate::cli::input::text::{Boundary, Cursor, Step, Unit};
+use crate::cli::input::text::{Cursor, Step, Unit};
 
 /// What one block of the file holds.
 #[derive(Default)]
@@ -84,8 +85,8 @@ impl Parser for SetParser {
         Unit::HeldCase
     }
 
-    fn boundary(&self) -> Boundary {
-        Boundary::Objects
+    fn boundary(&self, ahead: &[u8]) -> Boundary {
+        Boundary::Objects { is_array: self.frames.is_array(ahead) }
     }
 
     fn fork(&self) -> Option<SetParser> {

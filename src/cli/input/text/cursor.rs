@@ -244,6 +244,17 @@ impl<'a> Cursor<'a> {
     }
 }
 
+/// Where the second line of `text` begins.
+pub fn after_line_end(text: &[u8]) -> Option<usize> {
+    let end = memchr::memchr2(b'\n', b'\r', text)?;
+    match text[end..] {
+        [b'\r', b'\n', ..] => Some(end + 2),
+        // Its LF may be yet to come.
+        [b'\r'] => None,
+        _ => Some(end + 1),
+    }
+}
+
 /// How many lines end in `text`, be it with LF, CR or CRLF.
 fn line_ends(text: &[u8]) -> u64 {
     let count = match memchr::memchr(b'\r', text) {

@@ -1,6 +1,5 @@
 //! Text, whatever its form: bytes from a stream, a cursor over them, and the tokens that they make.
 
-mod boundary;
 mod buffer;
 mod cursor;
 pub mod digits;
@@ -10,9 +9,8 @@ mod stream;
 mod supply;
 mod token;
 
-pub use self::boundary::Boundary;
 pub use self::buffer::Buffer;
-pub use self::cursor::{Context, Cursor, Step, Stop};
+pub use self::cursor::{Context, Cursor, Step, Stop, after_line_end};
 pub use self::stream::{Parsed, Stream, Unit};
 pub use self::supply::SharedFile;
 pub use self::token::{Syntax, Token, Word, is_code_like, is_error_value, is_quote};
