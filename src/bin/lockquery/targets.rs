@@ -130,7 +130,7 @@ impl Answerer<Batch> for OneLock<'_, '_> {
         }
         let targets = Targets { batch, text };
         let chunk = match batch.good_run(first) {
-            Ok(run) => first..run.end.min(first + CHUNK),
+            Ok(run) => first..run.end.min(first + self.writer.style.rows_at_a_time(CHUNK)),
             Err(bad) => {
                 return output
                     .report(first, targets.unanswered(bad), bad.error.cause())

@@ -18,7 +18,7 @@ use super::limits::MAX_GIVEN;
 use super::report::{Error, Kind, Place, Sign, Watch, WatchedColumn};
 use super::rules::{Role, Rules, Subject, ZERO_FRACTION};
 use super::syntax::CellSyntax;
-use super::text::digits::{leading_digits, padded};
+use super::text::digits::{leading_digits, load_at};
 use super::text::is_quote;
 use crate::cli::shared::shorten;
 
@@ -34,23 +34,25 @@ pub struct Beside {
     pub has_start: bool,
 }
 
-/// The watched columns of a header, or keys of an object.
+/// The watched columns of a header, or keys of an object, in order.
 #[derive(Clone, PartialEq)]
 pub struct Watched(pub Arc<[WatchedColumn]>);
 
 impl Watched {
-    /// Fails if the `cell` at any watched position holds codes. The error names them all.
+    /// Fails if the `cell` at any watched position holds codes, of so many `cells`. The error names them all.
     #[inline(always)]
     pub fn expect_no_codes<'a>(
         &self,
+        cells: usize,
         cell: impl Fn(usize) -> &'a [u8],
         place: impl FnOnce(usize) -> Place,
         rules: &Rules<'_>,
     ) -> Result<(), Error> {
-        let mut with_codes = self.0.iter().filter(|column| {
-            let cell = cell(column.position);
-            rules.holds_codes_at(cell, 0..cell.len(), column.sign)
-        });
+        let mut with_codes =
+            self.0.iter().take_while(|column| column.position < cells).filter(|column| {
+                let cell = cell(column.position);
+                rules.holds_codes_at(cell, 0..cell.len(), column.sign)
+            });
         let Some(first) = with_codes.next() else {
             return Ok(());
         };
@@ -170,13 +172,19 @@ impl Rules<'_> {
         let quotes =
             usize::from(cell.len() > 1 && text[cell.start] == b'"' && text[cell.end - 1] == b'"');
         let (start, len) = (cell.start + quotes, cell.len() - 2 * quotes);
-        let head = text[start..].first_chunk().copied().unwrap_or_else(|| padded(&text[start..]));
+        let head = load_at(text, start).to_le_bytes();
         let digits = leading_digits(u64::from_le_bytes(head)).min(len);
+        // As in `0113 496 0000`.
+        let has_short_second_word = || {
+            let next = start + digits + 1;
+            (1..self.wheels).contains(&leading_digits(load_at(text, next)).min(start + len - next))
+        };
         match head.get(digits) {
             _ if digits > self.wheels || len == 0 => false,
             _ if digits == len => self.shows(sign, &head[..len]),
             Some(b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'/' | b':') => false,
             Some(b'.') if matches!(head.get(digits + 1), Some(b'1'..=b'9')) => false,
+            Some(b' ') if sign == Sign::LeadingZero && has_short_second_word() => false,
             _ => self.holds_codes(&text[cell], sign),
         }
     }

@@ -100,7 +100,7 @@ impl Answerer<Batch> for OwnSets<'_> {
                     .map(|()| 1);
             }
         };
-        let rows = first..run.end.min(first + CHUNK);
+        let rows = first..run.end.min(first + self.writer.style.rows_at_a_time(CHUNK));
         match self.answer_cached(targets, rows, output)? {
             0 => self.answer_one(targets, first, output).map(|()| 1),
             count => Ok(count),

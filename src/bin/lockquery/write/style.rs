@@ -11,6 +11,7 @@ use serde_json::value::RawValue;
 
 use super::answers::{Answer, Given, Unanswered};
 use super::cells;
+use super::page::Page;
 use crate::args::{Args, Format};
 
 /// How a run writes its answers.
@@ -65,6 +66,12 @@ impl Style {
             }
         };
         Style { lines, has_route: args.route, wheels, header }
+    }
+
+    /// How many rows to write at a time, up to `most`. Each may lack nearly all cells of a wide header, which
+    /// are filled in.
+    pub fn rows_at_a_time(&self, most: usize) -> usize {
+        (Page::FULL / self.header.len().max(1)).clamp(1, most)
     }
 
     /// Writes the line of the code with the index `target`.

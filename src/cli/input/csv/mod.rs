@@ -10,13 +10,13 @@ mod cells;
 mod comments;
 mod doubts;
 mod first_row;
-mod leading_zeros;
 mod plain_rows;
 mod quotes;
 mod real_quotes;
 mod repeated;
 mod segment;
 mod separators;
+mod watched_cells;
 
 use bstr::ByteSlice;
 
@@ -230,6 +230,7 @@ impl RowParser {
         let is_sound = fault.is_none();
         if is_sound {
             self.watched.expect_no_codes(
+                self.cells.iter().len(),
                 |column| self.cells.get(column),
                 |_| cursor.here(),
                 rules,

@@ -11,10 +11,10 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::affixes::Affixes;
-use super::leading_zeros::to_be_checked;
 use super::real_quotes::RealQuotes;
 use super::segment::{Segment, may_be_comment};
 use super::separators::{self, CHUNK};
+use super::watched_cells::{clean_even_rows, clean_uneven_rows};
 use super::{RowLayout, doubts};
 use crate::cli::input::batch::{Record, Sink, Span};
 use crate::cli::input::limits::{LONG_RECORD, MAX_RECORD};
@@ -108,23 +108,19 @@ impl PlainRows {
                 self.rows.resize(found.lines, Record::new(0..0));
             }
             let rows = &mut self.rows[..found.lines];
-            let is_even = segment.find_even_rows(rows);
-            let watched = &to_be_checked(watched, is_even.then_some(segment), sink.rules.wheels);
-            let adder =
-                Adder { segment, watched, affixes: self.affixes, hides_lines: found.hides_lines };
-
-            let (count, has_taken_all) = if is_even {
-                let count = adder.add(rows, |column| segment.even_cells(rows, column), sink);
+            let adder = Adder { segment, affixes: self.affixes, hides_lines: found.hides_lines };
+            let (count, has_taken_all) = if segment.find_even_rows(rows) {
+                let clean = &rows[..clean_even_rows(segment, rows, watched, sink.rules)];
+                let count = adder.add(clean, |column| segment.even_cells(clean, column), sink);
                 (count, count == rows.len())
             } else {
                 let (len, is_all) =
                     segment.find_uneven_rows(skips_empty_lines, rows, &mut self.firsts);
-                let rows = &rows[..len];
-                let count = adder.add(
-                    rows,
-                    |column| segment.uneven_cells(rows, &self.firsts, column),
-                    sink,
-                );
+                let firsts = &self.firsts;
+                let clean =
+                    &rows[..clean_uneven_rows(segment, &rows[..len], firsts, watched, sink.rules)];
+                let count =
+                    adder.add(clean, |column| segment.uneven_cells(clean, firsts, column), sink);
                 sink.batch.has_short_rows = true;
                 (count, is_all && count == len)
             };
@@ -145,8 +141,6 @@ impl PlainRows {
 #[derive(Clone, Copy)]
 struct Adder<'a> {
     segment: Segment<'a>,
-    /// The columns whose cells must be looked at.
-    watched: &'a [&'a WatchedColumn],
     affixes: Option<Affixes>,
     /// A row may span lines.
     hides_lines: bool,
@@ -167,12 +161,6 @@ impl Adder<'_> {
             let is_in_doubt =
                 |row: &Record| doubts::may_be_several_rows(row.span.of(text), columns, sink.rules);
             count = rows.iter().position(is_in_doubt).unwrap_or(count);
-        }
-        for column in self.watched {
-            let mut cells = cells_in(column.position).take(count);
-            count = cells
-                .position(|cell| sink.rules.holds_codes_at(text, cell, column.sign))
-                .unwrap_or(count);
         }
 
         // Writing to a slice is quicker than pushing. What it doesn't get is taken back.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
+
 use super::cells::CellReader;
 use crate::cli::input::columns::may_have_name;
 use crate::cli::input::rules::Rules;
@@ -10,6 +12,8 @@ use crate::cli::input::rules::Rules;
 #[derive(Clone, PartialEq)]
 pub struct HeaderNames {
     names: Arc<[String]>,
+    /// Where each name stands, so that a short row costs little under a wide header.
+    positions: Arc<HashMap<String, Vec<usize>>>,
     /// The position of the codes' column.
     code: usize,
 }
@@ -24,12 +28,17 @@ pub enum Repeat {
 
 impl HeaderNames {
     pub fn new(header: &CellReader, code: usize, rules: &Rules<'_>) -> HeaderNames {
-        HeaderNames { names: names_in(header, rules).into(), code }
+        let names = names_in(header, rules);
+        let mut positions: HashMap<String, Vec<usize>> = HashMap::default();
+        for (position, name) in names.iter().enumerate() {
+            positions.entry(name.clone()).or_default().push(position);
+        }
+        HeaderNames { names: names.into(), positions: positions.into(), code }
     }
 
     /// Whether the header has a column with the name of this `cell`.
     pub fn has(&self, cell: &[u8], rules: &Rules<'_>) -> bool {
-        self.names.contains(&rules.column_name(cell))
+        self.positions.contains_key(&rules.column_name(cell))
     }
 
     /// What a `row` with no code is, if it is a header. One name alone could be a mere value.
@@ -42,11 +51,11 @@ impl HeaderNames {
         if names[..] == self.names[..] {
             return Some(Repeat::Same);
         }
-        let is_shared = |&(_, name): &(usize, &String)| !name.is_empty() && names.contains(name);
-        let mut shared = self.names.iter().enumerate().filter(is_shared);
+        let distinct = HashSet::from_iter(names.iter().filter(|name| !name.is_empty()));
+        let mut shared = distinct.iter().filter_map(|&name| self.positions.get(name)).flatten();
         let is_reordered = names.contains(code_name)
-            && shared.clone().count() > 1
-            && shared.any(|(position, name)| names.get(position) != Some(name));
+            && shared.clone().nth(1).is_some()
+            && shared.any(|&position| names.get(position) != Some(&self.names[position]));
         is_reordered.then_some(Repeat::Reordered)
     }
 }

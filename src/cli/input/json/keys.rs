@@ -87,7 +87,7 @@ pub fn check(
     let text = |position: usize| values[position].of(object.bytes);
     let is_list = || picks.codes.noun == Noun::Deadends || text(picks.codes.position)[0] == b'[';
     let place = |position: usize| object.place(values[position].range().start);
-    picks.watched.expect_no_codes(text, place, rules)?;
+    picks.watched.expect_no_codes(values.len(), text, place, rules)?;
     if picks.has_set_and_name && rules.subject == Subject::Sets && is_list() {
         return Err(object.error(Kind::SetAndName));
     }

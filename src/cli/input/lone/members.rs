@@ -146,7 +146,12 @@ impl Members {
             let keys = Vec::from_iter(others.map(|member| member.key.path())).join(",");
             kept[self.holder_at].place.clone().error_in_names(kind, keys)
         })?;
-        picks.watched.expect_no_codes(|at| &kept[at].value, |at| kept[at].place.clone(), rules)?;
+        picks.watched.expect_no_codes(
+            kept.len(),
+            |at| &kept[at].value,
+            |at| kept[at].place.clone(),
+            rules,
+        )?;
 
         let mut verdict = Verdict { found: picks.found, start: None };
         if let Some(Kept { value, place, .. }) = picks.start.map(|start| &kept[start.position]) {

@@ -13,7 +13,7 @@ pub enum Role {
 }
 
 /// A column, key or label that is not read, and in which a code is an error.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WatchedColumn {
     pub position: usize,
     pub name: String,
