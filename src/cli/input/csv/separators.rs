@@ -71,7 +71,8 @@ fn find_with<Sort: FnMut(usize, u64) -> SortedQuotes>(
     let mut was_cr = 0;
     let mut quoting = Quoting::at_row_start();
 
-    for chunk_start in (starts.start..text.len()).step_by(CHUNK) {
+    let mut chunk_start = starts.start;
+    while chunk_start < text.len() {
         let rest = &text[chunk_start..];
         let (chunk, beyond_text) = match rest.first_chunk() {
             Some(chunk) => (chunk, 0),
@@ -109,9 +110,31 @@ fn find_with<Sort: FnMut(usize, u64) -> SortedQuotes>(
         if chunk_start >= starts.end && line_ends != 0 {
             break;
         }
+        chunk_start += CHUNK;
+        if quoting.was_inside & quoting.has_hidden != 0 {
+            chunk_start = skip_quoted_text(text, chunk_start);
+            counts.hides_lines = true;
+        }
     }
     counts.has_misplaced_quote = quoting.has_misplaced & quoting.has_hidden != 0;
     counts
+}
+
+/// The fast path through a cell of prose, from an offset inside its quotes to the first that may close it.
+#[inline(always)]
+fn skip_quoted_text(text: &[u8], mut at: usize) -> usize {
+    while let Some(chunk) = text.get(at..).and_then(<[u8]>::first_chunk) {
+        let quotes = mask(chunk, b'"');
+        let alone = quotes & !(quotes << 1) & !(quotes >> 1);
+        let first_of_three = quotes & quotes >> 1 & quotes >> 2;
+        let len = (alone | first_of_three).trailing_zeros() as usize;
+        at += len;
+        // A quote at the very end may be the first of two.
+        if len < CHUNK - 1 {
+            break;
+        }
+    }
+    at
 }
 
 #[cold]
