@@ -75,11 +75,34 @@ struct Guess {
 }
 
 /// When a key is a part of the shape.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Kept {
     Always,
     IfItHoldsCodes(Sign),
     Never,
+}
+
+/// The keys of one object that matter, and their values.
+#[derive(Default)]
+struct Shape {
+    positions: ArrayVec<u16, SHAPE_LEN>,
+    values: ArrayVec<Span, SHAPE_LEN>,
+}
+
+impl Shape {
+    #[inline(always)]
+    fn push(&mut self, position: u16, value: Span) -> Option<()> {
+        self.positions.try_push(position).ok()?;
+        self.values.push(value);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn packed(&self) -> u128 {
+        self.positions
+            .iter()
+            .fold(0, |packed, &position| packed << u16::BITS | u128::from(position + 1))
+    }
 }
 
 impl KeyCache {
@@ -93,43 +116,53 @@ impl KeyCache {
         rules: &Rules<'_>,
     ) -> Option<Values> {
         let (text, watches_nested) = (cursor.bytes, rules.role() == Role::Deadends);
-        let (mut shape, mut values) =
-            (ArrayVec::<_, SHAPE_LEN>::new(), ArrayVec::<_, SHAPE_LEN>::new());
+        let mut shape = Shape::default();
         let mut previous = None;
         while let Some(position) = self.next_key(previous, scanner, text, rules)? {
-            let value = scanner.next_value(&mut |path: &Path<'_>, value: Span| {
-                if watches_nested && rules.holds_codes_at(text, value.range(), Sign::Code) {
-                    let nested = self.nested_key(position, path, text, rules)?;
-                    // An array may have it in each of its objects.
-                    if self.keys[usize::from(nested)].kept != Kept::Never
-                        && !shape.contains(&nested)
-                    {
-                        shape.try_push(nested).ok()?;
-                        values.push(value);
-                    }
-                }
-                Some(())
-            })?;
+            let value = match watches_nested && scanner.is_at_bracket() {
+                true => self.scan_nested(position, scanner, text, &mut shape, rules)?,
+                false => scanner.next_value(&mut |_: &Path<'_>, _| Some(()))?,
+            };
             let is_kept = match self.keys[usize::from(position)].kept {
                 Kept::Always => true,
                 Kept::IfItHoldsCodes(sign) => rules.holds_codes_at(text, value.range(), sign),
                 Kept::Never => false,
             };
             if is_kept {
-                shape.try_push(position).ok()?;
-                values.push(value);
+                shape.push(position, value)?;
             }
             previous = Some(position);
         }
-        let packed = shape
-            .iter()
-            .fold(0, |packed, &position| packed << u16::BITS | u128::from(position + 1));
-        let picks = match self.picks.get(&packed) {
+        let picks = match self.picks.get(&shape.packed()) {
             Some(picks) => picks,
-            None => self.add_shape(&shape, packed, model, rules)?,
+            None => self.add_shape(&shape, model, rules)?,
         };
-        keys::check(picks, &values, cursor, rules).ok()?;
-        Some(Values::of(picks, &values))
+        keys::check(picks, &shape.values, cursor, rules).ok()?;
+        Some(Values::of(picks, &shape.values))
+    }
+
+    /// Moves over the value of the `root`, and adds to the `shape` the watched keys in it that hold codes.
+    #[inline(never)]
+    fn scan_nested(
+        &mut self,
+        root: u16,
+        scanner: &mut Scanner<'_>,
+        text: &[u8],
+        shape: &mut Shape,
+        rules: &Rules<'_>,
+    ) -> Option<Span> {
+        scanner.next_value(&mut |path: &Path<'_>, value: Span| {
+            if !rules.holds_codes_at(text, value.range(), Sign::Code) {
+                return Some(());
+            }
+            let position = self.nested_key(root, path, text, rules)?;
+            // An array may have it in each of its objects.
+            let is_new = !shape.positions.contains(&position);
+            match self.keys[usize::from(position)].kept {
+                Kept::IfItHoldsCodes(_) if is_new => shape.push(position, value),
+                _ => Some(()),
+            }
+        })
     }
 
     /// Moves over the key after the `previous` one, as [`Scanner::next_key`] does, and gives its position.
@@ -224,16 +257,17 @@ impl KeyCache {
     #[cold]
     fn add_shape(
         &mut self,
-        shape: &[u16],
-        packed: u128,
+        shape: &Shape,
         model: Option<&Model>,
         rules: &Rules<'_>,
     ) -> Option<&Picks> {
-        let meanings =
-            shape.iter().map(|&position| self.keys[usize::from(position)].key.meaning(rules));
+        let meanings = shape
+            .positions
+            .iter()
+            .map(|&position| self.keys[usize::from(position)].key.meaning(rules));
         let picks = keys::pick(meanings.collect(), model, rules).ok()??;
-        self.reserve(ENTRY_BYTES * shape.len())?;
-        Some(self.picks.entry(packed).or_insert(picks))
+        self.reserve(ENTRY_BYTES * shape.positions.len())?;
+        Some(self.picks.entry(shape.packed()).or_insert(picks))
     }
 
     /// Counts so many more `bytes`. If there is no room for them, it empties the cache and fails.

@@ -72,6 +72,12 @@ impl<'a> Scanner<'a> {
         self.byte(b':').map(|()| Some(key))
     }
 
+    /// Moves over any spaces, and tells whether an array or an object opens after them.
+    #[inline(always)]
+    pub fn is_at_bracket(&mut self) -> bool {
+        matches!(self.next_solid(), Some(b'[' | b'{'))
+    }
+
     /// Moves over the value of a member of the outermost object, and gives where it lies.
     #[inline(always)]
     pub fn next_value(&mut self, visit: &mut impl Visitor) -> Option<Span> {
