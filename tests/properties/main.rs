@@ -2,6 +2,7 @@
 
 mod cases;
 mod exported;
+mod fast_paths;
 mod invariants;
 mod lists;
 mod meaning;

@@ -42,6 +42,8 @@ pub struct Batch {
     pub lists: Vec<(usize, Vec<u32>)>,
     /// The words or records that are no codes, in order.
     pub bad: Vec<Bad>,
+    /// How many of its rows or objects the real parser has read. Only that shows if a fast path gives up.
+    pub slow_records: usize,
     errors: ErrorCount,
 }
 
@@ -157,6 +159,7 @@ impl Items for Batch {
         self.has_short_rows = false;
         self.lists.clear();
         self.bad.clear();
+        self.slow_records = 0;
         self.errors.clear();
     }
 

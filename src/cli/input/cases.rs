@@ -83,9 +83,8 @@ impl Parser for CaseParser {
     }
 
     fn boundary(&self, ahead: &[u8]) -> Boundary {
-        Boundary::Objects {
-            is_array: matches!(&self.form, CaseForm::Json(frames) if frames.is_array(ahead)),
-        }
+        let is_in_array = matches!(&self.form, CaseForm::Json(frames) if frames.is_in_array());
+        Boundary::of_objects(is_in_array, ahead)
     }
 
     /// In the other forms, nothing shows where a case begins.

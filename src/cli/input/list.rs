@@ -130,9 +130,7 @@ impl Parser for CodeParser {
         match &self.form {
             ListParser::Words(_) | ListParser::Embedded(_) | ListParser::Lone(_) => Boundary::Words,
             ListParser::Rows(parser) => Boundary::Rows(parser.columns),
-            ListParser::Records(parser) => {
-                Boundary::Objects { is_array: parser.frames.is_array(ahead) }
-            }
+            ListParser::Records(parser) => Boundary::of_objects(parser.frames.is_in_array(), ahead),
         }
     }
 

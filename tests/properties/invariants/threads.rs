@@ -41,6 +41,7 @@ pub struct Delivered<T> {
     /// How many of the batches were guessed, and how many of those have errors.
     pub guesses: usize,
     pub guesses_with_errors: usize,
+    pub batches: usize,
 }
 
 pub fn pipe_list(text: &[u8], rules: Rules<'_>, plan: Plan) -> Delivered<Reading> {
@@ -105,7 +106,7 @@ impl<T, Batch: Items> Worker<Batch> for Clerk<'_, T, Batch> {
 
     fn draft(&mut self, batch: &Batch, mut text: Text<'_>, draft: &mut Draft) {
         // Only the text of a guess has no line numbers.
-        let is_guess = text.place(0).line.is_none();
+        let is_guess = text.place(text.bytes().len()).line.is_none();
         *draft = Draft { text: text.bytes().to_vec(), count: batch.count(), is_guess };
     }
 
@@ -121,6 +122,7 @@ impl<T, Batch: Items> Worker<Batch> for Clerk<'_, T, Batch> {
         let mut delivered = self.delivered.lock().unwrap();
         let notes = notes.iter().map(Note::to_string).collect();
         let has_errors = (self.add)(&mut delivered.content, batch, text, notes);
+        delivered.batches += 1;
         delivered.guesses += usize::from(draft.is_guess);
         delivered.guesses_with_errors += usize::from(draft.is_guess && has_errors);
         Ok(())

@@ -297,6 +297,7 @@ impl RowParser {
         cursor: &Cursor<'_>,
         sink: &mut Sink<'_>,
     ) {
+        sink.batch.slow_records += 1;
         let width = self.columns.width;
         let last_cell_end = self.cells.written(width - 1).map_or(row.end, |last| last.end);
         let cell = |column| Span::new(self.cells.written(column).unwrap_or(row.end..row.end));

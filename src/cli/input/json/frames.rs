@@ -49,11 +49,6 @@ impl Frames {
         self.framing == Framing::Array
     }
 
-    /// Whether the objects stand in an array, which may be yet to open in the text `ahead`.
-    pub fn is_array(&self, ahead: &[u8]) -> bool {
-        self.is_in_array() || ahead.iter().find(|byte| b"[{".contains(byte)) == Some(&b'[')
-    }
-
     /// Whether a part of the object at the cursor has been scanned.
     pub fn is_in_object(&self) -> bool {
         self.scan != Scan::default()

@@ -1,14 +1,15 @@
 //! JSON objects with a code each, as JSON Lines or in an array.
 //!
 //! Records take the fast path through `plain` for as long as nothing about them is unusual. The one
-//! that stops it goes through the real parser, and then it is tried again.
+//! that stops it goes through the real parser, and then it is tried again. A long one that two reads
+//! share is tried on the fast path once it is whole.
 
 use std::ops::Range;
 
 use super::keys::{Model, ModelKey};
 use super::{Frames, KeyCache, Object, Scanner, Values, require};
 use crate::cli::input::batch::{Record, Sink, Span};
-use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
+use crate::cli::input::limits::{LONG_RECORD, MAX_OPENING, MAX_RECORD};
 use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::picks::Pick;
 use crate::cli::input::report::{Error, Kind, Remark};
@@ -65,8 +66,14 @@ impl RecordParser {
             let Some(text) = self.next_record(cursor)? else {
                 return Ok(());
             };
-            let Parsed { code, values } = self.parse(cursor.within(text), sink)?;
             let record = cursor.range_of(text);
+            if text.len() >= LONG_RECORD
+                && self.take_plain(&cursor.moved_to(record.start), sink).is_some()
+            {
+                continue;
+            }
+            let Parsed { code, values } = self.parse(cursor.within(text), sink)?;
+            sink.batch.slow_records += 1;
             if code.is_err() {
                 // The next error then has fewer lines to count.
                 cursor.count_to(record.start);

@@ -30,6 +30,8 @@ pub struct Groups<'a> {
     pub gives_a_start: bool,
     /// An object or a code has come, so the file is no export of no rows.
     pub has_content: bool,
+    /// The sum of [`Batch::slow_records`].
+    pub slow_records: usize,
     /// The names in a header for [`Error::suggest_start`].
     pub may_hold_start: Vec<String>,
     /// Only a set that has a deadend is cached, so its further rows need no check for a blank one.
@@ -63,6 +65,7 @@ impl<'a> Groups<'a> {
             has_starts: found.start,
             gives_a_start: false,
             has_content: false,
+            slow_records: 0,
             may_hold_start: Vec::new(),
             spellings: Arc::default(),
             rules,
@@ -86,6 +89,7 @@ impl<'a> Groups<'a> {
         positions: &mut [u32],
         text: &mut Text<'_>,
     ) -> Result<(), Error> {
+        self.slow_records += batch.slow_records;
         // The rows that have not one code, in order.
         let read = |bad| whole::deadends_of_row(bad, text.bytes(), self.syntax, &self.rules);
         let mut others = Vec::from_iter(batch.bad.iter().map(|bad| (bad.at, read(bad))));
@@ -112,6 +116,7 @@ impl<'a> Groups<'a> {
     ) -> Result<(), Error> {
         self.found_in_rows = self.found_in_rows | batch.found_in_rows;
         self.has_starts |= batch.found_in_rows.start;
+        self.slow_records += batch.rows.slow_records;
         self.has_content |= batch.rows.count() > 0;
         let mut row = 0;
         for (rows_before, part) in batch.parts.drain(..) {

@@ -113,6 +113,11 @@ impl<'a> Sets<'a> {
         self.groups.gives_a_start
     }
 
+    /// How many rows or objects have missed the fast path.
+    pub fn slow_records(&self) -> usize {
+        self.groups.slow_records
+    }
+
     /// How far the reading has come, in bytes, unless it has ended.
     pub fn consumed(&self) -> Option<u64> {
         match &self.state {

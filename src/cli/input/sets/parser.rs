@@ -10,7 +10,7 @@ use crate::cli::input::columns::Noun;
 use crate::cli::input::json::{
     Frames, KeyCache, Object, Scanner, Values, first_brace, opens_a_record,
 };
-use crate::cli::input::limits::MAX_RECORD;
+use crate::cli::input::limits::{LONG_RECORD, MAX_RECORD};
 use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::reader::Parser;
 use crate::cli::input::report::{Error, Kind, Notes};
@@ -47,32 +47,18 @@ impl Parser for SetParser {
     ) -> Step<()> {
         loop {
             self.find_next(cursor)?;
-            if !self.frames.is_by_lines() && !self.frames.is_in_object() {
-                let begin = cursor.at;
-                while let Some(end) = self.take_plain(cursor, batch, rules) {
-                    cursor.at = end;
-                }
-                if cursor.at > begin {
-                    self.is_past_first = true;
-                    cursor.context.is_mid_line = true;
-                    continue;
-                }
-            }
-            let begin = *cursor;
-            let Some(text) = self.frames.next(cursor)? else {
-                return Ok(());
-            };
-            let text = begin.within(text);
-            match read_part(text, rules, notes) {
-                Ok(part) => batch.push(part),
-                Err(error) if self.is_past_first || self.frames.is_in_array() => {
-                    return Err(error.into());
-                }
-                Err(error) => {
+            if !self.take_all_plain(cursor, batch, rules) {
+                let begin = *cursor;
+                let Some(text) = self.frames.next(cursor)? else {
+                    return Ok(());
+                };
+                // Two reads may have shared an object, so that the fast path has seen only a part.
+                let is_long_object = text.len() >= LONG_RECORD && !self.frames.is_by_lines();
+                let text = begin.within(text);
+                if !is_long_object || self.take_plain(&text, batch, rules).is_none() {
                     // If more text is needed, the object is read again.
                     let end = std::mem::replace(cursor, begin);
-                    let parts = read_map(text, end, rules)?.ok_or(error)?;
-                    parts.into_iter().for_each(|part| batch.push(part));
+                    self.take_slowly(text, end, batch, rules, notes)?;
                     *cursor = end;
                 }
             }
@@ -86,7 +72,7 @@ impl Parser for SetParser {
     }
 
     fn boundary(&self, ahead: &[u8]) -> Boundary {
-        Boundary::Objects { is_array: self.frames.is_array(ahead) }
+        Boundary::of_objects(self.frames.is_in_array(), ahead)
     }
 
     fn fork(&self) -> Option<SetParser> {
@@ -99,6 +85,46 @@ impl Parser for SetParser {
 }
 
 impl SetParser {
+    /// Adds objects for as long as nothing is wrong with them, and tells whether it has added any.
+    #[inline(always)]
+    fn take_all_plain(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        batch: &mut SetBatch,
+        rules: &Rules<'_>,
+    ) -> bool {
+        let begin = cursor.at;
+        if !self.frames.is_by_lines() && !self.frames.is_in_object() {
+            while let Some(end) = self.take_plain(cursor, batch, rules) {
+                cursor.at = end;
+            }
+        }
+        cursor.at > begin
+    }
+
+    /// Adds what the real parser makes of the `text` of an object or a list, after which the cursor `end` stands.
+    fn take_slowly(
+        &self,
+        text: Cursor<'_>,
+        end: Cursor<'_>,
+        batch: &mut SetBatch,
+        rules: &Rules<'_>,
+        notes: &mut Notes,
+    ) -> Step<()> {
+        match read_part(text, rules, notes) {
+            Ok(part) => batch.push(part),
+            Err(error) if self.is_past_first || self.frames.is_in_array() => {
+                return Err(error.into());
+            }
+            Err(error) => read_map(text, end, rules)?
+                .ok_or(error)?
+                .into_iter()
+                .for_each(|part| batch.push(part)),
+        }
+        batch.rows.slow_records += 1;
+        Ok(())
+    }
+
     /// Adds the next object if nothing is wrong with it, and gives the offset where it ends.
     #[inline(always)]
     fn take_plain(
