@@ -208,6 +208,16 @@ def test_a_short_code_is_told_what_to_type() -> None:
         FREE.moves("02450")
 
 
+def test_the_error_for_an_unknown_name_is_an_ordinary_one() -> None:
+    with pytest.raises(KeyError) as caught:
+        locktable.Sets({"cellar": ONE}).moves("celar", 2)
+    for error in (caught.value, pickle.loads(pickle.dumps(caught.value))):
+        assert type(error) is KeyError
+        assert error.args[0].startswith("no set has the name 'celar'")
+        for shown in (str(error), repr(error), f"{error.args[0]}"):
+            assert 'the nearest name is "cellar"' in shown
+
+
 def test_an_unknown_name_is_shown_the_nearest() -> None:
     doors = locktable.Sets({"दिल्ली 4": ONE, "cellar": NINE})
     with pytest.raises(KeyError, match='the nearest name is "दिल्ली 4"'):

@@ -62,12 +62,12 @@ impl NamedTables {
     }
 
     fn moves<'py>(
-        &self,
+        slf: &Bound<'py, Self>,
         names: &Bound<'py, PyAny>,
         targets: &Bound<'py, PyAny>,
         default: Option<&Table>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        moves::answer(self, names, targets, default)
+        moves::answer(slf, names, targets, default)
     }
 
     /// The table of a name. What is no name has none either, and a name in doubt raises `KeyError`.

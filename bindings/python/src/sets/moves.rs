@@ -7,6 +7,7 @@ use std::slice;
 use locktable::cli::shared::{SetName, nearest, spelling_advice};
 use pyo3::exceptions::{PyKeyError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::{PyCFunction, PyDict, PyTuple};
 
 use super::{NamedTables, names};
 use crate::answers::new_array;
@@ -32,12 +33,12 @@ struct Tables<'a> {
 }
 
 pub fn answer<'py>(
-    sets: &NamedTables,
+    owner: &Bound<'py, NamedTables>,
     names: &Bound<'py, PyAny>,
     targets: &Bound<'py, PyAny>,
     default: Option<&Table>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let py = names.py();
+    let (py, sets) = (owner.py(), owner.get());
     let wheels = wheels(sets, default)?;
     let tables = Tables { sets, default };
     let column = Column::open(names, NAME)?;
@@ -47,7 +48,7 @@ pub fn answer<'py>(
         (None, None) => {
             let name = names::extract(names)?;
             let position =
-                tables.position_of(&name).ok_or_else(|| tables.unknown(&name, names, ""))?;
+                tables.position_of(&name).ok_or_else(|| unknown(owner, name.clone(), names, ""))?;
             return tables.at(position).moves(targets);
         }
         _ => {
@@ -62,7 +63,7 @@ pub fn answer<'py>(
     }
 
     new_array::<i32>(py, codes.shape(), |answers| {
-        find_tables(py, tables, &names, answers)?;
+        find_tables(owner, tables, &names, answers)?;
         codes.read(py, |indices| look_up(tables, indices, answers))
     })
 }
@@ -80,12 +81,12 @@ fn wheels(sets: &NamedTables, default: Option<&Table>) -> PyResult<usize> {
 
 /// Writes the position of each row's table.
 fn find_tables<'py>(
-    py: Python<'py>,
+    owner: &Bound<'py, NamedTables>,
     tables: Tables<'_>,
     names: &Column<'py>,
     positions: &mut [i32],
 ) -> PyResult<()> {
-    let cells = names.cells()?;
+    let (py, cells) = (owner.py(), names.cells()?);
     let find_in_part = |first: usize, part: &mut [i32]| {
         let mut has_all = true;
         names::convert(&cells, first, part, |name| {
@@ -103,7 +104,7 @@ fn find_tables<'py>(
         positions.iter().position(|&position| position == NO_TABLE).expect("a part has failed");
     let (item, place) = names.item(py, row)?;
     Err(match names::of_cell(cells.get(row)) {
-        Some(name) => tables.unknown(&name, &item, &place),
+        Some(name) => unknown(owner, name, &item, &place),
         None => names::refusal(&item, &place),
     })
 }
@@ -195,13 +196,27 @@ impl<'a> Tables<'a> {
         let own = self.sets.names.find(name).ok()?;
         own.or(self.default.map(|_| self.sets.tables.len()))
     }
+}
 
-    /// The exception for a `name` that has no position, and was given as the `item` at `place`.
-    fn unknown(self, name: &SetName, item: &Bound<'_, PyAny>, place: &str) -> PyErr {
-        let reason = match self.sets.names.find(name) {
-            Err(doubt) => format!(": {}", names::explain(&doubt)),
-            Ok(_) => format!("; {}", spelling_advice(nearest(name, self.sets.names.names()))),
-        };
-        PyKeyError::new_err(format!("no set has the name {}{place}{reason}", code::show(item)))
+/// The exception for a `name` that has no position, and was given as the `item` at `place`.
+fn unknown(
+    owner: &Bound<'_, NamedTables>,
+    name: SetName,
+    item: &Bound<'_, PyAny>,
+    place: &str,
+) -> PyErr {
+    let message = format!("no set has the name {}{place}", code::show(item));
+    if let Err(doubt) = owner.get().names.find(&name) {
+        return PyKeyError::new_err(format!("{message}: {}", names::explain(&doubt)));
     }
+    let (py, sets) = (owner.py(), owner.clone().unbind());
+    let advice = move |_: &Bound<'_, PyTuple>, _: Option<&Bound<'_, PyDict>>| {
+        spelling_advice(nearest(&name, sets.get().names.names()))
+    };
+    let with_advice = || {
+        let message = py.import("locktable._absent")?.call_method1("AbsentName", (message,))?;
+        message.setattr("advice", PyCFunction::new_closure(py, None, None, advice)?)?;
+        PyResult::Ok(message.unbind())
+    };
+    with_advice().map_or_else(|error| error, |message| PyKeyError::new_err((message,)))
 }
