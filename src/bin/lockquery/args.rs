@@ -25,6 +25,8 @@ const BLOCK_LEN_FOR_ROUTES: usize = 32 * 1024;
 An answer of -1 means that there is no route. The exit status is 0 when done, 1 for bad input, a bad
 table or failed I/O, 2 for wrong usage, and 3 if --no-fallback meets a table for another lock.
 
+It uses every core. For another number of threads, set RAYON_NUM_THREADS.
+
 Examples:
   lockquery --builtin example 0202
   lockquery -t lock.lkt --route 0202 0009

@@ -27,6 +27,8 @@ static ALLOCATOR: Allocator = Allocator;
 #[derive(Parser)]
 #[command(name = "locktable", version, arg_required_else_help = true)]
 #[command(after_help = "\
+It uses every core. For another number of threads, set RAYON_NUM_THREADS.
+
 Examples:
   locktable build deadends.txt -o lock.lkt
   locktable build --sets sets.jsonl --store tables

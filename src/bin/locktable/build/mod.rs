@@ -28,6 +28,8 @@ use self::tally::Tally;
 #[command(mut_arg("wheels", |arg| arg.help("The number of wheels, 1 to 8 [default: 4]")))]
 #[command(mut_arg("start", |arg| arg.help("The code that moves are counted from, unless a file gives it [default: all zeros]")))]
 #[command(after_help = "\
+It uses every core. For another number of threads, set RAYON_NUM_THREADS.
+
 Examples:
   locktable build deadends.txt -o lock.lkt
   locktable build -d 0201,0101,0102,1212,2002 -o lock.lkt
