@@ -33,22 +33,46 @@ pub fn records() {
     arena.race("the same with a nested object", "--append moves", "records");
 }
 
-/// Orders with 300 further numbers, as a survey or a table of features has them.
+/// Orders with many further numbers, as a survey or a table of features has them.
 pub fn wide() {
     let Some(mut arena) = Arena::new(4, 0) else { return };
-    arena.rows = 50_000;
-    let names = String::from_iter((0..300).map(|at| format!(",col_{at}")));
-    arena.write(&format!("id,target{names}\n"), |id, _, target| {
-        let cells = String::from_iter((0..300).map(|at| format!(",{}", id % (at + 2))));
-        format!("{id},{target}{cells}")
-    });
-    arena.race("CSV rows of 302 cells", "--append moves", "rows");
+    for (rows, more) in [(5000, 3000), (50_000, 300)] {
+        arena.rows = rows;
+        let names = String::from_iter((0..more).map(|at| format!(",col_{at}")));
+        arena.write(&format!("id,target{names}\n"), |id, _, target| {
+            let cells = String::from_iter((0..more).map(|at| format!(",{}", id % (at + 2))));
+            format!("{id},{target}{cells}")
+        });
+        arena.race(&format!("CSV rows of {} cells", more + 2), "--append moves", "rows");
+    }
     arena.write("", |id, _, target| {
         let members =
             String::from_iter((0..300).map(|at| format!(r#","col_{at}":{}"#, id % (at + 2))));
         format!(r#"{{"id":{id},"target":"{target}"{members}}}"#)
     });
     arena.race("JSON records of 302 keys", "--append moves", "wide_records");
+}
+
+/// Rows with a long cell of many lines, as a help desk exports them.
+pub fn mails() {
+    let Some(mut arena) = Arena::new(4, 0) else { return };
+    let mail = |id, lines| {
+        let body = "Please, try \"\"the key\"\".\n".repeat(lines + lot(id, 9));
+        format!("\"Dear all,\n\ndoor {id} sticks.\n{body}\nThanks\"")
+    };
+    for (rows, lines, title) in
+        [(3000, 800, "a mail of 20 KB"), (400_000, 4, "a mail of 250 bytes")]
+    {
+        arena.rows = rows;
+        arena.write("id,owner,target,mail\n", |id, owner, target| {
+            format!("{id},{owner},{target},{}", mail(id, lines))
+        });
+        arena.race(&format!("{title} in each row"), "--append moves", "rows");
+    }
+    arena.write("set,deadend,mail\n", |id, _, code| {
+        format!("site-{},{code},{}", lot(id, 300), mail(id, 4))
+    });
+    arena.race_reading("300 sets with such a mail in each row", "sets_in_rows");
 }
 
 pub fn untidy_rows() {
@@ -147,8 +171,21 @@ pub fn reading_sets() {
         format!("{id},{},{code},2026-05-01,{owner},{}", name(id), id % 30)
     });
     arena.race_reading("the same with four columns that are not read", "sets_in_rows");
+    let blanks = ",".repeat(20);
+    arena.write(&format!("set,deadend{blanks}\n"), |id, _, code| {
+        format!("{},{code}{blanks}", name(id))
+    });
+    arena.race_reading("the same with 20 blank columns", "sets_in_rows");
+    arena
+        .write("set,deadend,phone\n", |id, _, code| format!("{},{code},0113 496 {code}", name(id)));
+    arena.race_reading("the same with phone numbers", "sets_in_rows");
     arena.write("", |id, _, code| format!(r#"{{"set":"{}","deadend":"{code}"}}"#, name(id)));
     arena.race_reading("the same as JSON Lines", "sets_in_records");
+    arena.write("", |id, owner, code| {
+        let found = format!(r#"{{"by":"{owner}","at":"2026-05-01","floor":{}}}"#, id % 30);
+        format!(r#"{{"set":"{}","deadend":"{code}","found":{found}}}"#, name(id))
+    });
+    arena.race_reading("the same with a nested object", "sets_in_records");
 
     let lists = Vec::from_iter((0..10_000).map(|set| {
         (set, Vec::from_iter(scattered(4, 200, set).deadends().map(|code| code.to_string())))

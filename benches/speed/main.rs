@@ -33,6 +33,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("rows", layouts::rows),
     ("untidy", layouts::untidy_rows),
     ("exported", layouts::exported_rows),
+    ("mails", layouts::mails),
     ("routes", layouts::routes),
     ("many-routes", layouts::many_routes),
     ("records", layouts::records),
