@@ -27,12 +27,13 @@ impl RowParser {
             return comment(Content::LongComment);
         }
         let (is_said, is_spaced) = (rules.comments == Comments::Always, line.starts_with(b"# "));
+        let delimiter = self.columns.delimiter;
         // A comment ends with its line even if a quote is open, and a script may be waiting.
-        let has_code_like_cell =
-            line.split(|&byte| byte == self.columns.delimiter).any(is_code_like);
-        let may_span_lines = !is_said && (!is_spaced || has_code_like_cell);
+        let has_code_like_cell = || line.split(|&byte| byte == delimiter).any(is_code_like);
+        let may_span_lines =
+            !is_said && line.contains(&b'"') && (!is_spaced || has_code_like_cell());
         let end = match self.parse(if may_span_lines { cursor } else { cursor.within(line) }) {
-            Err(Stop::Failed(_)) if is_said || is_spaced || !has_code_like_cell => {
+            Err(Stop::Failed(_)) if is_said || is_spaced || !has_code_like_cell() => {
                 return comment(Content::Comment);
             }
             end => end?,
