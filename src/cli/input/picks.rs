@@ -68,8 +68,8 @@ impl Picks {
         }
         // Beside an `end`, a `start` is more likely a time or a date.
         let has_end = meanings.iter().any(|one| one.noun == Noun::End && !one.is_known());
-        let is_read = |rank: &Rank| rules.reads_start() && (rank.is_given() || !has_end);
-        let start = best(meanings, &[Some(codes), sets], |one| one.start.filter(is_read))?;
+        let is_start = |rank: &Rank| rules.reads_start() && (rank.is_given() || !has_end);
+        let start = best(meanings, &[Some(codes), sets], |one| one.start.filter(is_start))?;
 
         let read = [Some(codes), sets, start, target];
         let unread = meanings.iter().enumerate().filter(|&(at, _)| !is_among(at, &read));
@@ -86,16 +86,8 @@ impl Picks {
         rules.expect_no_rival(found)?;
 
         let is_read = |root| read.iter().flatten().any(|pick| meanings[pick.position].name == root);
-        let watched =
-            unread.filter(|(_, one)| !one.root.is_some_and(is_read)).filter_map(|(at, one)| {
-                let is_after_codes = at > codes.position;
-                let beside =
-                    Beside { codes: codes.rank, is_after_codes, has_start: start.is_some() };
-                let watch = rules.watch(one, beside)?;
-                let is_nested = one.root.is_some() || rules.subject == Subject::InnerList;
-                Some(WatchedColumn::new(at, one, if is_nested { Watch::Nested } else { watch }))
-            });
-        let watched = Watched(watched.collect());
+        let others = unread.filter(|(_, one)| !one.root.is_some_and(is_read));
+        let watched = watch_each(others, codes, start.is_some(), rules);
         Ok(Picks { codes, sets, start, target, has_set_and_name, found, watched })
     }
 
@@ -109,6 +101,22 @@ impl Picks {
         self.sets.is_none_or(|sets| sets.noun == Noun::Name && !sets.rank.is_given())
             && !matches!(self.codes.noun, Noun::Deadend | Noun::Code)
     }
+}
+
+/// Those of the `unread` ones, which come with their positions, in which a code is an error.
+fn watch_each<'a>(
+    unread: impl Iterator<Item = (usize, &'a Meaning<'a>)>,
+    codes: Pick,
+    has_start: bool,
+    rules: &Rules<'_>,
+) -> Watched {
+    let watched = unread.filter_map(|(at, one)| {
+        let beside = Beside { codes: codes.rank, is_after_codes: at > codes.position, has_start };
+        let watch = rules.watch(one, beside)?;
+        let is_nested = one.root.is_some() || rules.subject == Subject::InnerList;
+        Some(WatchedColumn::new(at, one, if is_nested { Watch::Nested } else { watch }))
+    });
+    Watched(watched.collect())
 }
 
 /// Whether `name` names the set, where nothing else does. In `name,deadend` it may be who found the code.

@@ -29,7 +29,7 @@ pub fn recognise<'a>(top: Cursor<'a>, whole: Cursor<'a>, rules: &Rules<'_>) -> S
         }
         return LoneObject::at(top, whole, rules)?.map(|object| object.form(rules)).transpose();
     };
-    // It is asked only where no script can be waiting for an answer.
+    // This waits for more text, which can stall a script, so it is asked only where it decides.
     let mut is_followed = || Step::Ok(ahead.solid_token(Syntax::Program)? == Token::Open('}'));
     let form = match LoneObject::at(top, whole, rules)? {
         Some(object) => {
