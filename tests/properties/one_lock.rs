@@ -222,6 +222,13 @@ fn a_lone_object_may_have_its_list_under_any_key_and_at_any_depth() {
 }
 
 #[test]
+fn a_nested_list_is_found_as_far_down_as_one_in_source_code() {
+    let notes = "\"note\": \"checked\", ".repeat(6_000);
+    let text = format!(r#"{{"years": [2024], "lock": {{{notes} "deadends": ["0001"]}}}}"#);
+    assert_eq!(read_stream(Stream::new("x", text.as_bytes()), DEADENDS), Ok((0, [1].into())));
+}
+
+#[test]
 fn the_keys_after_a_long_list_count_too() {
     let read = |key: &str, rest: &str| {
         let text = format!("{{\"{key}\": [{}\"0002\"], {rest}}}", "\"0001\", ".repeat(300_000));

@@ -7,6 +7,8 @@ pub const MIB: usize = KIB * KIB;
 pub const MAX_WORD: usize = 4 * KIB;
 /// The most that may come before a list's first code.
 pub const MAX_OPENING: usize = 64 * KIB;
+/// How much text is searched for the best list: twice that, so that what begins within it can be seen.
+pub const WINDOW: usize = 2 * MAX_OPENING;
 /// The longest CSV row or JSON record.
 pub const MAX_RECORD: usize = 2 * MIB;
 /// The most that a parser looks ahead, over spaces and comments, to tell what a word or a bracket is.

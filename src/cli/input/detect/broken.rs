@@ -2,7 +2,7 @@
 //! broken, by `NaN` say. It may also be source code, or a list in lax JSON, which is read as such.
 
 use crate::cli::input::json::{self, Frames, opens_a_record};
-use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
+use crate::cli::input::limits::{MAX_RECORD, WINDOW};
 use crate::cli::input::pasted::best_list;
 use crate::cli::input::rules::Rules;
 use crate::cli::input::text::{Cursor, Step};
@@ -22,7 +22,7 @@ pub fn frames_of_records(
     }
     if closed.is_none() && first.rest().len() == MAX_RECORD && json::is_sound_so_far(first.rest()) {
         // A list has no limit. Any other object is a record, and the parser will say that it is too long.
-        let opening = best_list(begin.limited_to(2 * MAX_OPENING), false, rules);
+        let opening = best_list(begin.limited_to(WINDOW), false, rules);
         let is_a_list =
             opening.is_ok_and(|list| list.is_some_and(|found| found.list.closer.is_some()));
         return Ok((!is_a_list).then(Frames::default));

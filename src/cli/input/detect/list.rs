@@ -11,7 +11,7 @@ use super::lone::LoneObject;
 use super::{records, table, unnamed};
 use crate::cli::input::batch::{Batch, Items, RecordKind, Sink};
 use crate::cli::input::csv::{self, RowParser};
-use crate::cli::input::limits::{MAX_OPENING, MAX_RECORD};
+use crate::cli::input::limits::{MAX_RECORD, WINDOW};
 use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::pasted::{EmbeddedParser, best_list};
 use crate::cli::input::report::{Kind, Notes, Quotes, Remark};
@@ -19,14 +19,11 @@ use crate::cli::input::rules::{Origin, Role, Rules, Subject};
 use crate::cli::input::text::{Cursor, Step, Stop};
 use crate::cli::input::words::{FirstLine, Layout, WordParser};
 
-/// How much text the form depends on: twice the limit, so that what begins within that can be seen.
-/// Only a header row or a first record is followed beyond it.
-const WINDOW: usize = 2 * MAX_OPENING;
-
 /// A form, and where its parser begins.
 type Choice<'a> = (Form, Cursor<'a>);
 
-/// Tells the form, and moves the cursor to where its parser begins.
+/// Tells the form, and moves the cursor to where its parser begins. Only a header row or a first object is
+/// followed beyond the [`WINDOW`].
 pub fn list(cursor: &mut Cursor<'_>, rules: &Rules<'_>) -> Step<Form> {
     let whole = *cursor;
     let mut top = whole;

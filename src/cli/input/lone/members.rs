@@ -2,7 +2,7 @@
 
 use crate::cli::input::columns::{Meaning, Noun, Rank};
 use crate::cli::input::json::{Key, Member};
-use crate::cli::input::limits::{MAX_CASE, MAX_OPENING};
+use crate::cli::input::limits::{MAX_CASE, WINDOW};
 use crate::cli::input::names_found::NamesFound;
 use crate::cli::input::pasted::{Candidate, best_list};
 use crate::cli::input::picks::{Pick, Picks};
@@ -85,7 +85,7 @@ pub fn list_in<'a>(
     }
     let Member { begin, value, .. } = member;
     let len = if value.is_long { usize::MAX } else { begin.range_of(value.text).end - begin.at };
-    let best = best_list(begin.limited_to(len.min(MAX_OPENING)), false, rules)?;
+    let best = best_list(begin.limited_to(len.min(WINDOW)), false, rules)?;
     Ok(best.map(|best| {
         let is_deeper = best.list.depth() > 0 && !best.list.is_in_string;
         let rank = if is_deeper { best.name } else { key.codes };
