@@ -14,7 +14,7 @@ class AbsentName(str):
     advice: Callable[[], str]
 
     def __str__(self) -> str:
-        return "; ".join((self, self.advice()))
+        return f"{super().__str__()}; {self.advice()}"
 
     def __repr__(self) -> str:
         return repr(str(self))
