@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use hashbrown::HashTable;
 use prefetch_index::prefetch_index;
 
+use super::padded::padded;
 use super::span::Span;
 
 /// A cell of fewer bytes than this is its own key. That holds a UUID in quotes. With any more, an entry
@@ -131,15 +132,19 @@ pub fn run_len(cells: &[Span], text: &[u8]) -> usize {
     1 + cells[1..].iter().take_while(is_like_first).count()
 }
 
-/// The key of a cell. There is none for a long cell, nor for one at the very end of the text.
+/// The key of a cell, unless that is long.
 #[inline(always)]
 fn short_key(cell: Span, text: &[u8]) -> Option<ShortKey> {
     let len = cell.range().len();
     let mask = MASKS.get(len)?;
-    let (words, _) = text.get(cell.range().start..)?.first_chunk::<SHORT>()?.as_chunks();
-    let mut key: [u64; WORDS] = array::from_fn(|at| u64::from_le_bytes(words[at]) & mask[at]);
-    key[WORDS - 1] |= (len as u64) << 56;
-    Some(key.into())
+    let key_in = |bytes: &[u8; SHORT]| {
+        let (words, _) = bytes.as_chunks();
+        let mut key: [u64; WORDS] = array::from_fn(|at| u64::from_le_bytes(words[at]) & mask[at]);
+        key[WORDS - 1] |= (len as u64) << 56;
+        key.into()
+    };
+    let rest = &text[cell.range().start..];
+    Some(rest.first_chunk().map_or_else(|| key_in(&padded(rest)), key_in))
 }
 
 #[cfg(test)]
@@ -158,6 +163,16 @@ mod tests {
             }
         }
         assert_eq!(key(&[0; 2 * SHORT], SHORT), None);
+    }
+
+    #[test]
+    fn a_cell_is_found_however_much_text_follows_it() {
+        let (cell, text) = (Span::new(0..5), format!("front{}", ",".repeat(SHORT)));
+        for (stored, asked) in [("front", &*text), (&*text, "front")] {
+            let mut map = ByCell::default();
+            map.insert(cell, stored.as_bytes(), 7);
+            assert_eq!(map.get(cell, asked.as_bytes()), Some(&7));
+        }
     }
 
     /// Among so many, some hashes lead to another's entry first.

@@ -9,6 +9,7 @@ mod access_list;
 mod device;
 mod excerpt;
 
+mod padded;
 mod span;
 mod thread_count;
 
@@ -42,6 +43,7 @@ pub use self::listing::{Listing, tables_in};
 pub use self::name::{SetName, UnfitName, trim};
 pub use self::nearest::{nearest, spelling_advice};
 pub use self::outlet::Outlet;
+pub use self::padded::padded;
 pub use self::rebuild::{
     ClaimError, FileError, Others, Put, Rebuild, Slot, put_table, show_tables,
 };

@@ -20,7 +20,7 @@ use multiversion::multiversion;
 use wide::u8x16;
 
 use super::real_quotes::{RealQuotes, SortedQuotes};
-use crate::cli::input::text::digits::padded;
+use crate::cli::shared::padded;
 
 pub const CHUNK: usize = u64::BITS as usize;
 /// Offsets are written this many at a time, wanted or not, which spares a branch for each.

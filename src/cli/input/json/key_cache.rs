@@ -27,8 +27,7 @@ use crate::cli::input::picks::Picks;
 use crate::cli::input::report::Sign;
 use crate::cli::input::rules::{Role, Rules};
 use crate::cli::input::text::Cursor;
-use crate::cli::input::text::digits::padded;
-use crate::cli::shared::ByCell;
+use crate::cli::shared::{ByCell, padded};
 
 /// A file may have a new key in every object, so the cache is emptied once it has about this many bytes.
 const MOST_BYTES: usize = 2 * MIB;

@@ -9,8 +9,9 @@ use wide::i8x16;
 
 use crate::cli::input::batch::Span;
 use crate::cli::input::text::Cursor;
-use crate::cli::input::text::digits::{EIGHT, leading_digits, padded};
+use crate::cli::input::text::digits::{EIGHT, leading_digits};
 use crate::cli::input::words::is_regular_array;
+use crate::cli::shared::padded;
 
 /// Deeper values are left to the real parser, which knows the limit.
 const MAX_DEPTH: usize = 32;

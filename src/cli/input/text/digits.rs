@@ -1,5 +1,7 @@
 //! Reading up to eight digits at once, as one word with the first byte lowest.
 
+use crate::cli::shared::padded;
+
 /// The bytes of a machine word, which is all that "word" means in this file.
 pub const EIGHT: usize = size_of::<u64>();
 const EACH_BYTE: u64 = u64::MAX / 255;
@@ -23,12 +25,6 @@ pub fn load_at(text: &[u8], at: usize) -> u64 {
         Some(bytes) => load(bytes),
         None => u64::from_le_bytes(padded(&text[at..])),
     }
-}
-
-/// The first bytes of a text, with zeros for those that it lacks.
-#[cold]
-pub fn padded<const LEN: usize>(text: &[u8]) -> [u8; LEN] {
-    std::array::from_fn(|at| text.get(at).copied().unwrap_or(0))
 }
 
 /// How many of a word's bytes are digits, before the first that is not.
